@@ -1,0 +1,4 @@
+//! A collection on disk.
+
+#[derive(Default)]
+pub(super) struct Index {}

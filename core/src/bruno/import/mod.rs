@@ -1,0 +1,1 @@
+//! Requests from curl commands and OpenAPI.

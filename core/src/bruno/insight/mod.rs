@@ -1,0 +1,4 @@
+//! What a collection means.
+
+#[derive(Default)]
+pub(super) struct Cache {}

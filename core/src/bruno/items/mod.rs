@@ -1,0 +1,1 @@
+//! Reading, creating and patching requests, folders and collection settings.

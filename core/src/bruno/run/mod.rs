@@ -1,0 +1,4 @@
+//! Runs through `bru`.
+
+#[derive(Default)]
+pub(super) struct Runs {}

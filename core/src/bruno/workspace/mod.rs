@@ -1,0 +1,4 @@
+//! Workspaces and the allowed roots.
+
+#[derive(Default)]
+pub(super) struct Roots {}

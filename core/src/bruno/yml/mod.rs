@@ -1,0 +1,1 @@
+//! The OpenCollection YAML format.

@@ -1,0 +1,1 @@
+//! Bruto task boards.

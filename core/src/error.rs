@@ -1,0 +1,215 @@
+//! The failure that a caller sees, and the one place where the typed errors of the ports and the
+//! text engines get their code and their hint.
+
+use serde_json::{Map, Value};
+
+use crate::ports::process::ProcessError;
+use crate::ports::secrets::SecretError;
+use crate::ports::storage::{Fault, StorageError};
+use crate::text::{ParseError, Unrepresentable};
+
+/// The result of a use case.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure in words that a model can act on: what, where, and what to do next.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message} {hint}")]
+pub struct Error {
+    code: Code,
+    message: String,
+    hint: String,
+    details: Vec<(&'static str, Value)>,
+}
+
+/// The kind of a failure. The serialized names are part of the tools' contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[non_exhaustive]
+pub enum Code {
+    /// An argument is missing, unknown or of the wrong shape.
+    InvalidArgument,
+    /// The named thing does not exist.
+    NotFound,
+    /// Creating or moving would overwrite something.
+    AlreadyExists,
+    /// The thing changed since it was read.
+    RevisionConflict,
+    /// A delete lacks `confirm`.
+    ConfirmationRequired,
+    /// A risky option lacks its opt-in, or the configuration forbids it.
+    OptInRequired,
+    /// The path leads outside what the server may touch.
+    PathNotAllowed,
+    /// The name belongs to the app or the operating system.
+    ReservedName,
+    /// The file is in the other format than its collection.
+    MixedFormat,
+    /// A file cannot be read as what it should be.
+    ParseError,
+    /// The file's format cannot hold a value.
+    UnrepresentableValue,
+    /// Something is larger than a limit.
+    LimitExceeded,
+    /// A move would have to copy between filesystems.
+    CrossDeviceMoveUnsupported,
+    /// The operating system's trash did not take the item.
+    TrashUnavailable,
+    /// The operating system's keychain is locked or absent.
+    SecretStoreUnavailable,
+    /// A program could not be started.
+    CliUnavailable,
+    /// A run passed its deadline.
+    RunTimeout,
+    /// A run left no usable report.
+    RunFailed,
+    /// A rule that the user set forbids the change.
+    Refused,
+    /// Another writer or run is in the way; trying again may work.
+    Busy,
+    /// The operating system denied access.
+    PermissionDenied,
+    /// Reading or writing failed, for instance on a full disk.
+    IoError,
+    /// The caller gave up.
+    Cancelled,
+    /// A bug in brukit.
+    Internal,
+}
+
+impl Error {
+    /// A failure. Both texts are whole sentences; the hint says what to do next.
+    pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: hint.into(), details: Vec::new() }
+    }
+
+    /// A mistake in the caller's arguments.
+    pub fn invalid(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(Code::InvalidArgument, message, hint)
+    }
+
+    /// A `file` that does not parse.
+    pub(crate) fn parse(file: impl std::fmt::Display, cause: &ParseError) -> Self {
+        Self::new(
+            Code::ParseError,
+            format!("{file} cannot be read: {cause}"),
+            "Nothing was changed. Repair the file in a text editor, or restore it from version control.",
+        )
+        .with("file", file.to_string())
+        .with("line", cause.line)
+        .with("column", cause.column)
+    }
+
+    /// Adds a fact for programs to read, such as a line number.
+    pub(crate) fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+        self.details.push((key, value.into()));
+        self
+    }
+
+    /// Replaces the hint, where the caller knows a better next step.
+    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = hint.into();
+        self
+    }
+
+    /// Puts `context` before the message.
+    pub(crate) fn within(mut self, context: impl std::fmt::Display) -> Self {
+        self.message = format!("{context}: {}", self.message);
+        self
+    }
+
+    /// The kind of failure.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// What went wrong, and where.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do next.
+    pub fn hint(&self) -> &str {
+        &self.hint
+    }
+
+    /// The object `{code, message, hint}`, followed by any further facts.
+    pub fn to_json(&self) -> Value {
+        let mut object = Map::new();
+        object.insert("code".into(), serde_json::json!(self.code));
+        object.insert("message".into(), self.message.as_str().into());
+        object.insert("hint".into(), self.hint.as_str().into());
+        object.extend(self.details.iter().map(|(key, value)| ((*key).to_owned(), value.clone())));
+        object.into()
+    }
+}
+
+impl From<StorageError> for Error {
+    fn from(error: StorageError) -> Self {
+        let (code, hint) = match &error.fault {
+            Fault::NotFound => (Code::NotFound, "Check the path; something may have moved it."),
+            Fault::AlreadyExists => (Code::AlreadyExists, "Choose another name or place."),
+            Fault::Escapes => (
+                Code::PathNotAllowed,
+                "Links are followed only inside the allowed folder. Use the real path, or have the user allow it.",
+            ),
+            Fault::LinkLoop => (Code::PathNotAllowed, "Remove or repair the link."),
+            Fault::NotAFile | Fault::NotAFolder => {
+                (Code::InvalidArgument, "Check the path and what is stored there.")
+            }
+            Fault::TooLarge { limit } => {
+                let hint = format!("Make it smaller, or raise {} and restart the server.", limit.setting);
+                return Self::new(Code::LimitExceeded, format!("{error}."), hint)
+                    .with("setting", limit.setting);
+            }
+            Fault::PermissionDenied | Fault::ReadOnly => {
+                (Code::PermissionDenied, "Ask the user to check its permissions.")
+            }
+            Fault::Full => (Code::IoError, "Free some disk space and try again."),
+            Fault::CrossDevice => (
+                Code::CrossDeviceMoveUnsupported,
+                "A move is one atomic rename. Choose a place on the same filesystem, or copy it yourself.",
+            ),
+            Fault::Locked => (Code::Busy, "Another server is still writing there. Try again."),
+            Fault::Trash { .. } => (
+                Code::TrashUnavailable,
+                "Nothing is ever deleted for good. Ask the user to repair the trash or to delete it themselves.",
+            ),
+            Fault::Other { .. } => (Code::IoError, "Try again; if it persists, check the disk."),
+        };
+        Self::new(code, format!("{error}."), hint)
+    }
+}
+
+impl From<SecretError> for Error {
+    fn from(error: SecretError) -> Self {
+        match &error {
+            SecretError::Unavailable { .. } => Self::new(
+                Code::SecretStoreUnavailable,
+                format!("{error}."),
+                "Ask the user to unlock the keychain, then try again. On Linux a Secret Service must be \
+                 running and DBUS_SESSION_BUS_ADDRESS must reach this server. There is no plain-text fallback.",
+            ),
+            SecretError::TooLong { .. } => Self::new(
+                Code::LimitExceeded,
+                format!("{error}."),
+                "Split the value over several secrets, or keep it in the collection's .env file.",
+            ),
+        }
+    }
+}
+
+impl From<ProcessError> for Error {
+    fn from(error: ProcessError) -> Self {
+        Self::new(
+            Code::CliUnavailable,
+            format!("{error}."),
+            "Check that the program is installed and executable, or give its absolute path.",
+        )
+    }
+}
+
+impl From<Unrepresentable> for Error {
+    fn from(error: Unrepresentable) -> Self {
+        Self::new(Code::UnrepresentableValue, format!("{error}."), error.advice).with("field", error.field)
+    }
+}

@@ -1,0 +1,27 @@
+//! What the core needs from the outside world. Each port is a trait over plain data, with its
+//! error type beside it.
+//!
+//! Only [`process`] is asynchronous, because it waits on several things at once. The others block,
+//! and every call has a thread of its own.
+
+pub mod audit;
+pub mod clock;
+pub mod process;
+pub mod revisions;
+pub mod secrets;
+pub mod storage;
+
+use std::sync::Arc;
+
+/// The ports that every product needs.
+#[derive(Clone)]
+pub struct Ports {
+    /// Files, folders, locks and the trash.
+    pub storage: Arc<dyn storage::Storage>,
+    /// Append-only logs.
+    pub audit: Arc<dyn audit::AuditLog>,
+    /// Version control.
+    pub repositories: Arc<dyn revisions::Repositories>,
+    /// Time and fresh ids.
+    pub clock: Arc<dyn clock::Clock>,
+}

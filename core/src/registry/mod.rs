@@ -1,0 +1,1 @@
+//! MCP server entries in a client's configuration.

@@ -1,0 +1,82 @@
+//! Unified diffs for people and models to read.
+
+use std::time::Duration;
+
+use similar::TextDiff;
+
+use super::lines::clip;
+
+/// A minified body is one huge line, which would otherwise use up the whole budget.
+const LONGEST_LINE: usize = 400;
+
+/// Builds one diff over several files, up to a size.
+pub(crate) struct Diff {
+    text: String,
+    budget: usize,
+    lines_left_out: usize,
+    files_left_out: usize,
+}
+
+impl Diff {
+    pub(crate) fn with_budget(budget: usize) -> Self {
+        Self { text: String::new(), budget, lines_left_out: 0, files_left_out: 0 }
+    }
+
+    /// Adds a file. `before` is `None` for a new one.
+    pub(crate) fn file(&mut self, name: &str, before: Option<&str>, after: &str) {
+        if self.lines_left_out > 0 {
+            self.files_left_out += 1;
+            return;
+        }
+        let old_name = before.map_or("/dev/null".to_owned(), |_| format!("a/{name}"));
+        let diff =
+            TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(before.unwrap_or(""), after);
+        let unified =
+            diff.unified_diff().context_radius(2).header(&old_name, &format!("b/{name}")).to_string();
+        unified.lines().for_each(|line| self.line(line));
+    }
+
+    /// Adds a line of its own, such as a note of a move.
+    pub(crate) fn line(&mut self, line: &str) {
+        let shown = clip(line, LONGEST_LINE);
+        if self.lines_left_out > 0 || self.text.len() + shown.len() > self.budget {
+            self.lines_left_out += 1;
+            return;
+        }
+        self.text.push_str(shown);
+        self.text.push_str(if shown.len() < line.len() { " [line cut]\n" } else { "\n" });
+    }
+
+    pub(crate) fn finish(self) -> String {
+        let Self { text, lines_left_out: lines, files_left_out: files, .. } = self;
+        match (lines, files) {
+            (0, _) => text,
+            (_, 0) => format!("{text}[diff cut: {lines} more lines]\n"),
+            _ => format!("{text}[diff cut: {lines} more lines, and {files} more files]\n"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_diff_is_unified() {
+        let mut diff = Diff::with_budget(1000);
+        diff.file("x", Some("a\nb\n"), "a\nc\n");
+        diff.file("same", Some("a\n"), "a\n");
+        assert_eq!(diff.finish(), "--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n");
+    }
+
+    #[test]
+    fn a_cut_diff_says_so() {
+        let mut diff = Diff::with_budget(40);
+        diff.file("x", None, &"line\n".repeat(10));
+        diff.file("y", None, "line\n");
+        assert_eq!(
+            diff.finish(),
+            "--- /dev/null\n+++ b/x\n@@ -0,0 +1,10 @@\n[diff cut: 10 more lines, and 1 more files]\n"
+        );
+    }
+}

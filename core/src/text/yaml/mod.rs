@@ -1,0 +1,1 @@
+//! Byte-preserving YAML.

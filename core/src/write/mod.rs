@@ -1,0 +1,179 @@
+//! The one way to change a user's files.
+//!
+//! A use case takes a [`Session`], which holds the locks, and gives it a function that reads and
+//! plans through a [`Transaction`]. The session does the rest: temporary files and fsync, a second
+//! look for an outside save, the renames, and undoing a plan that fails or is killed half-way.
+
+mod commit;
+mod journal;
+mod staging;
+mod transaction;
+
+use std::time::Duration;
+
+pub(crate) use transaction::{Put, Transaction};
+
+use crate::ports::Ports;
+use crate::ports::storage::{Fault, Lock};
+use crate::text::diff::Diff;
+use crate::{Code, Error, Location, Result};
+use commit::Outcome;
+use journal::Journals;
+use transaction::{Plan, Step};
+
+/// How often a plan starts over because an app that takes no lock saved in the meantime.
+const ATTEMPTS: u32 = 8;
+
+/// The entrance to the write routine.
+#[derive(Clone)]
+pub(crate) struct Writer {
+    ports: Ports,
+    /// The user's own folder for journals and for copies on their way to the trash.
+    state: Location,
+}
+
+impl Writer {
+    pub(crate) fn new(ports: Ports, state: Location) -> Self {
+        Self { ports, state }
+    }
+
+    /// Locks `folders` and clears up after any writer that was killed in one of them. Every file
+    /// that the session changes must lie in one of these folders, and every writer of a file must
+    /// name the same one. Locks are not re-entrant.
+    pub(crate) fn begin(&self, folders: &[Location]) -> Result<Session<'_>> {
+        let journals = Journals::new(self);
+        let mut wanted = folders.to_vec();
+        loop {
+            let session = self.lock(&wanted, folders)?;
+            let Some(interrupted) = journals.interrupted(folders)? else {
+                return Ok(session);
+            };
+            // Undoing needs every lock that the killed writer held.
+            let missing: Vec<_> =
+                interrupted.folders().iter().filter(|f| !wanted.contains(f)).cloned().collect();
+            if missing.is_empty() {
+                interrupted.undo(&session)?;
+                journals.close(&interrupted)?;
+                wanted = folders.to_vec();
+            }
+            wanted.extend(missing);
+        }
+    }
+
+    /// For readers: waits for, or undoes, a change of several files that is under way in `folder`.
+    pub(crate) fn settle(&self, folder: &Location) -> Result<()> {
+        let folders = std::slice::from_ref(folder);
+        if Journals::new(self).find(folders).is_some() {
+            self.begin(folders)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the locks in one global order, so that two writers never wait for each other.
+    fn lock(&self, wanted: &[Location], required: &[Location]) -> Result<Session<'_>> {
+        let mut wanted = wanted.to_vec();
+        wanted.sort_by_cached_key(Location::absolute);
+        wanted.dedup_by_key(|folder| folder.absolute());
+        let mut session = Session { writer: self, folders: Vec::new(), locks: Vec::new() };
+        for folder in wanted {
+            match self.ports.storage.lock(&folder) {
+                Ok(lock) => session.locks.push(lock),
+                Err(error) if error.fault == Fault::NotFound && !required.contains(&folder) => continue,
+                Err(error) => return Err(error.into()),
+            }
+            session.folders.push(folder);
+        }
+        Ok(session)
+    }
+}
+
+/// The right to change files in some folders, for as long as it lives. Work that must not
+/// interleave with other writers, such as appending to a log or moving secrets, is done while
+/// holding it.
+pub(crate) struct Session<'a> {
+    writer: &'a Writer,
+    folders: Vec<Location>,
+    locks: Vec<Lock>,
+}
+
+impl Session<'_> {
+    /// Runs `plan` and carries out all that it asked for, or nothing. `plan` runs again if a file
+    /// that it read changes before the commit, so it must have no effects of its own.
+    pub(crate) fn write<T>(
+        &self,
+        dry_run: bool,
+        mut plan: impl FnMut(&mut Transaction<'_>) -> Result<T>,
+    ) -> Result<Written<T>> {
+        let ports = &self.writer.ports;
+        let mut attempt = 0;
+        loop {
+            let mut transaction = Transaction::new(&*ports.storage);
+            let value = plan(&mut transaction)?;
+            let plan = transaction.finish();
+            if dry_run {
+                return Ok(Written { value, plan });
+            }
+            let Outcome::Overtaken(file) = commit::commit(self, &plan)? else {
+                return Ok(Written { value, plan });
+            };
+            attempt += 1;
+            if attempt == ATTEMPTS {
+                return Err(Error::new(
+                    Code::Busy,
+                    format!("{file} keeps changing, so it was left as it is."),
+                    "Another program is saving it again and again. Wait a moment and try again.",
+                ));
+            }
+            ports.clock.pause(Duration::from_millis(1 << attempt));
+        }
+    }
+}
+
+/// What a plan returned, and what it changed or, in a dry run, would have changed.
+pub(crate) struct Written<T> {
+    pub(crate) value: T,
+    plan: Plan,
+}
+
+impl<T> Written<T> {
+    /// The files with new contents, by the place where they end up.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&Location, &Put)> {
+        self.plan.puts.iter()
+    }
+
+    /// The files and folders that moved, as from and to.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (&Location, &Location)> {
+        self.plan.steps.iter().filter_map(|step| match step {
+            Step::Rename { from, to } => Some((from, to)),
+            Step::CreateFolder { .. } => None,
+        })
+    }
+
+    /// A unified diff of about `budget` bytes at most, with names relative to `base`. Both sides of
+    /// each file go through `mask` first, to hide what must not be shown.
+    pub(crate) fn diff(
+        &self,
+        base: &Location,
+        budget: usize,
+        mask: impl Fn(&Location, &str) -> String,
+    ) -> String {
+        let name = |at: &Location| match at.below(base) {
+            Some(path) if !path.is_root() => path.to_string(),
+            _ => at.to_string(),
+        };
+        let mut diff = Diff::with_budget(budget);
+        for (from, to) in self.moves() {
+            diff.line(&format!("rename from {}", name(from)));
+            diff.line(&format!("rename to {}", name(to)));
+        }
+        for (at, put) in self.files() {
+            let shown = |bytes: &[u8]| mask(at, &String::from_utf8_lossy(bytes));
+            let before = put.before().map(shown);
+            diff.file(&name(at), before.as_deref(), &shown(put.after()));
+        }
+        if let Some(at) = &self.plan.trash {
+            diff.line(&format!("to the trash: {}", name(at)));
+        }
+        diff.finish()
+    }
+}
