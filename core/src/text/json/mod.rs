@@ -1,1 +1,64 @@
 //! Byte-preserving JSON.
+//!
+//! A [`Tree`] is a text plus the span of every value in it, so it holds whatever JavaScript can
+//! write: numbers of any length, halves of surrogate pairs, repeated keys. An [`Editor`] replaces
+//! pieces of that text and copies the rest.
+
+mod editor;
+mod scan;
+mod style;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub(crate) use editor::Editor;
+use serde_json::Value;
+pub(crate) use tree::{Node, Tree};
+
+use super::ParseError;
+use crate::{Code, Error};
+
+/// The value that `text` holds. As in JavaScript, the last of two equal keys counts. Half a
+/// surrogate pair reads as U+FFFD, and an integer past 64 bits as the nearest float.
+pub(crate) fn read(text: &str) -> Result<Value, ParseError> {
+    Ok(Tree::parse(text)?.root().to_value())
+}
+
+/// `text` changed so that it holds `after`. Whatever [`read`] sees as equal keeps its bytes, keys
+/// keep their order, and new parts follow the style around them. For a new file, start from `"{}\n"`.
+pub(crate) fn edit(text: &str, after: &Value) -> Result<String, EditError> {
+    let tree = Tree::parse(text)?;
+    let mut editor = Editor::new(&tree);
+    editor.assign(tree.root(), after);
+    let edited = editor.finish()?;
+    if edited.root().equals(after) { Ok(edited.into_text()) } else { Err(EditError::Unverified) }
+}
+
+/// Why a text was not edited.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum EditError {
+    /// It was not JSON to begin with.
+    Parse(ParseError),
+    /// The result did not read back as intended.
+    Unverified,
+}
+
+impl EditError {
+    /// This failure as the caller sees it, for the file of that name.
+    pub(crate) fn in_file(self, file: impl std::fmt::Display) -> Error {
+        match self {
+            Self::Parse(cause) => Error::parse(file, &cause),
+            Self::Unverified => Error::new(
+                Code::UnrepresentableValue,
+                format!("{file} would not read back as intended after this change, so it was left as it is."),
+                "Give a value that is nested less deeply. If it is a plain one, please report this as a bug.",
+            ),
+        }
+    }
+}
+
+impl From<ParseError> for EditError {
+    fn from(cause: ParseError) -> Self {
+        Self::Parse(cause)
+    }
+}
