@@ -1,4 +1,6 @@
 //! What a collection means.
 
+pub(crate) mod variables;
+
 #[derive(Default)]
 pub(super) struct Cache {}
