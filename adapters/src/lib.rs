@@ -1,1 +1,5 @@
-//! x
+//! The adapters.
+
+mod keychain;
+
+pub use keychain::Keychain;

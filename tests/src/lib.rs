@@ -1,1 +1,5 @@
-//! x
+//! The test harness.
+
+mod keyring;
+
+pub use keyring::Keyring;
