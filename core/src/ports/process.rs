@@ -1,10 +1,15 @@
 //! Other programs, and the private folders that they work in.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
 use std::time::Duration;
 
 use async_trait::async_trait;
+
+use super::storage::StorageError;
+use crate::{Location, RelPath};
 
 /// Starts programs, never through a shell.
 #[async_trait]
@@ -14,6 +19,31 @@ pub trait Processes: Send + Sync {
 
     /// Starts a program as the leader of a new process group.
     async fn spawn(&self, command: Command) -> Result<Box<dyn Child>, ProcessError>;
+
+    /// Makes a folder below `parent` that only the user can enter. The first call also removes
+    /// those that a killed server of the same user left there.
+    fn private_folder(&self, parent: &Path) -> Result<Box<dyn PrivateFolder>, StorageError>;
+
+    /// Drives `task` to its end on a thread of its own, which it may block.
+    fn detach(&self, task: Task) -> Result<(), ProcessError>;
+
+    /// Kills every program, removes every private folder, and refuses new ones of either.
+    fn shutdown(&self);
+}
+
+/// Work that outlives the call that started it.
+pub type Task = Pin<Box<dyn Future<Output = ()> + Send>>;
+
+/// A folder for one program's files. Dropping it removes it with all that it holds.
+pub trait PrivateFolder: Send + Sync {
+    /// Where it is, with every link resolved. Its files are read through storage.
+    fn location(&self) -> &Location;
+
+    /// Writes a new file for the user alone, and the folders above it. Nothing is flushed to the disk.
+    fn write(&self, path: &RelPath, contents: &mut dyn Read) -> Result<(), StorageError>;
+
+    /// Makes a link to the folder `target`, which is left alone when this folder is removed.
+    fn link(&self, path: &RelPath, target: &Path) -> Result<(), StorageError>;
 }
 
 /// What to start.
