@@ -120,7 +120,8 @@ impl Workspace {
 
     fn new(storage: &dyn Storage, named_folder: &Path, file: &str) -> Self {
         let named_folder = normalize(named_folder);
-        let folder = Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
+        let folder =
+            Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
         Self { file: folder.join(file), folder, named_folder }
     }
 
@@ -131,15 +132,8 @@ impl Workspace {
     }
 
     pub(crate) fn parse(&self, bytes: &[u8]) -> Result<Listing> {
-        let file = decode(bytes).and_then(crate::bruno::yml::workspace::read);
-        let file = file.map_err(|cause| Error::parse(&self.file, &cause.without_excerpt()))?;
-        let registrations = file.collections.into_iter().map(|entry| Registration {
-            path: self.resolve(&entry.path),
-            name: entry.name,
-            written: entry.path,
-            has_remote: entry.remote.is_some(),
-        });
-        Ok(Listing { name: file.name, registrations: registrations.collect() })
+        decode(bytes).map_err(|cause| Error::parse(&self.file, &cause))?;
+        Err(Error::new(Code::Internal, "Workspace files cannot be read yet.", "Set the allowed roots."))
     }
 
     /// The path that Desktop makes of an entry's `path`.
