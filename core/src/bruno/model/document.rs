@@ -1,0 +1,153 @@
+//! A file's text together with its model, and the check that every write has to pass.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use super::field::Field;
+use super::syntax;
+use crate::bruno::format::{FileKind, Finding, Format, prune};
+use crate::text::{ParseError, Unrepresentable, encoding};
+use crate::{Error, Result};
+
+/// A Bruno file that parses. One made by [`Document::create`] or [`Document::edit`] has been read
+/// again and found to say what was intended, so its text is safe to write.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    format: Format,
+    kind: FileKind,
+    text: String,
+    model: Value,
+    findings: Vec<Finding>,
+}
+
+impl Document {
+    /// Reads a file's bytes. `label` names the file in an error.
+    pub(crate) fn parse(format: Format, kind: FileKind, label: impl Display, bytes: &[u8]) -> Result<Self> {
+        encoding::decode(bytes).and_then(|text| Self::read(format, kind, text.to_owned())).map_err(|cause| {
+            let may_hold_secrets = matches!(kind, FileKind::Collection | FileKind::Environment);
+            Error::parse(label, &if may_hold_secrets { cause.without_excerpt() } else { cause })
+        })
+    }
+
+    /// A new file that holds `model`.
+    pub(crate) fn create(format: Format, kind: FileKind, model: &Value) -> Result<Self> {
+        let intent = Intent::new(format, kind, model);
+        intent.verify(syntax(format).create(kind, &intent.completed)?)
+    }
+
+    /// This file, changed as little as possible so that it holds `after`.
+    pub(crate) fn edit(&self, after: &Value) -> Result<Self> {
+        let intent = Intent::new(self.format, self.kind, after);
+        if intent.given == self.model || intent.completed == self.model {
+            return Ok(self.clone());
+        }
+        intent.verify(syntax(self.format).edit(self.kind, &self.text, &self.model, &intent.completed)?)
+    }
+
+    pub(crate) fn model(&self) -> &Value {
+        &self.model
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The findings, worded for a reply.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.findings.iter().map(word).collect()
+    }
+
+    /// The warnings that an edit of `earlier` brought about, such as syntax too new for Bruno 3.4.2.
+    pub(crate) fn warnings_since(&self, earlier: &Self) -> Vec<String> {
+        let is_new = |finding: &&Finding| earlier.findings.iter().all(|old| old.message != finding.message);
+        self.findings.iter().filter(is_new).map(word).collect()
+    }
+
+    fn read(format: Format, kind: FileKind, text: String) -> Result<Self, ParseError> {
+        let reading = syntax(format).read(kind, &text)?;
+        Ok(Self { format, kind, text, model: reading.model, findings: reading.findings })
+    }
+}
+
+fn word(finding: &Finding) -> String {
+    format!("Line {}: {}", finding.line, finding.message)
+}
+
+/// What a new text has to say: as the caller put it, and as the format's reader will.
+struct Intent {
+    format: Format,
+    kind: FileKind,
+    given: Value,
+    completed: Value,
+}
+
+impl Intent {
+    fn new(format: Format, kind: FileKind, model: &Value) -> Self {
+        let mut given = model.clone();
+        prune(&mut given);
+        let mut completed = given.clone();
+        syntax(format).complete(kind, &mut completed);
+        prune(&mut completed);
+        Self { format, kind, given, completed }
+    }
+
+    fn verify(&self, text: String) -> Result<Document> {
+        let extension = self.format.extension();
+        let advice = "Nothing was changed. Leave the value out or spell it differently.";
+        let document = Document::read(self.format, self.kind, text).map_err(|cause| {
+            let reason = format!("Bruno could not read the resulting .{extension} file ({})", cause.reason);
+            Unrepresentable::new("The change", reason, advice)
+        })?;
+        let models = [&document.model, &self.completed, &self.given].map(with_params_by_type);
+        let [actual, completed, given] = &models;
+        match first_difference(&Field::default(), actual, completed, given) {
+            None => Ok(document),
+            Some((field, is_lost)) => {
+                let reason = if is_lost {
+                    format!("a .{extension} file of this kind has no place for it")
+                } else {
+                    format!("Bruno would read another value from the .{extension} file")
+                };
+                Err(Unrepresentable::new(field.to_string(), reason, advice).into())
+            }
+        }
+    }
+}
+
+/// The order between query and path rows means nothing, and `.bru` keeps them in two blocks.
+fn with_params_by_type(model: &Value) -> Value {
+    let mut model = model.clone();
+    if let Some(Value::Array(rows)) = model.pointer_mut("/request/params") {
+        rows.sort_by_key(|row| row["type"] == "path");
+    }
+    model
+}
+
+/// The first place where `actual` is neither as `completed` nor as `given`, and whether it has
+/// nothing there.
+fn first_difference(at: &Field, actual: &Value, completed: &Value, given: &Value) -> Option<(Field, bool)> {
+    if actual == completed || actual == given {
+        return None;
+    }
+    match (actual, completed) {
+        (Value::Object(_) | Value::Null, Value::Object(wanted)) => {
+            let found = actual.as_object().into_iter().flat_map(|members| members.keys());
+            wanted.keys().chain(found).find_map(|key| {
+                first_difference(&at.member(key), &actual[key], &completed[key], &given[key])
+            })
+        }
+        (Value::Array(found), Value::Array(wanted)) => (0..found.len().max(wanted.len()))
+            .find_map(|index| first_difference(&at.element(index), &actual[index], &completed[index], &given[index])),
+        (Value::Number(found), Value::Number(wanted))
+            if (found.is_f64() || wanted.is_f64()) && found.as_f64() == wanted.as_f64() =>
+        {
+            None
+        }
+        _ => Some((at.clone(), actual.is_null())),
+    }
+}

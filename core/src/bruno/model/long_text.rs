@@ -1,0 +1,113 @@
+//! Keeping replies small: the longest parts of a large model are cut, and read in pages.
+
+use serde_json::{Value, json};
+
+use super::field::{Field, find};
+use crate::text::lines::clip;
+use crate::{Error, Result};
+
+/// A model whose JSON has at most this many bytes is shown whole.
+const WHOLE_UP_TO: usize = 32_000;
+/// What a larger one is brought down to, as far as cutting can.
+const CUT_DOWN_TO: usize = 9_000;
+/// The bytes that stay of a cut text.
+const KEPT: usize = 1_000;
+/// The most bytes of JSON in one page of a field.
+const PAGE: usize = 40_000;
+const MARK: &str = "[cut by brukit:";
+
+/// Cuts the largest parts of a model that is too large for a reply, and says so.
+pub(crate) fn cut(model: &mut Value, warnings: &mut Vec<String>) {
+    let mut excess = match size(model) {
+        0..=WHOLE_UP_TO => return,
+        bytes => bytes - CUT_DOWN_TO,
+    };
+    let mut fields = Vec::new();
+    let mut texts = Vec::new();
+    collect(model, &Field::default(), &Value::is_string, &mut texts);
+    cut_largest(texts, &mut excess, &mut fields);
+    // Thousands of short rows have no long text to cut, so whole lists go.
+    if size(model) > WHOLE_UP_TO {
+        let mut lists = Vec::new();
+        collect(model, &Field::default(), &Value::is_array, &mut lists);
+        cut_largest(lists, &mut excess, &mut fields);
+    }
+    let more = if fields.len() > 5 { " and more" } else { "" };
+    fields.truncate(5);
+    warnings.push(format!(
+        "Too long to show whole: {}{more}. Read one by passing it as field; change it with replaceText or by name.",
+        fields.join(", ")
+    ));
+}
+
+/// One field of a model from `offset` on, counted in characters. What is no text is given as JSON.
+pub(crate) fn page(mut model: Value, field: &str, offset: usize) -> Result<Value> {
+    let whole = match find(&mut model, field)?.take() {
+        Value::String(text) => text,
+        other => other.to_string(),
+    };
+    let total = whole.chars().count();
+    if offset > total {
+        return Err(Error::invalid(
+            format!("offset {offset} is past the end of that field, which has {total} characters."),
+            "Start at 0 and follow nextOffset.",
+        ));
+    }
+    let mut bytes = 0;
+    let fits = |c: &char| {
+        bytes += match c {
+            '"' | '\\' | '\n' | '\t' | '\r' => 2,
+            '\0'..' ' => 6,
+            _ => c.len_utf8(),
+        };
+        bytes <= PAGE
+    };
+    let text: String = whole.chars().skip(offset).take_while(fits).collect();
+    let end = offset + text.chars().count();
+    let mut page = json!({ "field": field, "text": text, "offset": offset, "total": total, "truncated": end < total });
+    if end < total {
+        page["nextOffset"] = end.into();
+    }
+    Ok(page)
+}
+
+/// Writing a cut text back would destroy its end.
+pub(super) fn refuse_cut(text: &str, at: &Field) -> Result<()> {
+    if text.contains(MARK) {
+        let hint = "Leave the field out to keep it, edit it with replaceText, or read it whole with field and offset.";
+        return Err(at.invalid("holds the mark of a text that was cut for display", hint));
+    }
+    Ok(())
+}
+
+fn size(value: &Value) -> usize {
+    value.to_string().len()
+}
+
+fn collect<'a>(value: &'a mut Value, at: &Field, wanted: &dyn Fn(&Value) -> bool, found: &mut Vec<(Field, &'a mut Value)>) {
+    if wanted(value) {
+        return found.push((at.clone(), value));
+    }
+    match value {
+        Value::Object(members) => members.iter_mut().for_each(|(name, member)| collect(member, &at.member(name), wanted, found)),
+        Value::Array(list) => list.iter_mut().enumerate().for_each(|(index, element)| collect(element, &at.element(index), wanted, found)),
+        _ => {}
+    }
+}
+
+fn cut_largest(mut parts: Vec<(Field, &mut Value)>, excess: &mut usize, fields: &mut Vec<String>) {
+    parts.sort_by_cached_key(|(_, part)| std::cmp::Reverse(size(part)));
+    for (field, part) in parts {
+        let before = size(part);
+        if *excess == 0 || before < 2 * KEPT {
+            break;
+        }
+        let (start, amount) = match &*part {
+            Value::String(text) => (clip(text, KEPT), format!("{} characters", text.chars().count())),
+            other => ("", format!("{} rows", other.as_array().map_or(0, Vec::len))),
+        };
+        *part = format!("{start}…{MARK} {amount} in all; read them with field \"{field}\"]").into();
+        *excess = excess.saturating_sub(before.saturating_sub(size(part)));
+        fields.push(field.to_string());
+    }
+}

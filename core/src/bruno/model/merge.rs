@@ -1,0 +1,107 @@
+//! JSON merge patch, guided by a shape.
+//!
+//! Only what differs from the file is checked, so a file with odd contents stays editable and can be
+//! sent back as it was read. The depth of the recursion is that of the shape.
+
+use serde_json::{Map, Value};
+
+use super::field::Field;
+use super::shape::{Member, Preset, Shape, unknown_member};
+use super::{long_text, mask, modes, rows};
+use crate::Result;
+
+/// `before`, which is null where there was nothing, with `patch` applied.
+pub(super) fn merge(
+    shape: &Shape,
+    before: &Value,
+    patch: &Value,
+    at: &Field,
+    warnings: &mut Vec<String>,
+) -> Result<Value> {
+    if patch == before {
+        return Ok(before.clone());
+    }
+    if let Value::String(text) = patch {
+        long_text::refuse_cut(text, at)?;
+        mask::refuse(text, at)?;
+    }
+    match (shape, patch) {
+        (Shape::Object(members), Value::Object(patch)) => {
+            Ok(merge_object(members, before, patch, at, warnings)?.into())
+        }
+        (Shape::Modal(members), Value::Object(patch)) => {
+            let mut after = merge_object(members, before, patch, at, warnings)?;
+            modes::infer(&mut after, before, patch, at)?;
+            Ok(after.into())
+        }
+        (Shape::Modal(_), Value::String(mode)) => merge(shape, before, &serde_json::json!({ "mode": mode }), at, warnings),
+        (Shape::Rows(rows), Value::Array(list)) => rows::replace(rows, before, list, at, warnings),
+        (Shape::Rows(rows), Value::Object(patch)) => rows::patch_by_name(rows, before, patch, at, warnings),
+        (Shape::List(element) | Shape::OneOrList(element), Value::Array(list)) => {
+            replace_list(before, list, at, |given, at| match given {
+                Value::Null => Err(element.mismatch(given, at)),
+                _ => merge(element, &Value::Null, given, at, warnings),
+            })
+        }
+        (Shape::OneOrList(element), _) => element.accept(patch, at),
+        _ => shape.accept(patch, at),
+    }
+}
+
+pub(super) fn merge_object(
+    members: &[Member],
+    before: &Value,
+    patch: &Map<String, Value>,
+    at: &Field,
+    warnings: &mut Vec<String>,
+) -> Result<Map<String, Value>> {
+    let mut after = before.as_object().cloned().unwrap_or_default();
+    for (name, given) in patch {
+        let member = members.iter().find(|member| member.name == name);
+        match (member, given) {
+            (Some(_), Value::Null) => drop(after.shift_remove(name)),
+            (Some(member), _) => {
+                let value = match given.as_str() {
+                    // An empty word is how Bruno's own model says that nothing was chosen.
+                    Some("") if matches!(member.shape, Shape::Choice(_)) && name != "mode" => given.clone(),
+                    _ => merge(&member.shape, &before[name], given, &at.member(name), warnings)?,
+                };
+                after.insert(name.clone(), value);
+            }
+            (None, Value::Null) if after.contains_key(name) => drop(after.shift_remove(name)),
+            (None, _) if after.get(name) == Some(given) => {}
+            // Ids are made anew whenever Bruno loads a file, so an exported item may keep them.
+            (None, _) if name == "uid" || name == "itemUid" => {}
+            (None, _) => return Err(unknown_member(members, name, at)),
+        }
+    }
+    if !before.is_object() && !after.is_empty() {
+        add_defaults(members, &mut after);
+    }
+    Ok(after)
+}
+
+/// A whole list. Elements that it had before are taken as they are; `make` builds the others.
+pub(super) fn replace_list(
+    before: &Value,
+    list: &[Value],
+    at: &Field,
+    mut make: impl FnMut(&Value, &Field) -> Result<Value>,
+) -> Result<Value> {
+    let known: std::collections::HashSet<&Value> = before.as_array().into_iter().flatten().collect();
+    list.iter()
+        .enumerate()
+        .map(|(index, given)| if known.contains(given) { Ok(given.clone()) } else { make(given, &at.element(index)) })
+        .collect()
+}
+
+fn add_defaults(members: &[Member], object: &mut Map<String, Value>) {
+    for member in members {
+        let default = match member.default {
+            Some(Preset::Flag(flag)) => Value::from(flag),
+            Some(Preset::Word(word)) => Value::from(word),
+            None => continue,
+        };
+        object.entry(member.name).or_insert(default);
+    }
+}

@@ -1,0 +1,148 @@
+//! A request stores its query twice, in the URL and in rows, and only the URL is sent. Path
+//! parameters are a placeholder in the URL and a value in a row. This keeps the two sides in step.
+
+mod query;
+mod url;
+
+use serde_json::{Map, Value, json};
+
+use self::url::{Url, halves};
+use super::rows::is_enabled;
+use crate::Result;
+use crate::text::lines::clip;
+
+/// Carries a change of the URL over to the rows, and a change of the rows over to the URL. `named`
+/// holds the rows that a patch addressed by name, which count as changed even if they are not.
+pub(super) fn keep_in_step(
+    before: &Value,
+    after: &mut Value,
+    named: Option<&Map<String, Value>>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let (old, mut new) = (Sides::of(before), Sides::of(after));
+    let is_url_changed = old.url.to_string() != new.url.to_string();
+    if !is_url_changed && old.rows == new.rows && named.is_none() {
+        return Ok(());
+    }
+    new.type_new_rows();
+    query::splice(&old, &mut new, named, warnings)?;
+    new.follow_path(&old);
+
+    let url = new.url.to_string();
+    let is_escaped = |pair: &String| url::decode(pair) != **pair && !old.url.pairs.contains(pair);
+    if new.encodes && new.url.pairs.iter().any(is_escaped) {
+        warnings.push(
+            "settings.encodeUrl is on, so the %-escapes in the query are encoded again (%20 is sent as %2520). \
+             Write the plain characters, or turn it off."
+                .into(),
+        );
+    }
+    after["request"]["url"] = url.into();
+    after["request"]["params"] = new.rows.into();
+    warnings.extend(out_of_step(after));
+    Ok(())
+}
+
+/// A sentence for each way in which a request's URL and its rows disagree.
+pub(crate) fn out_of_step(item: &Value) -> Vec<String> {
+    if item["type"] != "http-request" && item["type"] != "graphql-request" {
+        return Vec::new();
+    }
+    let sides = Sides::of(item);
+    let mut sentences = query::disagreements(&sides);
+    let mut placeholders: Vec<&str> = sides.url.placeholders().into_iter().map(|(_, name)| name).collect();
+    placeholders.dedup();
+    for name in &placeholders {
+        if !sides.path_rows().any(|row| name_of(row) == *name && is_enabled(row) && !value_of(row).is_empty()) {
+            sentences.push(format!("The URL's placeholder :{} has no value in request.params.", clip(name, 80)));
+        }
+    }
+    for row in sides.path_rows().filter(|row| is_enabled(row) && !placeholders.contains(&name_of(row))) {
+        sentences.push(format!("The path param {} has no placeholder in the URL, so it is not sent.", quote(name_of(row))));
+    }
+    sentences
+}
+
+/// The two places in which a request holds its parameters.
+struct Sides {
+    url: Url,
+    rows: Vec<Value>,
+    /// Whether Bruno percent-encodes the query before sending it.
+    encodes: bool,
+}
+
+impl Sides {
+    fn of(item: &Value) -> Self {
+        let rows = item["request"]["params"].as_array().cloned().unwrap_or_default();
+        let encodes = item["settings"]["encodeUrl"] == true;
+        let text = item["request"]["url"].as_str().unwrap_or_default();
+        let whole = Url::split(text, false);
+        let is_a_row = |pair: &String| rows.iter().any(|row| halves(pair) == (name_of(row), value_of(row)));
+        let hash_is_data = encodes && whole.pairs.iter().any(|pair| pair.contains('#') && is_a_row(pair));
+        Self { url: if hash_is_data { whole } else { Url::split(text, true) }, rows, encodes }
+    }
+
+    fn path_rows(&self) -> impl Iterator<Item = &Value> {
+        self.rows.iter().filter(|row| is_path(row))
+    }
+
+    fn has_path_row(&self, name: &str) -> bool {
+        self.path_rows().any(|row| name_of(row) == name)
+    }
+
+    /// A row without a type is a query param, unless a placeholder is waiting for it.
+    fn type_new_rows(&mut self) {
+        for index in 0..self.rows.len() {
+            let row = &self.rows[index];
+            if row.is_object() && row["type"].as_str().is_none_or(str::is_empty) {
+                let is_awaited = self.url.has_placeholder(name_of(row)) && !self.has_path_row(name_of(row));
+                self.rows[index]["type"] = if is_awaited { "path" } else { "query" }.into();
+            }
+        }
+    }
+
+    fn follow_path(&mut self, old: &Self) {
+        if self.url.base == old.url.base {
+            return self.rename_placeholder(old);
+        }
+        let is_orphan = |name: &str| old.url.has_placeholder(name) && !self.url.has_placeholder(name);
+        self.rows.retain(|row| !(is_path(row) && is_orphan(name_of(row))));
+        for (_, name) in self.url.placeholders() {
+            if !old.url.has_placeholder(name) && !self.has_path_row(name) {
+                self.rows.push(json!({ "name": name, "type": "path", "enabled": true }));
+            }
+        }
+    }
+
+    /// When one path row gives way to another, its placeholder takes the new name.
+    fn rename_placeholder(&mut self, old: &Self) {
+        let only_in = |one: &Self, other: &Self| -> Vec<String> {
+            one.path_rows().map(name_of).filter(|name| !other.has_path_row(name)).map(str::to_owned).collect()
+        };
+        if let ([gone], [fresh]) = (only_in(old, self).as_slice(), only_in(self, old).as_slice())
+            && !self.url.has_placeholder(fresh)
+            && !fresh.is_empty()
+            && fresh.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+        {
+            for (start, _) in old.url.placeholders().into_iter().rev().filter(|(_, name)| name == gone) {
+                self.url.base.replace_range(start..start + gone.len(), fresh);
+            }
+        }
+    }
+}
+
+fn is_path(row: &Value) -> bool {
+    row["type"] == "path"
+}
+
+fn name_of(row: &Value) -> &str {
+    row["name"].as_str().unwrap_or_default()
+}
+
+fn value_of(row: &Value) -> &str {
+    row["value"].as_str().unwrap_or_default()
+}
+
+fn quote(name: &str) -> String {
+    format!("{:?}", clip(name, 80))
+}
