@@ -31,7 +31,8 @@ impl Config {
 
     /// The marker file of a new collection, as Desktop writes it.
     pub(crate) fn create(format: Format, name: &str) -> Result<Self> {
-        let mut model = json!({ "version": "1", "name": name, "type": "collection", "ignore": ["node_modules", ".git"] });
+        let mut model =
+            json!({ "version": "1", "name": name, "type": "collection", "ignore": ["node_modules", ".git"] });
         if format == Format::Bru {
             return Ok(Self::Json { text: format!("{model:#}"), model });
         }
@@ -42,7 +43,11 @@ impl Config {
     /// This file, changed as little as possible so that its configuration is `after`.
     pub(crate) fn edit(&self, after: &Value) -> Result<Self> {
         match self {
-            Self::Json { text, .. } => Ok(Self::Json { text: json::edit(text, after)?, model: after.clone() }),
+            Self::Json { text, .. } => {
+                let text =
+                    json::edit(text, after).map_err(|error| error.in_file(Format::Bru.marker_file()))?;
+                Ok(Self::Json { text, model: after.clone() })
+            }
             Self::Yaml(document) => {
                 let mut model = document.model().clone();
                 model["config"] = after.clone();

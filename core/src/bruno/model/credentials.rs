@@ -2,18 +2,59 @@
 
 /// Words that mark a credential wherever they stand, also run together with others.
 const ANYWHERE: [&str; 14] = [
-    "password", "passwd", "passphrase", "secret", "apikey", "accesskey", "privatekey", "subscriptionkey",
-    "signingkey", "encryptionkey", "credential", "authorization", "cookie", "sessionid",
+    "password",
+    "passwd",
+    "passphrase",
+    "secret",
+    "apikey",
+    "accesskey",
+    "privatekey",
+    "subscriptionkey",
+    "signingkey",
+    "encryptionkey",
+    "credential",
+    "authorization",
+    "cookie",
+    "sessionid",
 ];
 
 /// Words that do so only at the end: `authToken` holds one and `authMode` does not.
-const AT_THE_END: [&str; 14] =
-    ["auth", "pwd", "pass", "pin", "otp", "jwt", "bearer", "session", "sid", "signature", "sig", "csrf", "xsrf", "pat"];
+const AT_THE_END: [&str; 14] = [
+    "auth",
+    "pwd",
+    "pass",
+    "pin",
+    "otp",
+    "jwt",
+    "bearer",
+    "session",
+    "sid",
+    "signature",
+    "sig",
+    "csrf",
+    "xsrf",
+    "pat",
+];
 
 /// Last words that make a name one of something about a credential, as in `secretName`.
 const ABOUT: [&str; 17] = [
-    "url", "uri", "endpoint", "path", "file", "name", "type", "mode", "length", "count", "expiry", "ttl",
-    "prefix", "placement", "source", "policy", "enabled",
+    "url",
+    "uri",
+    "endpoint",
+    "path",
+    "file",
+    "name",
+    "type",
+    "mode",
+    "length",
+    "count",
+    "expiry",
+    "ttl",
+    "prefix",
+    "placement",
+    "source",
+    "policy",
+    "enabled",
 ];
 
 /// Words before `token` that make it a place in a listing.

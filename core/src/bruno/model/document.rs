@@ -137,12 +137,14 @@ fn first_difference(at: &Field, actual: &Value, completed: &Value, given: &Value
     match (actual, completed) {
         (Value::Object(_) | Value::Null, Value::Object(wanted)) => {
             let found = actual.as_object().into_iter().flat_map(|members| members.keys());
-            wanted.keys().chain(found).find_map(|key| {
-                first_difference(&at.member(key), &actual[key], &completed[key], &given[key])
-            })
+            wanted
+                .keys()
+                .chain(found)
+                .find_map(|key| first_difference(&at.member(key), &actual[key], &completed[key], &given[key]))
         }
-        (Value::Array(found), Value::Array(wanted)) => (0..found.len().max(wanted.len()))
-            .find_map(|index| first_difference(&at.element(index), &actual[index], &completed[index], &given[index])),
+        (Value::Array(found), Value::Array(wanted)) => (0..found.len().max(wanted.len())).find_map(|index| {
+            first_difference(&at.element(index), &actual[index], &completed[index], &given[index])
+        }),
         (Value::Number(found), Value::Number(wanted))
             if (found.is_f64() || wanted.is_f64()) && found.as_f64() == wanted.as_f64() =>
         {

@@ -49,7 +49,11 @@ pub(super) fn find<'a>(model: &'a mut Value, spelling: &str) -> Result<&'a mut V
             _ => None,
         };
         current = next.ok_or_else(|| {
-            Error::new(Code::NotFound, format!("The field {:?} is absent or empty.", clip(spelling, 200)), hint)
+            Error::new(
+                Code::NotFound,
+                format!("The field {:?} is absent or empty.", clip(spelling, 200)),
+                hint,
+            )
         })?;
         at = step.parse().map_or_else(|_| at.member(step), |index| at.element(index));
     }

@@ -64,7 +64,8 @@ pub(crate) fn page(mut model: Value, field: &str, offset: usize) -> Result<Value
     };
     let text: String = whole.chars().skip(offset).take_while(fits).collect();
     let end = offset + text.chars().count();
-    let mut page = json!({ "field": field, "text": text, "offset": offset, "total": total, "truncated": end < total });
+    let mut page =
+        json!({ "field": field, "text": text, "offset": offset, "total": total, "truncated": end < total });
     if end < total {
         page["nextOffset"] = end.into();
     }
@@ -84,13 +85,23 @@ fn size(value: &Value) -> usize {
     value.to_string().len()
 }
 
-fn collect<'a>(value: &'a mut Value, at: &Field, wanted: &dyn Fn(&Value) -> bool, found: &mut Vec<(Field, &'a mut Value)>) {
+fn collect<'a>(
+    value: &'a mut Value,
+    at: &Field,
+    wanted: &dyn Fn(&Value) -> bool,
+    found: &mut Vec<(Field, &'a mut Value)>,
+) {
     if wanted(value) {
         return found.push((at.clone(), value));
     }
     match value {
-        Value::Object(members) => members.iter_mut().for_each(|(name, member)| collect(member, &at.member(name), wanted, found)),
-        Value::Array(list) => list.iter_mut().enumerate().for_each(|(index, element)| collect(element, &at.element(index), wanted, found)),
+        Value::Object(members) => {
+            members.iter_mut().for_each(|(name, member)| collect(member, &at.member(name), wanted, found))
+        }
+        Value::Array(list) => list
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, element)| collect(element, &at.element(index), wanted, found)),
         _ => {}
     }
 }

@@ -45,7 +45,8 @@ pub(crate) fn text(at: &Location, text: &str) -> String {
 /// Writing the mask back would destroy the value that it stands for.
 pub(super) fn refuse(text: &str, at: &Field) -> Result<()> {
     if text == MASK {
-        let hint = "Leave the member out to keep its value; certificates can be patched as an object by domain.";
+        let hint =
+            "Leave the member out to keep its value; certificates can be patched as an object by domain.";
         return Err(at.invalid("is the mask that stands for a hidden value", hint));
     }
     Ok(())
@@ -62,7 +63,8 @@ fn pattern(source: &str) -> Regex {
 }
 
 fn mask_json(text: &str) -> String {
-    static MEMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"("(?:KEY)"\s*:\s*)(?:"((?:[^"\\\n]|\\.)*)"?|-?\d[\w.+-]*)"#));
+    static MEMBER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"("(?:KEY)"\s*:\s*)(?:"((?:[^"\\\n]|\\.)*)"?|-?\d[\w.+-]*)"#));
     let mask = |found: &Captures<'_>| match found.get(2) {
         Some(value) if hides_nothing(value.as_str()) => found[0].to_owned(),
         _ => format!("{}\"{MASK}\"", &found[1]),

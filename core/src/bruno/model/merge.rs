@@ -34,7 +34,9 @@ pub(super) fn merge(
             modes::infer(&mut after, before, patch, at)?;
             Ok(after.into())
         }
-        (Shape::Modal(_), Value::String(mode)) => merge(shape, before, &serde_json::json!({ "mode": mode }), at, warnings),
+        (Shape::Modal(_), Value::String(mode)) => {
+            merge(shape, before, &serde_json::json!({ "mode": mode }), at, warnings)
+        }
         (Shape::Rows(rows), Value::Array(list)) => rows::replace(rows, before, list, at, warnings),
         (Shape::Rows(rows), Value::Object(patch)) => rows::patch_by_name(rows, before, patch, at, warnings),
         (Shape::List(element) | Shape::OneOrList(element), Value::Array(list)) => {
@@ -91,7 +93,11 @@ pub(super) fn replace_list(
     let known: std::collections::HashSet<&Value> = before.as_array().into_iter().flatten().collect();
     list.iter()
         .enumerate()
-        .map(|(index, given)| if known.contains(given) { Ok(given.clone()) } else { make(given, &at.element(index)) })
+        .map(
+            |(index, given)| {
+                if known.contains(given) { Ok(given.clone()) } else { make(given, &at.element(index)) }
+            },
+        )
         .collect()
 }
 

@@ -11,7 +11,12 @@ use crate::text::Unrepresentable;
 const AKAMAI: (&str, &str) = ("akamai-edgegrid", "akamaiEdgegrid");
 
 /// Sets the mode from the members that a patch gives, unless it names a mode itself.
-pub(super) fn infer(after: &mut Map<String, Value>, before: &Value, patch: &Map<String, Value>, at: &Field) -> Result<()> {
+pub(super) fn infer(
+    after: &mut Map<String, Value>,
+    before: &Value,
+    patch: &Map<String, Value>,
+    at: &Field,
+) -> Result<()> {
     if patch.get("mode").is_some_and(|mode| !mode.is_null()) {
         return Ok(());
     }
@@ -32,7 +37,12 @@ pub(super) fn infer(after: &mut Map<String, Value>, before: &Value, patch: &Map<
 
 /// YAML holds the active member alone. One that the file had is dropped with a warning; one that
 /// the caller supplies is refused.
-pub(super) fn keep_only_active(after: &mut Value, before: &Value, at: &Field, warnings: &mut Vec<String>) -> Result<()> {
+pub(super) fn keep_only_active(
+    after: &mut Value,
+    before: &Value,
+    at: &Field,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
     let mode = after["mode"].as_str().unwrap_or("none").to_owned();
     let Some(members) = after.as_object_mut() else { return Ok(()) };
     let is_active = |member: &str| member == "mode" || mode_of(member) == mode;
@@ -43,7 +53,8 @@ pub(super) fn keep_only_active(after: &mut Value, before: &Value, at: &Field, wa
             let advice = format!("Leave it out, or set {at}.mode to {:?}.", mode_of(member));
             return Err(Unrepresentable::new(field.to_string(), reason, advice).into());
         }
-        warnings.push(format!("{field} is removed, because YAML holds only what belongs to the active mode."));
+        warnings
+            .push(format!("{field} is removed, because YAML holds only what belongs to the active mode."));
     }
     members.retain(|member, _| is_active(member));
     Ok(())

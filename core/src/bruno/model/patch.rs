@@ -59,12 +59,17 @@ fn merge(
 ) -> Result<Value> {
     let mut patch = patch.clone();
     match kind {
-        FileKind::Request if format == Format::Bru => describe_in_docs(before, &mut patch, &["request", "docs"], warnings)?,
+        FileKind::Request if format == Format::Bru => {
+            describe_in_docs(before, &mut patch, &["request", "docs"], warnings)?
+        }
         FileKind::Request | FileKind::Environment => {}
         FileKind::Folder | FileKind::Collection => {
             describe_in_docs(before, &mut patch, &["docs"], warnings)?;
-            let (home, members) =
-                if kind == FileKind::Folder { ("meta", &["name", "seq", "tags"][..]) } else { ("config", &["name"][..]) };
+            let (home, members) = if kind == FileKind::Folder {
+                ("meta", &["name", "seq", "tags"][..])
+            } else {
+                ("config", &["name"][..])
+            };
             for member in members {
                 if let Some(value) = patch.shift_remove(*member) {
                     put(&mut patch, &[home, member], value);
@@ -76,14 +81,21 @@ fn merge(
 }
 
 /// Only a YAML request has a place for `description`; elsewhere it stands for the docs.
-fn describe_in_docs(before: &Value, patch: &mut Map<String, Value>, docs: &[&str], warnings: &mut Vec<String>) -> Result<()> {
+fn describe_in_docs(
+    before: &Value,
+    patch: &mut Map<String, Value>,
+    docs: &[&str],
+    warnings: &mut Vec<String>,
+) -> Result<()> {
     let Some(description) = patch.shift_remove("description") else { return Ok(()) };
     let field = docs.join(".");
     match put(patch, docs, description.clone()) {
         Some(given) if description.is_null() || description == "" => drop(put(patch, docs, given)),
         Some(given) if given != description && !given.is_null() && given != "" => {
             let reason = format!("this file has one place for both it and {field}");
-            return Err(Unrepresentable::new("description", reason, format!("Put all the text in {field}.")).into());
+            return Err(
+                Unrepresentable::new("description", reason, format!("Put all the text in {field}.")).into()
+            );
         }
         _ => {
             let had_docs = docs.iter().fold(before, |value, member| &value[member]).is_string();
@@ -174,7 +186,9 @@ fn settle(
         FileKind::Collection => &["/config/name"],
         FileKind::Environment => &[],
     };
-    let is_lost = |pointer: &str| before.pointer(pointer).is_some() && after.pointer(pointer).is_none_or(|value| value == "");
+    let is_lost = |pointer: &str| {
+        before.pointer(pointer).is_some() && after.pointer(pointer).is_none_or(|value| value == "")
+    };
     if let Some(pointer) = required.iter().find(|pointer| is_lost(pointer)) {
         let field = pointer.split('/').skip(1).fold(Field::default(), |field, member| field.member(member));
         return Err(field.invalid("cannot be removed", "Leave it out of the patch to keep it."));
@@ -206,11 +220,15 @@ fn settle(
 
 /// Checks the method and the body against the request's type, if any of them changed.
 fn check_request(before: &Value, after: &Value, at: &Field) -> Result<()> {
-    let is_changed = |pointer| before.pointer(pointer) != after.pointer(pointer) || before["type"] != after["type"];
+    let is_changed =
+        |pointer| before.pointer(pointer) != after.pointer(pointer) || before["type"] != after["type"];
     let method = after["request"]["method"].as_str().unwrap_or_default();
     let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~{}".contains(c);
-    if is_http(after) && is_changed("/request/method") && (method.is_empty() || !method.chars().all(is_token)) {
-        return Err(at.member("method").invalid("is not an HTTP method", "Give one word, such as GET or PROPFIND."));
+    if is_http(after) && is_changed("/request/method") && (method.is_empty() || !method.chars().all(is_token))
+    {
+        return Err(at
+            .member("method")
+            .invalid("is not an HTTP method", "Give one word, such as GET or PROPFIND."));
     }
     let item_type = after["type"].as_str().unwrap_or_default();
     let mode = after["request"]["body"]["mode"].as_str();
@@ -222,7 +240,10 @@ fn check_request(before: &Value, after: &Value, at: &Field) -> Result<()> {
     };
     if !fits && is_changed("/request/body/mode") {
         let hint = "A grpc-request takes body.grpc, a ws-request body.ws, and HTTP and GraphQL requests the other modes.";
-        return Err(at.member("body").member("mode").invalid(format_args!("does not suit the type {item_type}"), hint));
+        return Err(at
+            .member("body")
+            .member("mode")
+            .invalid(format_args!("does not suit the type {item_type}"), hint));
     }
     Ok(())
 }

@@ -24,7 +24,9 @@ pub(crate) fn replace_text(model: &Value, replacements: &[Replacement]) -> Resul
         long_text::refuse_cut(new, &at.member("new"))?;
         mask::refuse(new, &at.member("new"))?;
         let Value::String(text) = find(&mut model, field).map_err(|error| error.within(&at))? else {
-            return Err(at.member("field").invalid("does not name a text", "Name one such as request.body.json, or use patch."));
+            return Err(at
+                .member("field")
+                .invalid("does not name a text", "Name one such as request.body.json, or use patch."));
         };
         let start = find_once(text, old).map_err(|error| error.within(&at))?;
         text.replace_range(start..start + old.len(), new);
@@ -34,7 +36,10 @@ pub(crate) fn replace_text(model: &Value, replacements: &[Replacement]) -> Resul
 
 fn find_once(text: &str, old: &str) -> Result<usize> {
     if old.is_empty() {
-        return Err(Error::invalid("old is empty.", "Give the text to replace. To insert, repeat its neighbour in new."));
+        return Err(Error::invalid(
+            "old is empty.",
+            "Give the text to replace. To insert, repeat its neighbour in new.",
+        ));
     }
     match (text.find(old), text.rfind(old)) {
         (Some(first), Some(last)) if first == last => Ok(first),

@@ -72,7 +72,8 @@ fn select(rows: &Rows, table: &[Value], name: &str, given: &Value, at: &Field) -
         own == name || (rows.ignores_case && own.eq_ignore_ascii_case(name))
     };
     let mut found: Vec<(usize, &Value)> = table.iter().enumerate().filter(|(_, row)| is_named(row)).collect();
-    let is_meant = |row: &Value| ["type", "secret"].iter().all(|key| given[key].is_null() || given[key] == row[key]);
+    let is_meant =
+        |row: &Value| ["type", "secret"].iter().all(|key| given[key].is_null() || given[key] == row[key]);
     for narrow in [&is_meant as &dyn Fn(&Value) -> bool, &is_enabled] {
         if found.iter().any(|(_, row)| narrow(row)) {
             found.retain(|(_, row)| narrow(row));
@@ -120,7 +121,9 @@ pub(super) fn settle_multipart(row: &mut Map<String, Value>, at: &Field) -> Resu
     match row.get_mut("value") {
         Some(path @ Value::String(_)) if is_file && *path != "" => *path = vec![path.take()].into(),
         Some(Value::Array(_)) if !is_file => {
-            return Err(at.member("value").invalid("is a list in a text part", "Give a string, or set type to \"file\"."));
+            return Err(at
+                .member("value")
+                .invalid("is a list in a text part", "Give a string, or set type to \"file\"."));
         }
         _ => {}
     }
@@ -142,7 +145,9 @@ pub(super) fn settle_variable(row: &mut Map<String, Value>, at: &Field) -> Resul
     *value = match (data_type.as_str(), serde_json::from_str(&text)) {
         ("number", Ok(Value::Number(number))) if number.as_f64().is_some_and(|n| n.abs() > LARGEST_EXACT) => {
             let advice = "Store it as text: give it as a string, with dataType null.";
-            return Err(Unrepresentable::new(at.to_string(), "Bruno would round so large a number", advice).into());
+            return Err(
+                Unrepresentable::new(at.to_string(), "Bruno would round so large a number", advice).into()
+            );
         }
         ("number", Ok(typed @ Value::Number(_)))
         | ("boolean", Ok(typed @ Value::Bool(_)))

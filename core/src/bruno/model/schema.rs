@@ -2,7 +2,9 @@
 //! because a value of another type loads and then blocks the user's next save.
 
 use super::rows::{settle_multipart, settle_nothing, settle_variable};
-use super::shape::Shape::{Any, Choice, Count, CountOr, Flag, Json, List, Modal, Name, Object, OneOrList, Text};
+use super::shape::Shape::{
+    Any, Choice, Count, CountOr, Flag, Json, List, Modal, Name, Object, OneOrList, Text,
+};
 use super::shape::{Member, Preset, Rows, Settle, Shape};
 use crate::bruno::format::FileKind;
 

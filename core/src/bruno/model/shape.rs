@@ -100,7 +100,9 @@ impl Shape {
             Self::Count(least) => format!("a whole number from {least} up"),
             Self::CountOr(word) => format!("a whole number or {word:?}"),
             Self::Choice(words) => format!("one of {}", words.join(", ")),
-            Self::Object(members) | Self::Modal(members) => format!("an object with any of {}", names(members)),
+            Self::Object(members) | Self::Modal(members) => {
+                format!("an object with any of {}", names(members))
+            }
             Self::List(element) => format!("a list in which each element is {}", element.describe()),
             Self::OneOrList(element) => format!("{}, or a list of them", element.describe()),
             Self::Rows(rows) => {
@@ -112,7 +114,8 @@ impl Shape {
 
 /// The error for a member that `members` lacks, with the place where the caller may have meant it.
 pub(super) fn unknown_member(members: &[Member], name: &str, at: &Field) -> crate::Error {
-    let nearby = || nearest(name, members.iter().map(|member| member.name), 1).pop().map(|name| at.member(name));
+    let nearby =
+        || nearest(name, members.iter().map(|member| member.name), 1).pop().map(|name| at.member(name));
     let guess = find_below(members, name, at, 2).or_else(nearby);
     let guess = guess.map(|field| format!("Did you mean {field}? ")).unwrap_or_default();
     let place = if at.is_top() { "The top level".to_owned() } else { at.to_string() };
@@ -153,7 +156,9 @@ pub(super) fn to_json_text(given: &Value, at: &Field) -> Result<String> {
 /// A whole number too long for 64 bits has lost digits before it gets here.
 fn refuse_rounded(given: &Value, at: &Field) -> Result<()> {
     match given {
-        Value::Number(number) if number.is_f64() && number.as_f64().is_some_and(|n| n.abs() > LARGEST_EXACT) => {
+        Value::Number(number)
+            if number.is_f64() && number.as_f64().is_some_and(|n| n.abs() > LARGEST_EXACT) =>
+        {
             Err(at.invalid("holds a number too large to arrive with all its digits", "Send it as a string."))
         }
         Value::Array(elements) => elements.iter().try_for_each(|element| refuse_rounded(element, at)),

@@ -53,12 +53,17 @@ pub(crate) fn out_of_step(item: &Value) -> Vec<String> {
     let mut placeholders: Vec<&str> = sides.url.placeholders().into_iter().map(|(_, name)| name).collect();
     placeholders.dedup();
     for name in &placeholders {
-        if !sides.path_rows().any(|row| name_of(row) == *name && is_enabled(row) && !value_of(row).is_empty()) {
-            sentences.push(format!("The URL's placeholder :{} has no value in request.params.", clip(name, 80)));
+        if !sides.path_rows().any(|row| name_of(row) == *name && is_enabled(row) && !value_of(row).is_empty())
+        {
+            sentences
+                .push(format!("The URL's placeholder :{} has no value in request.params.", clip(name, 80)));
         }
     }
     for row in sides.path_rows().filter(|row| is_enabled(row) && !placeholders.contains(&name_of(row))) {
-        sentences.push(format!("The path param {} has no placeholder in the URL, so it is not sent.", quote(name_of(row))));
+        sentences.push(format!(
+            "The path param {} has no placeholder in the URL, so it is not sent.",
+            quote(name_of(row))
+        ));
     }
     sentences
 }

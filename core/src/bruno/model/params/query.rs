@@ -44,7 +44,10 @@ pub(super) fn splice(
     for (row, pair) in pair_changed(&mut lone_rows, &mut lone_pairs, &mut gone_rows) {
         if is_in(&fresh_pairs, &pair) {
             if is_in(&fresh_rows, &row) {
-                warnings.push(format!("The URL and the row give {} different values; the URL's was kept.", quote(&row.name)));
+                warnings.push(format!(
+                    "The URL and the row give {} different values; the URL's was kept.",
+                    quote(&row.name)
+                ));
             }
             new.rows[row.index]["value"] = pair.value.as_str().into();
         } else if is_in(&fresh_rows, &row) {
@@ -56,11 +59,15 @@ pub(super) fn splice(
     let (mut added_pairs, mut lone_pairs): (Vec<_>, Vec<_>) =
         lone_pairs.into_iter().partition(|pair| is_in(&fresh_pairs, pair));
     dropped_pairs.extend(pair_up(&mut gone_rows, &mut lone_pairs, &[SAME, SAME_NAME]));
-    let (mut missing, mut stale): (Vec<_>, Vec<_>) = lone_rows.into_iter().partition(|row| is_in(&fresh_rows, row));
+    let (mut missing, mut stale): (Vec<_>, Vec<_>) =
+        lone_rows.into_iter().partition(|row| is_in(&fresh_rows, row));
     let dropped_rows = pair_up(&mut stale, &mut gone_pairs, &[SAME, SAME_NAME]);
     if are_rows_changed {
         for row in stale {
-            warnings.push(format!("The enabled param {} was missing from the URL, and is now sent.", quote(&row.name)));
+            warnings.push(format!(
+                "The enabled param {} was missing from the URL, and is now sent.",
+                quote(&row.name)
+            ));
             missing.push(row);
         }
     }
@@ -74,7 +81,8 @@ pub(super) fn splice(
     let mut places: Vec<(usize, usize)> = couples.iter().map(|(row, pair)| (row.index, pair.index)).collect();
     missing.sort_by_key(|row| row.index);
     for row in missing {
-        let pair = format!("{}={}", escape(new, &row, "name", warnings)?, escape(new, &row, "value", warnings)?);
+        let pair =
+            format!("{}={}", escape(new, &row, "name", warnings)?, escape(new, &row, "value", warnings)?);
         // A URL that ends in `?` or `&` has a place waiting.
         new.url.pairs.pop_if(|last| last.is_empty());
         places.push((row.index, new.url.pairs.len()));
@@ -96,8 +104,10 @@ pub(super) fn disagreements(sides: &Sides) -> Vec<String> {
     let still_sent = pair_up(&mut rows(sides, false), &mut lone_pairs, &[SAME]);
     let differing = pair_up(&mut lone_rows, &mut lone_pairs, &[SAME_NAME]);
     let missing = lone_rows.iter().map(|row| (row, "is enabled but not in the URL, so it is not sent"));
-    let differing = differing.iter().map(|(row, _)| (row, "has another value in the URL, and the URL's is sent"));
-    let still_sent = still_sent.iter().map(|(row, _)| (row, "is disabled but still in the URL, so it is sent"));
+    let differing =
+        differing.iter().map(|(row, _)| (row, "has another value in the URL, and the URL's is sent"));
+    let still_sent =
+        still_sent.iter().map(|(row, _)| (row, "is disabled but still in the URL, so it is sent"));
     missing
         .chain(differing)
         .chain(still_sent)
@@ -142,7 +152,11 @@ fn pair_up(left: &mut Vec<Entry>, right: &mut Vec<Entry>, tests: &[Test]) -> Vec
 
 /// Pairs rows and pairs that share only their name. Among namesakes, the pair of a row that is gone
 /// comes first, so that one which only the URL has is left alone.
-fn pair_changed(rows: &mut Vec<Entry>, pairs: &mut Vec<Entry>, gone_rows: &mut Vec<Entry>) -> Vec<(Entry, Entry)> {
+fn pair_changed(
+    rows: &mut Vec<Entry>,
+    pairs: &mut Vec<Entry>,
+    gone_rows: &mut Vec<Entry>,
+) -> Vec<(Entry, Entry)> {
     pairs.sort_by_key(|pair| !gone_rows.iter().any(|row| SAME(row, pair)));
     let couples = pair_up(rows, pairs, &[SAME_NAME]);
     pairs.sort_by_key(|pair| pair.index);
@@ -193,7 +207,13 @@ fn escape(sides: &Sides, row: &Entry, member: &str, warnings: &mut Vec<String>) 
     }
     let needs_escape = |c: char| splits(c) || c == '#' || c.is_ascii_control();
     if text.contains(needs_escape) {
-        warnings.push(format!("The {member} of the param {} is %-escaped in the URL, to keep it whole.", quote(&row.name)));
+        warnings.push(format!(
+            "The {member} of the param {} is %-escaped in the URL, to keep it whole.",
+            quote(&row.name)
+        ));
     }
-    Ok(text.chars().map(|c| if needs_escape(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() }).collect())
+    Ok(text
+        .chars()
+        .map(|c| if needs_escape(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() })
+        .collect())
 }

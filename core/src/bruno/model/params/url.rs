@@ -34,7 +34,10 @@ impl Url {
                 // OData keeps them inside a segment, as in `Items(:id)`.
                 for (colon, _) in segment.match_indices(':') {
                     let rest = &segment[colon + 1..];
-                    let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+                    let name = rest
+                        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                        .next()
+                        .unwrap_or_default();
                     if !name.starts_with(|c: char| c.is_ascii_digit()) {
                         found.push((start + colon + 1, name));
                     }
@@ -76,7 +79,8 @@ fn find_outside_variables(text: &str, wanted: char) -> Option<usize> {
     let mut from = 0;
     loop {
         let found = from + text[from..].find(wanted)?;
-        let is_inside = text[from..found].rfind("{{").is_some_and(|open| !text[from + open..found].contains("}}"));
+        let is_inside =
+            text[from..found].rfind("{{").is_some_and(|open| !text[from + open..found].contains("}}"));
         match text[found..].find("}}") {
             Some(close) if is_inside => from = found + close + 2,
             _ => return Some(found),
