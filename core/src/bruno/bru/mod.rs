@@ -1,1 +1,71 @@
 //! The `.bru` format.
+//!
+//! [`parser`] cuts a text into blocks that remember where they are, [`read`] makes Bruno's model of
+//! them, and [`edit`] splices new text into those places. [`blocks`] is the table that all share.
+
+mod auth;
+mod blocks;
+mod complete;
+mod edit;
+mod example;
+mod findings;
+mod javascript;
+mod locate;
+mod parser;
+mod read;
+mod rows;
+mod tree;
+
+use serde_json::Value;
+
+use self::blocks::Grammar;
+use super::format::{FileKind, Reading, Summary, Syntax, prune};
+use crate::text::{ParseError, Unrepresentable, lines};
+
+/// The reader and editor of `.bru` files.
+pub(crate) struct Bru;
+
+impl Syntax for Bru {
+    fn read(&self, kind: FileKind, text: &str) -> Result<Reading, ParseError> {
+        let grammar = Grammar::of(kind);
+        let blocks = parser::parse(grammar, text)?;
+        let mut model = match kind {
+            FileKind::Request => read::request(&blocks),
+            FileKind::Folder | FileKind::Collection => read::collection(&blocks),
+            FileKind::Environment => read::gather(grammar, &blocks),
+        };
+        prune(&mut model);
+        Ok(Reading { model, findings: findings::findings(grammar, text, &blocks) })
+    }
+
+    fn summarize(&self, text: &str) -> Result<Summary, ParseError> {
+        Ok(read::summary(&parser::parse(Grammar::Request, text)?))
+    }
+
+    fn create(&self, kind: FileKind, model: &Value) -> Result<String, Unrepresentable> {
+        self.edit(kind, "", &Value::Null, model)
+    }
+
+    fn edit(
+        &self,
+        kind: FileKind,
+        text: &str,
+        before: &Value,
+        after: &Value,
+    ) -> Result<String, Unrepresentable> {
+        let (mut before, mut after) = (before.clone(), after.clone());
+        self.complete(kind, &mut before);
+        self.complete(kind, &mut after);
+        edit::edit(Grammar::of(kind), text, &before, &after)
+    }
+
+    fn complete(&self, kind: FileKind, model: &mut Value) {
+        complete::complete(Grammar::of(kind), model);
+    }
+
+    fn line_of(&self, kind: FileKind, text: &str, pointer: &str) -> Option<usize> {
+        let grammar = Grammar::of(kind);
+        let offset = locate::offset(grammar, &parser::parse(grammar, text).ok()?, pointer)?;
+        Some(lines::line_at(text, offset))
+    }
+}
