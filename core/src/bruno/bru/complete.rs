@@ -109,7 +109,9 @@ fn blocks(grammar: Grammar, root: &mut Value) {
                 whole_numbers(members);
             }
             (Role::Rows(kind), Some(Value::Array(list))) => {
-                list.iter_mut().filter_map(Value::as_object_mut).for_each(|row| rows::complete(grammar, kind, row));
+                list.iter_mut()
+                    .filter_map(Value::as_object_mut)
+                    .for_each(|row| rows::complete(grammar, kind, row));
                 // Each block in turn moves its rows to the end.
                 list.sort_by_key(|row| kind.holds(row));
             }

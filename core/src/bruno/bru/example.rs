@@ -50,7 +50,8 @@ pub(super) fn parse(block: &Block) -> Result<Value, ParseError> {
         let content = if part.spec.role == Role::Line {
             part.last(part.name).map(Pair::value).unwrap_or_default()
         } else {
-            let grammar = if part.name == "request" { Grammar::ExampleRequest } else { Grammar::ExampleResponse };
+            let grammar =
+                if part.name == "request" { Grammar::ExampleRequest } else { Grammar::ExampleResponse };
             let text = part.text();
             let blocks = parser::parse(grammar, &text)?;
             if grammar == Grammar::ExampleRequest {
@@ -69,7 +70,9 @@ pub(super) fn parse(block: &Block) -> Result<Value, ParseError> {
 /// Takes off the indent that all lines share. Blank lines stay as they are.
 pub(super) fn unindent(content: &str) -> String {
     let indent = tree::common_indent(content.split('\n'));
-    let lines = content.split('\n').map(|line| if javascript::trim(line).is_empty() { line } else { &line[indent..] });
+    let lines = content
+        .split('\n')
+        .map(|line| if javascript::trim(line).is_empty() { line } else { &line[indent..] });
     lines.collect::<Vec<_>>().join("\n")
 }
 

@@ -23,7 +23,8 @@ pub(super) fn findings(grammar: Grammar, text: &str, blocks: &[Block]) -> Vec<Fi
             survey.misread(block.span.start, format!("A later block overrides this `{}` block.", block.name));
         }
         if block.name == "color" && later > 0 {
-            let message = "Before 4.3, Bruno takes everything after `color` for the colour. Move it to the end.";
+            let message =
+                "Before 4.3, Bruno takes everything after `color` for the colour. Move it to the end.";
             survey.too_new(block.span.start, message.into());
         }
         survey.block(block);
@@ -86,10 +87,15 @@ impl Survey<'_> {
     fn rows(&mut self, block: &Block, kind: RowKind) {
         let is_known = |name: &str| name == "description" || rows::DATA_TYPES.contains(&name);
         let mut annotations = block.pairs.iter().flat_map(|pair| &pair.annotations);
-        if let Some(first) = annotations.find(|annotation| kind == RowKind::Secret || is_known(annotation.name)) {
+        if let Some(first) =
+            annotations.find(|annotation| kind == RowKind::Secret || is_known(annotation.name))
+        {
             let effect = if kind == RowKind::Secret { "cannot read this file" } else { "ignores it" };
             let name = lines::clip(first.name, 80);
-            self.too_new(first.span.start, format!("`@{name}` in `{}` needs Bruno 4.0: 3.4.2 {effect}.", block.name));
+            self.too_new(
+                first.span.start,
+                format!("`@{name}` in `{}` needs Bruno 4.0: 3.4.2 {effect}.", block.name),
+            );
         }
         for pair in &block.pairs {
             let (start, key) = (pair.key_span.start, label(pair));
@@ -113,7 +119,10 @@ impl Survey<'_> {
         if data_type == "number" && javascript::is_big_integer(&pair.text()) {
             self.misread(start, format!("Bruno rounds `{key}`, a number above 2^53. Store it as text."));
         } else if row["value"].as_str().is_some_and(|text| !text.is_empty() && !text.contains("{{")) {
-            self.misread(start, format!("`{key}` is marked `@{data_type}` but is none, so Bruno reads it as text."));
+            self.misread(
+                start,
+                format!("`{key}` is marked `@{data_type}` but is none, so Bruno reads it as text."),
+            );
         }
     }
 
@@ -123,16 +132,25 @@ impl Survey<'_> {
         for pair in block.pairs.iter().filter(|_| block.spec.role != Role::Extends) {
             let (start, key, value) = (pair.key_span.start, label(pair), pair.text());
             if !seen.insert(&pair.key) {
-                let kept = if matches!(block.spec.role, Role::Auth(_) | Role::Message) { "first" } else { "last" };
-                self.misread(start, format!("`{key}` is repeated in `{}`, and only the {kept} counts.", block.name));
+                let kept =
+                    if matches!(block.spec.role, Role::Auth(_) | Role::Message) { "first" } else { "last" };
+                self.misread(
+                    start,
+                    format!("`{key}` is repeated in `{}`, and only the {kept} counts.", block.name),
+                );
             }
             let is_list = matches!(pair.written, Written::List(_));
             match (block.name, key) {
-                ("meta", "tags") | ("settings", "omitHeaders") if !is_list && !["", "[]"].contains(&&*value) => {
+                ("meta", "tags") | ("settings", "omitHeaders")
+                    if !is_list && !["", "[]"].contains(&&*value) =>
+                {
                     self.misread(start, format!("Bruno ignores `{key}` unless each item has its own line."));
                 }
                 ("meta", "tags") if is_list && !is_request => {
-                    self.too_new(start, "A folder's `tags` need Bruno 4.3: 3.4.2 cannot read this file.".into());
+                    self.too_new(
+                        start,
+                        "A folder's `tags` need Bruno 4.3: 3.4.2 cannot read this file.".into(),
+                    );
                 }
                 ("meta", "seq") if javascript::number(&value).is_none() => {
                     self.misread(start, "`seq` is not a number, so it does not set the order.".into());

@@ -52,7 +52,9 @@ pub(super) fn number(text: &str) -> Option<Value> {
     if text.is_empty() {
         return Some(0.into());
     }
-    if let Ok(integer) = text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<u64>().map(Value::from)) {
+    if let Ok(integer) =
+        text.parse::<i64>().map(Value::from).or_else(|_| text.parse::<u64>().map(Value::from))
+    {
         return Some(integer);
     }
     let radix = match text.get(..2) {

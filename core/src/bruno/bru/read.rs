@@ -20,9 +20,11 @@ pub(super) const ITEM_TYPES: [(&str, &str); 5] = [
 
 pub(super) fn summary(blocks: &[Block]) -> Summary {
     let metas = || blocks.iter().filter(|block| block.spec.role == Role::Meta);
-    let in_last_meta = |key| metas().next_back().map(|meta| meta.last(key).map(Pair::text).unwrap_or_default());
+    let in_last_meta =
+        |key| metas().next_back().map(|meta| meta.last(key).map(Pair::text).unwrap_or_default());
     let written_type = in_last_meta("type").unwrap_or_default();
-    let (_, item_type) = ITEM_TYPES.into_iter().find(|(name, _)| *name == written_type).unwrap_or(ITEM_TYPES[0]);
+    let (_, item_type) =
+        ITEM_TYPES.into_iter().find(|(name, _)| *name == written_type).unwrap_or(ITEM_TYPES[0]);
     let text = |path, key| effective(blocks, path, key).map(|pair| pair.text().into_owned());
     let (method, url) = match item_type {
         "app" => (None, None),
@@ -39,7 +41,8 @@ pub(super) fn summary(blocks: &[Block]) -> Summary {
             _ => tags.clear(),
         }
     }
-    let seq = in_last_meta("seq").and_then(|seq| if seq.is_empty() { Some(1.0) } else { javascript::number(&seq)?.as_f64() });
+    let seq = in_last_meta("seq")
+        .and_then(|seq| if seq.is_empty() { Some(1.0) } else { javascript::number(&seq)?.as_f64() });
     let name = text("/meta", "name").unwrap_or_default();
     Summary { item_type, name, seq, method: method.unwrap_or_default(), url: url.unwrap_or_default(), tags }
 }
@@ -166,7 +169,8 @@ pub(super) fn gather(grammar: Grammar, blocks: &[Block]) -> Value {
 pub(super) fn content(grammar: Grammar, block: &Block) -> Option<Value> {
     let last = |key| block.last(key).map(Pair::value).unwrap_or_default();
     let first = |key| block.first(key).map(Pair::value).unwrap_or_default();
-    let or = |value: Value, default: &str| if value.is_null() || value == "" { default.into() } else { value };
+    let or =
+        |value: Value, default: &str| if value.is_null() || value == "" { default.into() } else { value };
     Some(match block.spec.role {
         Role::Meta | Role::Method | Role::Connection | Role::ResponseBody => {
             block.pairs.iter().map(|pair| (pair.key.to_string(), pair.value())).collect::<Map<_, _>>().into()
@@ -178,7 +182,9 @@ pub(super) fn content(grammar: Grammar, block: &Block) -> Option<Value> {
         Role::AuthMode => or(last("mode"), "none"),
         Role::Auth(scheme) => scheme.read(block),
         Role::Text => block.text().into(),
-        Role::Message if block.name == "body:grpc" => json!([{"name": first("name"), "content": first("content")}]),
+        Role::Message if block.name == "body:grpc" => {
+            json!([{"name": first("name"), "content": first("content")}])
+        }
         Role::Message => json!([{
             "name": first("name"), "type": first("type"), "content": first("content"),
             "selected": first("selected") == "true",

@@ -86,7 +86,9 @@ fn read_file(row: &mut Value) {
 /// A value and what its `@contentType(...)` suffix holds.
 pub(super) fn split_content_type(text: &str) -> (&str, &str) {
     let parts = text.strip_suffix(')').and_then(|text| text.split_once("@contentType("));
-    parts.map_or((text, ""), |(value, content_type)| (value.trim_end_matches(javascript::is_space), content_type))
+    parts.map_or((text, ""), |(value, content_type)| {
+        (value.trim_end_matches(javascript::is_space), content_type)
+    })
 }
 
 /// Of several descriptions above one variable, all but the last are nameless rows of their own.
@@ -113,9 +115,13 @@ pub(super) fn typed(value: Value, data_type: &str) -> Value {
     let Some(text) = value.as_str().filter(|text| !text.is_empty()) else { return value };
     let converted = match data_type {
         // An integer that not even 64 bits hold stays text, so that no digit is lost.
-        "number" => javascript::number(text).filter(|number| !number.is_f64() || !javascript::is_big_integer(text)),
+        "number" => {
+            javascript::number(text).filter(|number| !number.is_f64() || !javascript::is_big_integer(text))
+        }
         "boolean" => text.parse::<bool>().ok().map(Value::from),
-        "object" => serde_json::from_str(text).ok().filter(|json: &Value| json.is_object() || json.is_array()),
+        "object" => {
+            serde_json::from_str(text).ok().filter(|json: &Value| json.is_object() || json.is_array())
+        }
         _ => None,
     };
     converted.unwrap_or(value)
@@ -144,7 +150,9 @@ pub(super) fn complete(grammar: Grammar, kind: RowKind, row: &mut Map<String, Va
         RowKind::Extra(_) => &[("sendIn", "headers".into())],
         RowKind::Multipart => &[("type", "text".into())],
         RowKind::PreRequestVariable | RowKind::PostResponseVariable => &[("local", false.into())],
-        RowKind::EnvironmentVariable | RowKind::Secret => &[("secret", false.into()), ("type", "text".into())],
+        RowKind::EnvironmentVariable | RowKind::Secret => {
+            &[("secret", false.into()), ("type", "text".into())]
+        }
         _ => &[],
     };
     for (member, default) in defaults {

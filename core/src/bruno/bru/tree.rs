@@ -47,7 +47,11 @@ pub(super) enum Written<'a> {
     Line(&'a str),
     List(Vec<&'a str>),
     /// `'''content'''`, and what follows on the same line.
-    Quoted { content: &'a str, suffix: &'a str, margin: Margin },
+    Quoted {
+        content: &'a str,
+        suffix: &'a str,
+        margin: Margin,
+    },
 }
 
 /// Each place that allows `'''` has its own way to take the indent off.
@@ -165,5 +169,9 @@ pub(super) fn annotation_block(content: &str) -> String {
     lines.pop_if(|line| is_blank(line));
     let lines = lines.strip_prefix(&[""]).unwrap_or(&lines);
     let indent = common_indent(lines.iter().copied());
-    lines.iter().map(|line| if is_blank(line) { "" } else { &line[indent..] }).collect::<Vec<_>>().join(ending)
+    lines
+        .iter()
+        .map(|line| if is_blank(line) { "" } else { &line[indent..] })
+        .collect::<Vec<_>>()
+        .join(ending)
 }

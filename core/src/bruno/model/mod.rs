@@ -28,7 +28,7 @@ use super::format::{Format, Syntax};
 /// The reader and editor of a format. To change a file, use [`Document`], which verifies.
 pub(crate) fn syntax(format: Format) -> &'static dyn Syntax {
     match format {
-        Format::Bru => unimplemented!("the .bru reader"),
+        Format::Bru => &super::bru::Bru,
         Format::Yml => unimplemented!("the YAML reader"),
     }
 }

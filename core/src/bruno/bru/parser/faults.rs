@@ -74,7 +74,9 @@ impl Parser<'_> {
             _ if line.starts_with('}') && lines::start_of_line(self.text, at) < at => {
                 "a closing `}` must be at the very start of its own line".into()
             }
-            _ if line.starts_with('}') => format!("an empty `{block}` block cannot hold blank lines or spaces"),
+            _ if line.starts_with('}') => {
+                format!("an empty `{block}` block cannot hold blank lines or spaces")
+            }
             _ if self.pair(at, false).is_some() => {
                 "this block cannot have spaces after its `{` or a blank line before this pair".into()
             }

@@ -27,7 +27,8 @@ pub(super) fn parse(grammar: Grammar, text: &str) -> Result<Vec<Block<'_>>, Pars
         if at == text.len() {
             return Ok(blocks);
         }
-        let (spec, name_end) = parser.block_name(at).ok_or_else(|| parser.unknown_block(at, blocks.last()))?;
+        let (spec, name_end) =
+            parser.block_name(at).ok_or_else(|| parser.unknown_block(at, blocks.last()))?;
         let block = parser.block(spec, at..name_end)?;
         parser.check_lists(&block)?;
         at = block.span.end;
@@ -146,7 +147,9 @@ impl<'a> Parser<'a> {
         let mut at = self.newlines(open);
         loop {
             let start = self.blanks(at);
-            let Some(key) = ["type", "content"].into_iter().find(|key| self.has(start, key)) else { return at };
+            let Some(key) = ["type", "content"].into_iter().find(|key| self.has(start, key)) else {
+                return at;
+            };
             let colon = self.blanks(start + key.len());
             if !self.has(colon, ":") {
                 return at;
@@ -170,7 +173,10 @@ impl<'a> Parser<'a> {
             Role::Auth(scheme) if *scheme == auth::OAUTH1 => block.first("private_key").filter(is_list),
             _ => None,
         };
-        list.map_or(Ok(()), |pair| Err(self.fault(pair.value_start, "this value must be text and not a list")))
+        list.map_or(
+            Ok(()),
+            |pair| Err(self.fault(pair.value_start, "this value must be text and not a list")),
+        )
     }
 
     fn bare_pair(&self, key: Range<usize>, value_start: usize, written: Written<'a>, end: usize) -> Pair<'a> {

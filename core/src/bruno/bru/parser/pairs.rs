@@ -19,10 +19,11 @@ impl<'a> Parser<'a> {
         let start = self.blanks(at);
         let (annotations, key_start) = self.annotations(start);
         let may_be_quoted = !is_assert && self.grammar != Grammar::Environment;
-        let (key, key_end) = may_be_quoted.then(|| self.quoted_key(key_start)).flatten().unwrap_or_else(|| {
-            let end = self.word_end(key_start, if is_assert { b":" } else { b": \t" });
-            (javascript::trim(&self.text[key_start..end]).into(), end)
-        });
+        let (key, key_end) =
+            may_be_quoted.then(|| self.quoted_key(key_start)).flatten().unwrap_or_else(|| {
+                let end = self.word_end(key_start, if is_assert { b":" } else { b": \t" });
+                (javascript::trim(&self.text[key_start..end]).into(), end)
+            });
         let colon = Some(self.blanks(key_end)).filter(|&colon| self.has(colon, ":"))?;
         let value_start = self.blanks(colon + 1);
         let (written, end) = self.value(value_start);
@@ -192,7 +193,14 @@ impl<'a> Parser<'a> {
             });
             if !key.is_empty() {
                 let (span, key_span) = (start..end, key_start..end);
-                pairs.push(Pair { span, annotations, key_span, key, value_start: end, written: Written::Line("") });
+                pairs.push(Pair {
+                    span,
+                    annotations,
+                    key_span,
+                    key,
+                    value_start: end,
+                    written: Written::Line(""),
+                });
             }
             // Only the first name may have space before its comma.
             at = if count == 0 { self.gap(end) } else { end };
