@@ -1,1 +1,159 @@
-//! x
+//! The configuration of the brukit servers: defaults < TOML file < environment < flags.
+//!
+//! The file is the one that `--config` names, else `brukit/config.toml` in the platform's
+//! configuration folder. Nothing is ever read from a project or a collection, because a cloned
+//! repository must not be able to widen what an agent may do.
+
+mod layers;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use figment::Figment;
+use serde::Deserialize;
+use serde_json::Value;
+
+pub use table::Server;
+
+/// All settings, with where each came from. Paths are absolute. `examples/config.toml` explains them.
+#[derive(Clone, Debug, Deserialize)]
+#[allow(missing_docs, reason = "the example file is their documentation")]
+#[non_exhaustive]
+pub struct Config {
+    pub state_dir: PathBuf,
+    pub data_dir: PathBuf,
+    pub log_level: String,
+    pub bruto: BrutoConfig,
+    pub bruno: BrunoConfig,
+    /// The file that was read, if there was one.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
+    /// The effective value and the source of each setting that concerns this server.
+    #[serde(skip)]
+    pub provenance: Vec<Provenance>,
+    /// Variables that look like ours and are not, each with advice.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// The `[bruto]` section.
+#[derive(Clone, Debug, Deserialize)]
+#[allow(missing_docs, reason = "the example file is their documentation")]
+#[non_exhaustive]
+pub struct BrutoConfig {
+    pub read_only: bool,
+    pub toolsets: Vec<String>,
+    pub project: Option<PathBuf>,
+    pub worktree_board: bool,
+    pub agent: Option<String>,
+    pub board_limit_bytes: u64,
+}
+
+/// The `[bruno]` section.
+#[derive(Clone, Debug, Deserialize)]
+#[allow(missing_docs, reason = "the example file is their documentation")]
+#[non_exhaustive]
+pub struct BrunoConfig {
+    pub read_only: bool,
+    pub toolsets: Vec<String>,
+    pub workspace_paths: Vec<PathBuf>,
+    pub allowed_roots: Vec<PathBuf>,
+    pub desktop_dir: Option<PathBuf>,
+    pub source_file_limit_bytes: u64,
+    pub collection_snapshot_limit_bytes: u64,
+    pub collection_snapshot_file_limit: u64,
+    pub cli_path: Option<PathBuf>,
+    pub node_path: Option<PathBuf>,
+    pub run_timeout_ms: u64,
+    pub run_output_limit_bytes: u64,
+    pub run_report_limit_bytes: u64,
+    pub run_concurrency: u64,
+    pub run_pass_env: Vec<String>,
+    pub allow_developer_sandbox: bool,
+    pub allow_insecure_tls: bool,
+    pub warm_cli: bool,
+    pub warm_cli_idle_ms: u64,
+}
+
+/// One effective setting.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Provenance {
+    /// Such as `bruno.cli_path`.
+    pub key: &'static str,
+    /// Its value.
+    pub value: Value,
+    /// Such as `default`, `variable BRUNO_CLI_PATH` or `flag --root`.
+    pub source: String,
+}
+
+/// What the process was started with.
+#[derive(Clone, Debug, Default)]
+pub struct Invocation {
+    /// The value of `--config`.
+    pub file: Option<PathBuf>,
+    /// The environment.
+    pub variables: Vec<(OsString, OsString)>,
+    /// The flags that were given.
+    pub flags: Vec<Flag>,
+    /// What relative paths in variables and flags start from.
+    pub working_folder: PathBuf,
+}
+
+/// A flag that sets a setting.
+#[derive(Clone, Debug)]
+pub struct Flag {
+    /// Such as `--project`.
+    pub name: &'static str,
+    /// Such as `bruto.project`.
+    pub key: &'static str,
+    /// The value, in the shape that the file would give it.
+    pub value: Value,
+    /// Whether this list adds to the configured one and does not replace it.
+    pub adds: bool,
+}
+
+/// A reason not to start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{origin}: {problem}")]
+pub struct ConfigError {
+    /// The file, variable or flag at fault.
+    origin: String,
+    problem: String,
+}
+
+/// Reads and checks the configuration. Only the variables that concern `server` count.
+pub fn load(server: Server, invocation: &Invocation) -> Result<Config, ConfigError> {
+    let file = invocation.file.as_deref().map(|file| layers::absolute(file, &invocation.working_folder));
+    let file = file.or_else(|| {
+        Some(dirs::config_dir()?.join("brukit").join("config.toml")).filter(|file| file.exists())
+    });
+
+    let mut figment = Figment::from(layers::defaults());
+    let from_file = file.as_deref().map(layers::file).transpose()?;
+    for layer in from_file.into_iter().chain(layers::variables(server, invocation)?) {
+        figment = figment.merge(layer);
+    }
+    for flag in &invocation.flags {
+        let layer = layers::flag(flag, &invocation.working_folder)?;
+        figment = if flag.adds { figment.admerge(layer) } else { figment.merge(layer) };
+    }
+
+    let unexpected =
+        |error: figment::Error| ConfigError { origin: "configuration".into(), problem: error.to_string() };
+    let mut config: Config = figment.extract().map_err(unexpected)?;
+    config.file = file;
+    config.warnings = layers::unknown_variables(server, invocation);
+    config.provenance = table::settings_of(server)
+        .map(|setting| Provenance {
+            key: setting.key,
+            value: figment.extract_inner(setting.key).unwrap_or(Value::Null),
+            source: figment
+                .find_metadata(setting.key)
+                .map_or("default".into(), |source| source.name.to_string()),
+        })
+        .collect();
+    Ok(config)
+}

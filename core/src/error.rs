@@ -117,6 +117,12 @@ impl Error {
         self
     }
 
+    /// Rewrites the message and the hint, such as to bound or to redact them.
+    #[must_use]
+    pub fn map_texts(self, rewrite: impl Fn(String) -> String) -> Self {
+        Self { message: rewrite(self.message), hint: rewrite(self.hint), ..self }
+    }
+
     /// The kind of failure.
     pub fn code(&self) -> Code {
         self.code

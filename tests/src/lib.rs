@@ -1,5 +1,73 @@
-//! The test harness.
+//! Drives the built binaries as their users do: over stdio, in a scratch home, against loopback.
+//!
+//! Everything here panics on a failure, because a failure is a failed test.
 
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+mod api;
 mod keyring;
+mod sandbox;
+mod server;
 
+use std::path::{Path, PathBuf};
+
+pub use api::{Api, Received, Response};
 pub use keyring::Keyring;
+pub use sandbox::{Outcome, Sandbox, Tree, tree};
+pub use server::{Answer, Server};
+use sha2::{Digest, Sha256};
+
+/// The extensions of Bruno's two formats, which are also their names in the tools.
+pub const FORMATS: [&str; 2] = ["bru", "yml"];
+
+/// The top folder of the repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A binary of the same build as the running test or benchmark.
+pub fn binary(name: &str) -> PathBuf {
+    let own = std::env::current_exe().unwrap();
+    let name = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let found = own.ancestors().skip(1).take(2).map(|folder| folder.join(&name)).find(|path| path.is_file());
+    found.unwrap_or_else(|| panic!("{name} is not built"))
+}
+
+/// The entry script of the pinned Bruno CLI of that version: `4.3.0` or `4.0.0`.
+pub fn bru(version: &str) -> PathBuf {
+    let package = if version == "4.0.0" { "bru-4.0" } else { "@usebruno/cli" };
+    let script = repository().join("node_modules").join(package).join("bin").join("bru.js");
+    assert!(script.is_file(), "{} is missing: run scripts/test, which installs it", script.display());
+    script
+}
+
+/// The real collections that `BRUKIT_CORPUS` names. They may be copied, read and edited, and must
+/// never be run, because their URLs are of other people's hosts.
+pub fn corpus() -> Option<PathBuf> {
+    let folder = std::env::var_os("BRUKIT_CORPUS").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    match &folder {
+        Some(folder) => assert!(folder.is_dir(), "BRUKIT_CORPUS names no folder"),
+        None => {
+            // Unlike `eprintln!`, this gets past the capture of the test runner.
+            let test = std::thread::current().name().unwrap_or_default().to_owned();
+            let notice = format!("{test}: the corpus was left out, because BRUKIT_CORPUS is not set\n");
+            std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+        }
+    }
+    folder
+}
+
+/// The SHA-256 of some bytes in hex, which for a file is its revision.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+/// Waits until `condition` holds, for a minute at most.
+#[track_caller]
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !condition() {
+        assert!(started.elapsed().as_secs() < 60, "gave up waiting until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}

@@ -1,1 +1,11 @@
-//! x
+//! Every test of the built binaries, in one executable to keep linking short.
+
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+mod batch;
+mod bruto;
+mod environments;
+mod insight;
+mod items;
+mod runs;
+mod structure;

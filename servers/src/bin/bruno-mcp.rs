@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `bruno-mcp` binary.
+
+fn main() -> std::process::ExitCode {
+    brukit::bruno_main()
+}

@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `bruto-mcp` binary.
+
+fn main() -> std::process::ExitCode {
+    brukit::bruto_main()
+}

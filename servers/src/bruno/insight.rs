@@ -1,0 +1,13 @@
+//! Tools.
+
+use brukit_core::bruno::Bruno;
+
+use crate::catalogue::Tool;
+
+pub(super) fn tools() -> Vec<Tool<Bruno>> {
+    Vec::new()
+}
+
+pub(super) fn prompts() -> Vec<crate::catalogue::Prompt> {
+    Vec::new()
+}

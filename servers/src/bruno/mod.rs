@@ -1,0 +1,77 @@
+//! The catalogue of bruno-mcp.
+
+mod batch;
+pub(crate) mod check_command;
+mod environments;
+mod insight;
+mod items;
+mod runs;
+pub(crate) mod secret_command;
+mod structure;
+
+use brukit_core::bruno::Bruno;
+use brukit_core::{Call, Error, Result};
+use serde_json::{Value, json};
+
+use crate::catalogue::{Product, Prompt, Reply, Resource, Tool};
+
+// The toolsets.
+const DISCOVERY: &str = "discovery";
+const COLLECTIONS: &str = "collections";
+const REQUESTS: &str = "requests";
+const ENVIRONMENTS: &str = "environments";
+const SECRETS: &str = "secrets";
+const RUNS: &str = "runs";
+
+impl Product for Bruno {
+    const NAME: &'static str = "bruno-mcp";
+    const INSTRUCTIONS: &'static str = "\
+Bruno API collections, in .bru or YAML. Use these tools and do not edit the files by hand.
+1. Find: list_collections gives each collectionRoot; then search_requests or list_items.
+2. Read: get_request gives the item and its revision.
+3. Change: pass that revision as expectedRevision, with a patch of only what differs. The reply has the diff and the next revision. dryRun previews; apply_changes does many at once.
+4. Verify: run_request, and check_collection.
+Keep credentials out of files: write {{name}} and ask the user to run `bruno-mcp secret set`. A failure has a hint that says what to do next.";
+
+    fn tools() -> Vec<Tool<Self>> {
+        let groups =
+            [structure::tools, items::tools, environments::tools, runs::tools, insight::tools, batch::tools];
+        let mut tools: Vec<_> = groups.into_iter().flat_map(|tools| tools()).collect();
+        let order = [DISCOVERY, COLLECTIONS, REQUESTS, ENVIRONMENTS, SECRETS, RUNS];
+        tools.sort_by_key(|tool| order.iter().position(|toolset| *toolset == tool.toolset));
+        tools
+    }
+
+    fn prompts() -> Vec<Prompt> {
+        insight::prompts()
+    }
+
+    fn resources() -> Vec<Resource> {
+        items::resources()
+    }
+
+    fn failure(error: &Error) -> String {
+        json!({"error": error.to_json()}).to_string()
+    }
+
+    /// A change stands even if its audit line cannot be written, and its reply says so.
+    fn observe(&self, call: &Call, outcome: &mut Result<Reply>) {
+        let audited = match &*outcome {
+            Ok(Reply::Json(result)) => self.audit(call, Ok(result)),
+            Ok(Reply::Text { .. }) => self.audit(call, Ok(&Value::Null)),
+            Err(error) => self.audit(call, Err(error)),
+        };
+        let Err(error) = audited else { return };
+        let warning = format!("The audit log was not written: {}", error.message());
+        tracing::warn!("{warning}");
+        if let Ok(Reply::Json(Value::Object(result))) = outcome
+            && let Value::Array(warnings) = result.entry("warnings").or_insert(json!([]))
+        {
+            warnings.push(warning.into());
+        }
+    }
+
+    fn shutdown(&self) {
+        runs::shutdown(self);
+    }
+}

@@ -1,0 +1,106 @@
+//! The command line of bruno-mcp.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use brukit_adapters::{Keychain, TokioProcesses};
+use brukit_config::{Config, Flag, Server};
+use brukit_core::Result;
+use brukit_core::bruno::{Bruno, RunSettings, Settings};
+use brukit_core::ports::storage::Limit;
+use clap::{CommandFactory, Parser, Subcommand};
+use serde_json::json;
+
+use super::{SharedCommand, SharedFlags, flag};
+use crate::bruno::{check_command, secret_command};
+use crate::catalogue::{Product, Selection};
+
+/// Lets AI agents explore, edit and run Bruno API collections.
+///
+/// Without a command it is an MCP server on stdin and stdout.
+#[derive(Parser)]
+#[command(name = Bruno::NAME, version)]
+struct CommandLine {
+    /// Allow the collections below this folder, besides the configured ones; repeatable
+    #[arg(long = "root", global = true, value_name = "DIR")]
+    roots: Vec<String>,
+    #[command(flatten)]
+    shared: SharedFlags,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Shared(SharedCommand),
+    /// Find the faults in a collection; exits with 1 if there are errors
+    Check(check_command::Arguments),
+    /// Manage secret values without showing them to a model
+    Secret(secret_command::Arguments),
+}
+
+/// Runs bruno-mcp with the arguments of this process.
+pub fn main() -> ExitCode {
+    super::finish(Bruno::NAME, run(CommandLine::parse()))
+}
+
+fn run(line: CommandLine) -> Result<ExitCode> {
+    let roots = Flag { adds: true, ..flag("--root", "bruno.allowed_roots", json!(line.roots)) };
+    let config = line.shared.load(Server::Bruno, [(!line.roots.is_empty()).then_some(roots)])?;
+    let settings = settings(&config);
+    let command = match line.command {
+        Some(Command::Check(arguments)) => return check_command::run(arguments, settings),
+        Some(Command::Secret(arguments)) => return secret_command::run(arguments, settings),
+        Some(Command::Shared(command)) => Some(command),
+        None => None,
+    };
+    let selection = Selection { read_only: config.bruno.read_only, toolsets: &config.bruno.toolsets };
+    super::run(command, super::dispatcher(connect(settings), &selection, &config)?, CommandLine::command())
+}
+
+/// The use cases on the real adapters.
+pub(crate) fn connect(settings: Settings) -> Bruno {
+    Bruno::new(
+        brukit_adapters::ports(),
+        Arc::new(Keychain::default()),
+        Arc::new(TokioProcesses::default()),
+        settings,
+    )
+}
+
+fn settings(config: &Config) -> Settings {
+    let bruno = &config.bruno;
+    let limit = |most, setting| Limit { most, setting };
+    Settings {
+        workspace_paths: bruno.workspace_paths.clone(),
+        allowed_roots: bruno.allowed_roots.clone(),
+        desktop_folder: bruno.desktop_dir.clone(),
+        state_folder: config.state_dir.clone(),
+        file_limit: limit(bruno.source_file_limit_bytes, "BRUNO_MCP_SOURCE_FILE_LIMIT_BYTES"),
+        snapshot_byte_limit: limit(
+            bruno.collection_snapshot_limit_bytes,
+            "BRUNO_MCP_COLLECTION_SNAPSHOT_LIMIT_BYTES",
+        ),
+        snapshot_file_limit: limit(
+            bruno.collection_snapshot_file_limit,
+            "BRUNO_MCP_COLLECTION_SNAPSHOT_FILE_LIMIT",
+        ),
+        run: RunSettings {
+            cli_path: bruno.cli_path.clone(),
+            node_path: bruno.node_path.clone(),
+            managed_cli_folder: config.data_dir.join("bru"),
+            temporary_folder: std::env::temp_dir(),
+            timeout: Duration::from_millis(bruno.run_timeout_ms),
+            output_limit: limit(bruno.run_output_limit_bytes, "BRUNO_MCP_RUN_OUTPUT_LIMIT_BYTES"),
+            report_limit: limit(bruno.run_report_limit_bytes, "BRUNO_MCP_RUN_REPORT_LIMIT_BYTES"),
+            concurrency: limit(bruno.run_concurrency, "BRUNO_MCP_RUN_CONCURRENCY"),
+            server_environment: std::env::vars_os().collect(),
+            pass_environment: bruno.run_pass_env.clone(),
+            allow_developer_sandbox: bruno.allow_developer_sandbox,
+            allow_insecure_tls: bruno.allow_insecure_tls,
+            warm_for: bruno.warm_cli.then(|| Duration::from_millis(bruno.warm_cli_idle_ms)),
+        },
+    }
+}

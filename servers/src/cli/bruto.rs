@@ -1,0 +1,59 @@
+//! The command line of bruto-mcp.
+
+use std::process::ExitCode;
+
+use brukit_config::{Config, Server};
+use brukit_core::Result;
+use brukit_core::bruto::{Bruto, Settings};
+use brukit_core::ports::storage::Limit;
+use clap::{CommandFactory, Parser};
+use serde_json::json;
+
+use super::{SharedCommand, SharedFlags, flag};
+use crate::catalogue::{Product, Selection};
+
+/// Lets AI agents read, claim and answer the notes of a Bruto task board.
+///
+/// Without a command it is an MCP server on stdin and stdout.
+#[derive(Parser)]
+#[command(name = Bruto::NAME, version)]
+struct CommandLine {
+    /// The folder with the board [default: the nearest one, going up]
+    #[arg(long, global = true, value_name = "DIR")]
+    project: Option<String>,
+    /// In a git worktree, use its own board and not the main checkout's
+    #[arg(long, global = true)]
+    worktree_board: bool,
+    #[command(flatten)]
+    shared: SharedFlags,
+    #[command(subcommand)]
+    command: Option<SharedCommand>,
+}
+
+/// Runs bruto-mcp with the arguments of this process.
+pub fn main() -> ExitCode {
+    super::finish(Bruto::NAME, run(CommandLine::parse()))
+}
+
+fn run(line: CommandLine) -> Result<ExitCode> {
+    let flags = [
+        line.project.map(|project| flag("--project", "bruto.project", json!(project))),
+        line.worktree_board.then(|| flag("--worktree-board", "bruto.worktree_board", json!(true))),
+    ];
+    let config = line.shared.load(Server::Bruto, flags)?;
+    let selection = Selection { read_only: config.bruto.read_only, toolsets: &config.bruto.toolsets };
+    let dispatcher =
+        super::dispatcher(Bruto::new(brukit_adapters::ports(), settings(&config)), &selection, &config)?;
+    super::run(line.command, dispatcher, CommandLine::command())
+}
+
+fn settings(config: &Config) -> Settings {
+    Settings {
+        project: config.bruto.project.clone(),
+        working_folder: super::working_folder(),
+        worktree_board: config.bruto.worktree_board,
+        agent: config.bruto.agent.clone(),
+        board_limit: Limit { most: config.bruto.board_limit_bytes, setting: "BRUTO_BOARD_LIMIT_BYTES" },
+        state_folder: config.state_dir.clone(),
+    }
+}

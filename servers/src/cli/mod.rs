@@ -1,0 +1,164 @@
+//! The command line that both binaries share.
+
+pub(crate) mod bruno;
+pub(crate) mod bruto;
+mod call;
+mod runtime;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use brukit_config::{Config, Flag, Invocation, Server};
+use brukit_core::{Caller, Code, Error, Result};
+use clap::{Args, Subcommand};
+use serde_json::json;
+
+use crate::catalogue::{Dispatcher, Product, Selection, reference};
+
+/// The flags of both binaries.
+#[derive(Args)]
+struct SharedFlags {
+    /// Read this TOML file in place of brukit/config.toml in your configuration folder
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Offer only the tools that change nothing
+    #[arg(long, global = true)]
+    read_only: bool,
+    /// Offer only these groups of tools, separated by commas
+    #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',')]
+    toolsets: Vec<String>,
+}
+
+/// The commands of both binaries.
+#[derive(Subcommand)]
+enum SharedCommand {
+    /// List the tools
+    Tools {
+        /// Print them as tools/list does, with their schemas
+        #[arg(long)]
+        json: bool,
+        /// Print the tool reference
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
+    },
+    /// Run one tool and print its result; exits with 1 if it fails
+    Call {
+        /// The tool's name
+        tool: String,
+        /// Its arguments as a JSON object, or - to read them from stdin
+        #[arg(value_name = "JSON")]
+        arguments: Option<String>,
+    },
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl SharedFlags {
+    /// The configuration, with these flags and the binary's `own` on top.
+    fn load(&self, server: Server, own: impl IntoIterator<Item = Option<Flag>>) -> Result<Config> {
+        let (read_only, toolsets) = match server {
+            Server::Bruto => ("bruto.read_only", "bruto.toolsets"),
+            Server::Bruno => ("bruno.read_only", "bruno.toolsets"),
+        };
+        let shared = [
+            self.read_only.then(|| flag("--read-only", read_only, json!(true))),
+            (!self.toolsets.is_empty()).then(|| flag("--toolsets", toolsets, json!(self.toolsets))),
+        ];
+        let invocation = Invocation {
+            file: self.config.clone(),
+            variables: std::env::vars_os().collect(),
+            flags: shared.into_iter().chain(own).flatten().collect(),
+            working_folder: working_folder(),
+        };
+        let config = brukit_config::load(server, &invocation)
+            .map_err(|error| Error::invalid(error.to_string(), "Correct or remove it, and start again."))?;
+        runtime::start_logging(&config.log_level);
+        config.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        Ok(config)
+    }
+}
+
+fn flag(name: &'static str, key: &'static str, value: serde_json::Value) -> Flag {
+    Flag { name, key, value, adds: false }
+}
+
+/// Offers `product` with the chosen tools, or says which setting names an unknown toolset.
+fn dispatcher<P: Product>(
+    product: P,
+    selection: &Selection<'_>,
+    config: &Config,
+) -> Result<Arc<Dispatcher<P>>> {
+    Dispatcher::new(product, selection).map(Arc::new).map_err(|error| {
+        let setting = config.provenance.iter().find(|setting| setting.key.ends_with(".toolsets"));
+        let source = setting.map_or("toolsets", |setting| &setting.source);
+        Error::invalid(format!("{source}: {}", error.message()), error.hint())
+    })
+}
+
+/// Runs a shared command, or with none the server.
+fn run<P: Product>(
+    command: Option<SharedCommand>,
+    dispatcher: Arc<Dispatcher<P>>,
+    mut definition: clap::Command,
+) -> Result<ExitCode> {
+    match command {
+        None => runtime::run(&dispatcher, async {
+            crate::mcp::serve(dispatcher.clone()).await.map_err(|reason| {
+                Error::new(Code::IoError, reason, "Start this server from an MCP client, or see --help.")
+            })?;
+            Ok(ExitCode::SUCCESS)
+        }),
+        Some(SharedCommand::Call { tool, arguments }) => call::run(&dispatcher, tool, arguments),
+        Some(SharedCommand::Tools { json, markdown }) => {
+            let tools = dispatcher.tools();
+            print(match (json, markdown) {
+                (true, _) => {
+                    format!("{:#}", json!(tools.iter().map(crate::mcp::describe).collect::<Vec<_>>()))
+                }
+                (_, true) => reference::markdown(tools),
+                _ => reference::summary(tools),
+            });
+            Ok(ExitCode::SUCCESS)
+        }
+        Some(SharedCommand::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut definition, P::NAME, &mut script);
+            print(String::from_utf8_lossy(&script));
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Ends a binary: a failure goes to stderr, with its hint.
+fn finish(name: &str, outcome: Result<ExitCode>) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        drop(writeln!(std::io::stderr(), "{name}: {}\n{}", error.message(), error.hint()));
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints `text` as whole lines. Unlike `println!` it does not panic when the reader has left.
+pub(crate) fn print(text: impl AsRef<str>) {
+    drop(writeln!(std::io::stdout(), "{}", text.as_ref().trim_end_matches('\n')));
+}
+
+/// The folder that the process was started in. A client may start it in one that is gone.
+pub(crate) fn working_folder() -> PathBuf {
+    std::env::current_dir().unwrap_or_else(|_| std::path::MAIN_SEPARATOR_STR.into())
+}
+
+/// The person at the shell, as the caller of a use case.
+pub(crate) struct Terminal;
+
+impl Caller for Terminal {
+    fn is_cancelled(&self) -> bool {
+        runtime::is_stopping()
+    }
+
+    fn progress(&self, _done: u64, _total: Option<u64>, _message: &str) {}
+}

@@ -1,0 +1,135 @@
+//! Standard input and output, each on a thread of its own, so that a client that stalls cannot hold
+//! up a signal or the exit.
+
+use std::io::{self, BufRead, Read, Write};
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::sync::{mpsc, oneshot};
+
+use super::repair::{self, LONGEST_LINE};
+
+/// How much is kept of the end of a line that is too long, to find its id there.
+const TAIL: usize = 256;
+
+pub(super) fn connect() -> io::Result<(Input, Output, Flusher)> {
+    let (to_server, lines) = mpsc::channel(16);
+    let (to_client, outgoing) = std::sync::mpsc::channel();
+    let refusals = to_client.clone();
+    std::thread::Builder::new().name("stdin".into()).spawn(move || read_lines(&to_server, &refusals))?;
+    std::thread::Builder::new().name("stdout".into()).spawn(move || write_lines(&outgoing))?;
+    let input = Input { lines, current: io::Cursor::default() };
+    Ok((input, Output { to_client: to_client.clone(), line: Vec::new() }, Flusher(to_client)))
+}
+
+enum Outgoing {
+    Line(Vec<u8>),
+    /// Asks to be told once everything before it is written.
+    Mark(oneshot::Sender<()>),
+}
+
+type ToClient = std::sync::mpsc::Sender<Outgoing>;
+
+fn read_lines(to_server: &mpsc::Sender<Vec<u8>>, to_client: &ToClient) {
+    let mut stdin = io::stdin().lock();
+    while let Ok(Some(line)) = next_line(&mut stdin) {
+        let is_delivered = match line.trim_ascii() {
+            [] => true,
+            _ => match repair::screen(line) {
+                Ok(line) => to_server.blocking_send(line).is_ok(),
+                Err(answer) => to_client.send(Outgoing::Line(format!("{answer}\n").into_bytes())).is_ok(),
+            },
+        };
+        if !is_delivered {
+            return;
+        }
+    }
+}
+
+/// A line with its newline. Of one that is too long, only the start and the end are kept.
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    let mut budget = LONGEST_LINE;
+    while input.take(budget as u64).read_until(b'\n', &mut line)? > 0 && !line.ends_with(b"\n") {
+        if line.len() > LONGEST_LINE + TAIL {
+            line.drain(LONGEST_LINE..line.len() - TAIL);
+        }
+        budget = 1 << 16;
+    }
+    if !line.is_empty() && !line.ends_with(b"\n") {
+        line.push(b'\n');
+    }
+    Ok(Some(line).filter(|line| !line.is_empty()))
+}
+
+fn write_lines(outgoing: &std::sync::mpsc::Receiver<Outgoing>) {
+    for message in outgoing {
+        match message {
+            Outgoing::Line(line) => {
+                let mut stdout = io::stdout().lock();
+                if stdout.write_all(&line).and_then(|()| stdout.flush()).is_err() {
+                    return;
+                }
+            }
+            Outgoing::Mark(reached) => drop(reached.send(())),
+        }
+    }
+}
+
+/// The lines that passed the screening.
+pub(super) struct Input {
+    lines: mpsc::Receiver<Vec<u8>>,
+    current: io::Cursor<Vec<u8>>,
+}
+
+impl AsyncRead for Input {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        if self.current.fill_buf()?.is_empty() {
+            self.current = io::Cursor::new(ready!(self.lines.poll_recv(context)).unwrap_or_default());
+        }
+        Pin::new(&mut self.current).poll_read(context, buffer)
+    }
+}
+
+/// Hands over whole lines only, so that they never mix with the answers of the screening.
+pub(super) struct Output {
+    to_client: ToClient,
+    line: Vec<u8>,
+}
+
+impl AsyncWrite for Output {
+    fn poll_write(mut self: Pin<&mut Self>, _: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        self.line.extend_from_slice(bytes);
+        if self.line.ends_with(b"\n") {
+            let line = std::mem::take(&mut self.line);
+            self.to_client.send(Outgoing::Line(line)).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        }
+        Poll::Ready(Ok(bytes.len()))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+}
+
+pub(super) struct Flusher(ToClient);
+
+impl Flusher {
+    /// Waits, within reason, until the last answer is written.
+    pub(super) async fn finish(self) {
+        let (mark, reached) = oneshot::channel();
+        if self.0.send(Outgoing::Mark(mark)).is_ok() {
+            drop(tokio::time::timeout(Duration::from_secs(5), reached).await);
+        }
+    }
+}
