@@ -1,13 +1,281 @@
-//! `bruno-mcp secret`.
+//! `bruno-mcp secret`: managing values from a shell, so that they never pass through a model.
 
+use std::io::{IsTerminal, Read, Write};
+use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use brukit_core::Result;
-use brukit_core::bruno::Settings;
+use brukit_core::bruno::environment::{Scope, SecretOrigin};
+use brukit_core::bruno::{Bruno, Settings};
+use brukit_core::{Call, Client, Code, Error, Result};
+use clap::{ArgGroup, Args, Subcommand};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-#[derive(clap::Args)]
-pub(crate) struct Arguments {}
+use crate::catalogue::{Product, Reply};
+use crate::cli::bruno::connect;
+use crate::cli::{Terminal, print, working_folder};
 
-pub(crate) fn run(_arguments: Arguments, _settings: Settings) -> Result<ExitCode> {
-    Ok(ExitCode::FAILURE)
+/// The most bytes read from stdin, so that an endless stream cannot fill the memory.
+const LONGEST_VALUE: u64 = 1 << 20;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// The collection's folder [default: the collection that the working folder is in]
+    #[arg(long, global = true, value_name = "DIR")]
+    collection: Option<PathBuf>,
+    /// A workspace's folder or file, for its global environments
+    #[arg(long, global = true, value_name = "DIR", conflicts_with = "collection")]
+    workspace: Option<PathBuf>,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Store a value from a hidden prompt or from stdin, and declare the secret if need be
+    Set {
+        #[command(flatten)]
+        secret: Named,
+        // Caught here, because the parser's complaint about a stray word would print it.
+        #[arg(hide = true)]
+        stray: Vec<String>,
+    },
+    /// List the secrets and whether each has a value
+    List {
+        /// Only this environment
+        #[arg(long, short, value_name = "NAME")]
+        environment: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Delete a secret; its value is gone for good
+    Delete {
+        #[command(flatten)]
+        secret: Named,
+        /// Keep its name in the environment's file
+        #[arg(long)]
+        value_only: bool,
+    },
+    /// Bring the values along after a folder or an environment was renamed from outside
+    #[command(group(ArgGroup::new("origin").required(true).multiple(true)))]
+    Move {
+        /// The folder's old path
+        #[arg(long, value_name = "OLD", group = "origin")]
+        from: Option<PathBuf>,
+        /// The environment's old name
+        #[arg(long, value_name = "OLD", group = "origin", requires = "environment")]
+        from_environment: Option<String>,
+        /// Only this environment
+        #[arg(long, short, value_name = "NAME")]
+        environment: Option<String>,
+    },
+}
+
+#[derive(Args)]
+struct Named {
+    /// The environment that declares the secret
+    #[arg(long, short, value_name = "NAME")]
+    environment: String,
+    /// The secret's name
+    name: String,
+}
+
+pub(crate) fn run(arguments: Arguments, mut settings: Settings) -> Result<ExitCode> {
+    // A shell lacks the roots in the MCP client's configuration, and its user may name any folder.
+    let (argument, path) = match (&arguments.workspace, &arguments.collection) {
+        (Some(workspace), _) => {
+            settings.workspace_paths = vec![absolute(workspace)];
+            ("workspacePath", absolute(workspace))
+        }
+        (None, collection) => {
+            let root = collection.as_deref().map_or_else(enclosing_collection, |root| Ok(absolute(root)))?;
+            settings.allowed_roots = vec![root.clone()];
+            ("collectionRoot", root)
+        }
+    };
+    let place = json!({ argument: path.to_string_lossy() });
+    let shell = Shell { bruno: connect(settings), scope: typed(&place)?, place };
+    match arguments.action {
+        Action::Set { stray, .. } if !stray.is_empty() => Err(Error::invalid(
+            "The value is never an argument, because the shell's history and other users could see it.",
+            "Run the command again with the name alone, and type the value or pipe it in.",
+        )),
+        Action::Set { secret, .. } => shell.set(&secret),
+        Action::List { environment, json } => shell.list(environment.as_deref(), json),
+        Action::Delete { secret, value_only } => shell.delete(&secret, value_only),
+        Action::Move { from, from_environment, environment } => {
+            let origin =
+                SecretOrigin { folder: from.as_deref().map(absolute), environment: from_environment };
+            shell.adopt(environment.as_deref(), &origin)
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Shell {
+    bruno: Bruno,
+    scope: Scope,
+    /// The scope as a tool's arguments.
+    place: Value,
+}
+
+impl Shell {
+    fn set(&self, secret: &Named) -> Result<()> {
+        // Nobody should type a value only to hear that the environment's name was wrong.
+        self.bruno.declares_secret(&self.scope, &secret.environment, &secret.name)?;
+        let value = read_value(&secret.name)?;
+        let (revision, _) = self.bruno.declares_secret(&self.scope, &secret.environment, &secret.name)?;
+        let mut arguments = secret.arguments(&revision);
+        arguments["value"] = value.into();
+        self.audited("secret set", arguments, |call| self.bruno.set_secret(call, input_of(call)?))?;
+        print(format!("Stored {} for {}.", secret.name, secret.environment));
+        Ok(())
+    }
+
+    fn list(&self, environment: Option<&str>, as_json: bool) -> Result<()> {
+        let (secrets, unreadable) = self.bruno.list_secrets(&self.scope, environment)?;
+        unreadable.iter().for_each(|why| note(why));
+        if as_json {
+            print(format!("{:#}", json!(secrets)));
+        } else if secrets.is_empty() {
+            note("No secrets are declared.");
+        } else {
+            for secret in secrets {
+                let state = if secret.present { "present" } else { "missing" };
+                print(format!("{}\t{}\t{state}", secret.environment, secret.name));
+            }
+        }
+        Ok(())
+    }
+
+    fn delete(&self, secret: &Named, value_only: bool) -> Result<()> {
+        let Named { environment, name } = secret;
+        let declared = self.bruno.declares_secret(&self.scope, environment, name);
+        let revision = declared.as_ref().map_or("", |(revision, _)| revision);
+        let mut arguments = secret.arguments(revision);
+        arguments["confirm"] = true.into();
+        self.audited("secret delete", arguments, |call| match &declared {
+            Ok((_, true)) if !value_only => self.bruno.delete_secret(call, input_of(call)?),
+            // A value outlives a row or a file that was removed from outside.
+            _ if self.bruno.forget_secret(&self.scope, environment, name)? => Ok(json!({})),
+            Err(error) => Err(error.clone()),
+            Ok(_) => Err(Error::new(
+                Code::NotFound,
+                format!("No value is stored for {name:?} in {environment:?} of this folder."),
+                "See `bruno-mcp secret list`.",
+            )),
+        })?;
+        print(format!("Deleted {name} from {environment}."));
+        Ok(())
+    }
+
+    fn adopt(&self, environment: Option<&str>, origin: &SecretOrigin) -> Result<()> {
+        self.audited("secret move", json!({ "environment": environment }), |_| {
+            let adopted = self.bruno.adopt_secrets(&self.scope, environment, origin)?;
+            adopted.iter().for_each(|it| print(format!("Brought {} for {}.", it.name, it.environment)));
+            if adopted.is_empty() {
+                return Err(Error::new(
+                    Code::NotFound,
+                    "No secret that lacks a value here has one under the old name.",
+                    "Give the old path or name exactly. A value that is already here is never replaced.",
+                ));
+            }
+            Ok(json!({}))
+        })
+    }
+
+    /// Does `work`, logs it as a tool's call is logged, and shows its warnings.
+    fn audited(
+        &self,
+        tool: &'static str,
+        arguments: Value,
+        work: impl FnOnce(&Call) -> Result<Value>,
+    ) -> Result<()> {
+        let members = [&self.place, &arguments].into_iter().filter_map(Value::as_object).flatten();
+        let call = Call {
+            tool,
+            arguments: members.map(|(key, value)| (key.clone(), value.clone())).collect(),
+            client: Some(Client {
+                name: Bruno::NAME.into(),
+                version: Some(env!("CARGO_PKG_VERSION").into()),
+            }),
+            caller: Arc::new(Terminal),
+        };
+        let mut outcome = work(&call).map(Reply::Json);
+        self.bruno.observe(&call, &mut outcome);
+        if let Reply::Json(reply) = outcome? {
+            reply["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str).for_each(note);
+        }
+        Ok(())
+    }
+}
+
+impl Named {
+    fn arguments(&self, revision: &str) -> Value {
+        json!({"environment": self.environment, "name": self.name, "expectedRevision": revision})
+    }
+}
+
+fn input_of<Input: DeserializeOwned>(call: &Call) -> Result<Input> {
+    typed(&call.arguments.clone().into())
+}
+
+fn typed<Input: DeserializeOwned>(arguments: &Value) -> Result<Input> {
+    Input::deserialize(arguments)
+        .map_err(|_| Error::new(Code::Internal, "The command built a wrong input.", "Please report this."))
+}
+
+/// Piped text loses one final line break, which `echo` and editors add, and a leading BOM.
+fn read_value(name: &str) -> Result<String> {
+    let unreadable = |error: std::io::Error| {
+        Error::invalid(format!("The value cannot be read: {error}."), "Type it, or pipe it in as UTF-8 text.")
+    };
+    if std::io::stdin().is_terminal() {
+        return rpassword::prompt_password(format!("Value of {name} (hidden): ")).map_err(unreadable);
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().take(LONGEST_VALUE + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > LONGEST_VALUE {
+        return Err(Error::new(
+            Code::LimitExceeded,
+            "The value is longer than 1 MiB.",
+            "Pipe in the secret alone.",
+        ));
+    }
+    let text = std::io::read_to_string(bytes.as_slice()).map_err(unreadable)?;
+    let text = text.trim_start_matches('\u{feff}');
+    Ok(text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(text).to_owned())
+}
+
+fn enclosing_collection() -> Result<PathBuf> {
+    let here = working_folder();
+    let is_collection = |folder: &&Path| {
+        ["opencollection.yml", "bruno.json"].iter().any(|marker| folder.join(marker).is_file())
+    };
+    here.ancestors().find(is_collection).map(Path::to_owned).ok_or_else(|| {
+        let message = format!("{} is not in a collection.", here.display());
+        Error::new(
+            Code::NotFound,
+            message,
+            "Give --collection DIR, or --workspace DIR for global environments.",
+        )
+    })
+}
+
+/// `..` is resolved as a shell's `cd` does it, which also works for a folder that is gone.
+fn absolute(path: &Path) -> PathBuf {
+    let mut absolute = PathBuf::new();
+    for part in working_folder().join(path).components() {
+        match part {
+            Component::ParentDir => drop(absolute.pop()),
+            part => absolute.push(part),
+        }
+    }
+    absolute
+}
+
+fn note(text: &str) {
+    drop(writeln!(std::io::stderr(), "{text}"));
 }

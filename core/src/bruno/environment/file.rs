@@ -3,87 +3,88 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::owner::FOLDER;
 use super::rows::secret_names;
 use super::{Owner, SecretKey};
 use crate::bruno::Bruno;
+use crate::bruno::collection::{ENVIRONMENTS, Editing, Subject, format_of, stem};
 use crate::bruno::format::{FileKind, Format};
 use crate::bruno::model::Document;
-use crate::ports::storage::{Kind, Limit};
-use crate::text::suggest::nearest;
-use crate::write::Transaction;
-use crate::{Code, Error, Location, RelPath, Result};
+use crate::ports::revisions::Revision;
+use crate::ports::storage::{Fault, Kind};
+use crate::text::lines::clip;
+use crate::{Code, Error, RelPath, Result, nearest};
 
 /// An environment's file, which may or may not parse.
 pub(super) struct EnvironmentFile {
     /// The stem as the disk spells it.
     pub(super) name: String,
     pub(super) path: RelPath,
-    pub(super) at: Location,
-    pub(super) bytes: Arc<Vec<u8>>,
-    format: Format,
+    bytes: Arc<Vec<u8>>,
+    pub(super) format: Format,
 }
 
 impl Owner {
-    /// The names of its environments, sorted without regard to case.
-    pub(super) fn names(&self, transaction: &Transaction<'_>) -> Result<Vec<String>> {
-        let entries = transaction.list(&self.location.join(FOLDER))?;
-        let files = entries.iter().filter(|(_, kind)| matches!(kind, Kind::File | Kind::Link));
-        let mut names: Vec<_> = files.filter_map(|(file, _)| self.name_of(file)).map(str::to_owned).collect();
-        names.sort_by_cached_key(|name| name.to_lowercase());
-        Ok(names)
+    /// The files of its environments, sorted by name without regard to case.
+    pub(super) fn paths(&self, editing: &Editing<'_, '_>) -> Result<Vec<RelPath>> {
+        let folder = RelPath::default().join(ENVIRONMENTS);
+        let mut paths: Vec<_> = (editing.transaction.list(&self.location.join(&folder))?.iter())
+            .filter(|(name, kind)| {
+                matches!(kind, Kind::File | Kind::Link) && format_of(name) == Some(self.format)
+            })
+            .map(|(name, _)| folder.join(name))
+            .collect();
+        paths.sort_by_cached_key(|path| stem(path).to_lowercase());
+        Ok(paths)
     }
 
     /// The environment that a caller named, by its name or its file. The name is looked up in the
     /// listing, so it cannot lead elsewhere, and a filesystem that ignores case cannot give one
     /// environment two sets of secrets.
-    pub(super) fn find(
+    pub(super) fn find(&self, editing: &mut Editing<'_, '_>, given: &str) -> Result<EnvironmentFile> {
+        let paths = self.paths(editing)?;
+        if let Some(path) = paths.iter().find(|path| stem(path) == given) {
+            return EnvironmentFile::read(editing, path);
+        }
+        let given = RelPath::parse(given).map_err(|error| error.with_hint("Give the environment's name."))?;
+        let file = given.below(&RelPath::default().join(ENVIRONMENTS)).unwrap_or(given);
+        match paths.iter().find(|path| path.name() == file.as_str()) {
+            Some(path) => EnvironmentFile::read(editing, path),
+            None => Err(self.not_found(editing, clip(file.as_str(), 300), &paths)),
+        }
+    }
+
+    /// The same, for a change: it must be at the `expected` revision.
+    pub(super) fn find_at(
         &self,
-        transaction: &mut Transaction<'_>,
+        editing: &mut Editing<'_, '_>,
         given: &str,
-        limit: Limit,
+        expected: &str,
     ) -> Result<EnvironmentFile> {
-        let names = self.names(transaction)?;
-        if names.iter().any(|name| name == given) {
-            return self.read(transaction, given, limit);
-        }
-        let path = RelPath::parse(given).map_err(|error| error.with_hint("Give the environment's name."))?;
-        let file = path.below(&RelPath::default().join(FOLDER)).unwrap_or(path);
-        match self.name_of(file.as_str()).filter(|stem| names.iter().any(|name| name == stem)) {
-            Some(name) => self.read(transaction, name, limit),
-            None => Err(self.not_found(transaction, file.as_str(), &names)),
-        }
+        let file = self.find(editing, given)?;
+        editing.check_revision(&file.subject(), expected)?;
+        Ok(file)
     }
 
-    /// The file of `name`, which is one of [`Owner::names`].
-    pub(super) fn read(
-        &self,
-        transaction: &mut Transaction<'_>,
-        name: &str,
-        limit: Limit,
-    ) -> Result<EnvironmentFile> {
-        let path = self.path_of(name);
-        let at = self.location.join(&path);
-        let bytes = transaction.read(&at, limit)?.ok_or_else(|| self.not_found(transaction, name, &[]))?;
-        Ok(EnvironmentFile { name: name.to_owned(), path, at, bytes, format: self.format })
-    }
-
-    fn not_found(&self, transaction: &Transaction<'_>, given: &str, names: &[String]) -> Error {
+    fn not_found(&self, editing: &Editing<'_, '_>, given: &str, paths: &[RelPath]) -> Error {
         let (kind, own) = (self.kind.word(), self.format.extension());
         let other = if self.format == Format::Bru { "yml" } else { "bru" };
         let foreign = format!("{}.{other}", given.strip_suffix(&format!(".{other}")).unwrap_or(given));
-        if transaction.list(&self.location.join(FOLDER)).is_ok_and(|files| files.contains_key(&foreign)) {
+        if editing
+            .transaction
+            .list(&self.location.join(ENVIRONMENTS))
+            .is_ok_and(|files| files.contains_key(&foreign))
+        {
             return Error::new(
                 Code::MixedFormat,
                 format!(
-                    "{FOLDER}/{foreign} is a .{other} file, and this {kind}'s environments are .{own} files."
+                    "{ENVIRONMENTS}/{foreign} is a .{other} file, and this {kind}'s environments are .{own} files."
                 ),
                 "Bruno skips such a file. Use create_environment to make one in the right format.",
             );
         }
-        let known = || names.iter().map(String::as_str);
+        let known = || paths.iter().map(stem);
         let hint = match nearest(given, known(), 3).as_slice() {
-            _ if names.is_empty() => "It has none yet; create_environment makes one.".to_owned(),
+            _ if paths.is_empty() => "It has none yet; create_environment makes one.".to_owned(),
             [] => {
                 format!("Choose among {:?}, or see list_environments.", known().take(12).collect::<Vec<_>>())
             }
@@ -98,6 +99,30 @@ impl Owner {
 }
 
 impl EnvironmentFile {
+    /// Reads one of [`Owner::paths`].
+    pub(super) fn read(editing: &mut Editing<'_, '_>, path: &RelPath) -> Result<Self> {
+        let bytes = editing.read(path)?.ok_or_else(|| Fault::NotFound.at(&editing.collection.at(path)))?;
+        Ok(Self { name: stem(path).to_owned(), path: path.clone(), bytes, format: editing.collection.format })
+    }
+
+    /// The same file once it has moved to `path`.
+    pub(super) fn at(&self, path: &RelPath) -> Self {
+        Self {
+            name: stem(path).to_owned(),
+            path: path.clone(),
+            bytes: self.bytes.clone(),
+            format: self.format,
+        }
+    }
+
+    pub(super) fn subject(&self) -> Subject {
+        Subject::File(self.path.clone())
+    }
+
+    pub(super) fn revision(&self) -> Revision {
+        Revision::of(&*self.bytes)
+    }
+
     pub(super) fn parse(&self) -> Result<Document> {
         Document::parse(self.format, FileKind::Environment, &self.path, &self.bytes)
     }
@@ -144,22 +169,23 @@ impl Bruno {
         let is_not_ours = |error: &Error| {
             matches!(error.code(), Code::PathNotAllowed | Code::NotFound | Code::InvalidArgument)
         };
-        let mut transaction = Transaction::new(&*self.ports.storage);
-        let mut keys = Vec::new();
-        let names = match owner.names(&transaction) {
-            Err(error) if is_not_ours(&error) => Vec::new(),
-            names => names?,
-        };
-        for name in names {
-            match owner.read(&mut transaction, &name, self.settings.file_limit) {
-                Ok(file) => {
-                    keys.extend(file.possible_secrets().iter().map(|secret| owner.secret(&name, secret)))
+        self.reading(&owner.as_collection(), |editing| {
+            let paths = match owner.paths(editing) {
+                Err(error) if is_not_ours(&error) => Vec::new(),
+                paths => paths?,
+            };
+            let mut keys = Vec::new();
+            for path in paths {
+                match EnvironmentFile::read(editing, &path) {
+                    Ok(file) => {
+                        keys.extend(file.possible_secrets().iter().map(|name| owner.secret(&file.name, name)))
+                    }
+                    Err(error) if is_not_ours(&error) => {}
+                    Err(error) => return Err(error),
                 }
-                Err(error) if is_not_ours(&error) => {}
-                Err(error) => return Err(error),
             }
-        }
-        Ok(keys)
+            Ok(keys)
+        })
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::file::EnvironmentFile;
 use super::rows::{is_enabled, is_secret, name_of, rows};
 use super::{Owner, SecretKey};
 use crate::Result;
 use crate::bruno::Bruno;
-use crate::write::Transaction;
+use crate::bruno::collection::Editing;
 
 /// An environment with its `extends` chain flattened.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +39,20 @@ pub(in crate::bruno) struct Variable {
 impl Bruno {
     /// The environment `name`, or `NOT_FOUND` with near matches. The keychain is not asked.
     pub(in crate::bruno) fn environment(&self, owner: &Owner, name: &str) -> Result<Environment> {
-        let mut transaction = Transaction::new(&*self.ports.storage);
-        let mut model = |name: &str| -> Result<(String, Value)> {
-            let file = owner.find(&mut transaction, name, self.settings.file_limit)?;
-            Ok((file.name.clone(), file.parse()?.model().clone()))
-        };
-        let (name, own) = model(name)?;
-        Ok(Environment::flatten(owner, &name, own, |parent| Some(model(parent).ok()?.1)))
+        self.reading(&owner.as_collection(), |editing| {
+            let file = owner.find(editing, name)?;
+            Ok(file.flatten(owner, editing, file.parse()?.model()))
+        })
+    }
+}
+
+impl EnvironmentFile {
+    /// This environment, whose model is `model`, with what it inherits from its siblings.
+    pub(super) fn flatten(&self, owner: &Owner, editing: &mut Editing<'_, '_>, model: &Value) -> Environment {
+        Environment::flatten(owner, &self.name, model.clone(), |name| {
+            let parent = owner.find(editing, name).ok().filter(|parent| parent.name == name)?;
+            Some(parent.parse().ok()?.model().clone())
+        })
     }
 }
 

@@ -1,10 +1,12 @@
 //! Whose environments they are: a collection's, or a workspace's global ones.
 
-use crate::bruno::format::Format;
-use crate::{Location, RelPath};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-/// The folder, directly in a collection or workspace, that holds its environments.
-pub(super) const FOLDER: &str = "environments";
+use crate::bruno::Bruno;
+use crate::bruno::collection::{Collection, ENVIRONMENTS, Editing};
+use crate::bruno::format::Format;
+use crate::{Error, Location, RelPath, Result};
 
 /// A collection or a workspace, as far as its environments are concerned.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,14 +45,48 @@ impl Owner {
         Self { kind: OwnerKind::Workspace, location: folder.clone(), format: Format::Yml }
     }
 
-    /// The file of the environment `name`, which is a stem from the disk or a checked new name.
-    pub(super) fn path_of(&self, name: &str) -> RelPath {
-        RelPath::default().join(FOLDER).join(format!("{name}.{}", self.format.extension()))
+    /// What reads and changes of its files go through.
+    pub(super) fn as_collection(&self) -> Collection {
+        Collection::new(self.location.clone(), self.format)
     }
 
-    /// The environment that a file in [`FOLDER`] holds, if it is of this owner's format.
-    pub(super) fn name_of<'a>(&self, file_name: &'a str) -> Option<&'a str> {
-        let stem = file_name.strip_suffix(self.format.extension())?.strip_suffix('.')?;
-        (!stem.is_empty()).then_some(stem)
+    /// The file for a new environment whose `name` is portable.
+    pub(super) fn path_of(&self, name: &str) -> RelPath {
+        RelPath::default().join(ENVIRONMENTS).join(format!("{name}.{}", self.format.extension()))
+    }
+}
+
+/// The arguments that name an owner.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Scope {
+    collection_root: Option<String>,
+    workspace_path: Option<String>,
+}
+
+impl Scope {
+    /// It may wait for the owner's lock, so it must not be called while a session is held.
+    pub(super) fn open(&self, bruno: &Bruno) -> Result<Owner> {
+        let [root, workspace] = [&self.collection_root, &self.workspace_path]
+            .map(|path| path.as_deref().filter(|path| !path.is_empty()));
+        match (root, workspace) {
+            (Some(root), None) => bruno.collection(root).map(|it| Owner::collection(&it.location, it.format)),
+            (None, Some(path)) => Ok(Owner::workspace(&bruno.workspace(Some(path))?.folder)),
+            _ => Err(Error::invalid(
+                "Exactly one of collectionRoot and workspacePath is required.",
+                "Give collectionRoot for a collection's environments, or workspacePath for global ones.",
+            )),
+        }
+    }
+
+    /// The owner for one change of a batch, which cannot leave the batch's collection.
+    pub(super) fn within(&self, editing: &Editing<'_, '_>) -> Result<Owner> {
+        if self.workspace_path.is_some() {
+            return Err(Error::invalid(
+                "workspacePath cannot be used among the changes to a collection.",
+                "Change a global environment with a call of its own.",
+            ));
+        }
+        Ok(Owner::collection(&editing.collection.location, editing.collection.format))
     }
 }

@@ -6,6 +6,12 @@ pub(super) fn rows(model: &Value) -> &[Value] {
     model["variables"].as_array().map_or(&[], Vec::as_slice)
 }
 
+pub(super) fn with_rows(model: &Value, rows: Vec<Value>) -> Value {
+    let mut model = model.clone();
+    model["variables"] = rows.into();
+    model
+}
+
 pub(super) fn name_of(row: &Value) -> &str {
     row["name"].as_str().unwrap_or_default()
 }
