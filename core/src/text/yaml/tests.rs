@@ -1,0 +1,1 @@
+//! Text in, edit, exactly this text out.
