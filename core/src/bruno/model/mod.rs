@@ -29,6 +29,6 @@ use super::format::{Format, Syntax};
 pub(crate) fn syntax(format: Format) -> &'static dyn Syntax {
     match format {
         Format::Bru => &super::bru::Bru,
-        Format::Yml => unimplemented!("the YAML reader"),
+        Format::Yml => &super::yml::Yml,
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::{Value, json};
 
 use super::read::typed_value;
+use super::vocabulary::DATA_TYPES;
 use super::write::split_assertion;
 use super::{print, read_back};
 use crate::bruno::format::{FileKind, prune};
@@ -49,6 +50,7 @@ fn respelled(kind: FileKind, model: &Value) -> Value {
     let mut model = model.clone();
     prune(&mut model);
     drop_empty_fractions(&mut model);
+    drop_mirroring_annotations(&mut model);
     for list in ["/request/vars/req", "/variables"] {
         rows(&mut model, list).for_each(respell_variable);
     }
@@ -79,6 +81,22 @@ fn drop_empty_fractions(value: &mut Value) {
         Value::Number(number) if number.is_f64() => scalar::round_numbers(value),
         Value::Array(elements) => elements.iter_mut().for_each(drop_empty_fractions),
         Value::Object(members) => members.values_mut().for_each(drop_empty_fractions),
+        _ => {}
+    }
+}
+
+/// A model from a `.bru` file repeats each row's description and data type as annotations.
+fn drop_mirroring_annotations(model: &mut Value) {
+    match model {
+        Value::Array(elements) => elements.iter_mut().for_each(drop_mirroring_annotations),
+        Value::Object(members) => {
+            if let Some(Value::Array(annotations)) = members.get_mut("annotations") {
+                let mirrors = ["description", "string"].into_iter().chain(DATA_TYPES);
+                annotations.retain(|annotation| !mirrors.clone().any(|name| annotation["name"] == name));
+            }
+            let inner = members.iter_mut().filter(|(key, _)| *key != "value");
+            inner.for_each(|(_, member)| drop_mirroring_annotations(member));
+        }
         _ => {}
     }
 }
