@@ -165,10 +165,16 @@ impl Difference {
             difference
         };
         match (read, wanted) {
-            (Value::Object(found), Value::Object(members)) => (members.keys().chain(found.keys()))
-                .find_map(|key| Self::find(&read[key], &wanted[key]).map(|inner| within(format!(".{key}"), inner))),
-            (Value::Array(found), Value::Array(elements)) => (0..found.len().max(elements.len()))
-                .find_map(|at| Self::find(&read[at], &wanted[at]).map(|inner| within(format!("[{at}]"), inner))),
+            (Value::Object(found), Value::Object(members)) => {
+                (members.keys().chain(found.keys())).find_map(|key| {
+                    Self::find(&read[key], &wanted[key]).map(|inner| within(format!(".{key}"), inner))
+                })
+            }
+            (Value::Array(found), Value::Array(elements)) => {
+                (0..found.len().max(elements.len())).find_map(|at| {
+                    Self::find(&read[at], &wanted[at]).map(|inner| within(format!("[{at}]"), inner))
+                })
+            }
             _ if read == wanted => None,
             _ => Some(Self { steps: Vec::new(), is_lost: read.is_null(), is_rounded: may_be_rounded(read) }),
         }
@@ -178,7 +184,9 @@ impl Difference {
 fn explain(field: &str, difference: &Difference) -> (&'static str, &'static str) {
     let (parent, member) = field.rsplit_once('.').unwrap_or(("", field));
     match member {
-        _ if difference.is_rounded => ("Bruno rounds numbers this large", "Store it as text, without a dataType."),
+        _ if difference.is_rounded => {
+            ("Bruno rounds numbers this large", "Store it as text, without a dataType.")
+        }
         "local" => ("YAML collections have no local variables", "Leave `local` out."),
         "enabled" if parent.contains("additionalParameters") => {
             ("YAML cannot switch an OAuth 2 parameter off", "Remove the row instead.")

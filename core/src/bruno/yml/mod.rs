@@ -39,7 +39,13 @@ impl Syntax for Yml {
         Ok(text)
     }
 
-    fn edit(&self, kind: FileKind, text: &str, before: &Value, after: &Value) -> Result<String, Unrepresentable> {
+    fn edit(
+        &self,
+        kind: FileKind,
+        text: &str,
+        before: &Value,
+        after: &Value,
+    ) -> Result<String, Unrepresentable> {
         let after = complete::completed(kind, after);
         let attempt = |text: &str, before: &Value| {
             let actual = Document::parse(text).map_err(unreadable)?.root().to_json();
@@ -69,8 +75,18 @@ impl Syntax for Yml {
 }
 
 fn style(kind: FileKind) -> Style {
-    const SECTIONS: &[&str] =
-        &["info", "http", "graphql", "grpc", "websocket", "runtime", "settings", "examples", "docs", "request"];
+    const SECTIONS: &[&str] = &[
+        "info",
+        "http",
+        "graphql",
+        "grpc",
+        "websocket",
+        "runtime",
+        "settings",
+        "examples",
+        "docs",
+        "request",
+    ];
     Style { spaced_keys: if kind == FileKind::Environment { &[] } else { SECTIONS }, quotes_all_text: false }
 }
 

@@ -56,7 +56,11 @@ pub(super) const AUTH_MODES: &[AuthMode] = &[
     ("ntlm", "ntlm", &["username", "password", "domain"]),
     ("bearer", "bearer", &["token"]),
     ("apikey", "apikey", &["key", "value"]),
-    ("awsv4", "awsv4", &["accessKeyId", "secretAccessKey", "sessionToken", "service", "region", "profileName"]),
+    (
+        "awsv4",
+        "awsv4",
+        &["accessKeyId", "secretAccessKey", "sessionToken", "service", "region", "profileName"],
+    ),
     (
         "akamai-edgegrid",
         "akamaiEdgegrid",
@@ -128,7 +132,8 @@ pub(super) const GRANTS: &[Grant] = &[
     },
 ];
 
-pub(super) const EXTRA_PLACEMENTS: Names = &[("headers", "header"), ("queryparams", "query"), ("body", "body")];
+pub(super) const EXTRA_PLACEMENTS: Names =
+    &[("headers", "header"), ("queryparams", "query"), ("body", "body")];
 
 pub(super) const CERTIFICATE_TYPES: Names = &[("cert", "pem"), ("pfx", "pkcs12")];
 

@@ -60,7 +60,8 @@ pub(crate) fn read(text: &str) -> Result<Workspace, ParseError> {
         ParseError::at(text, info.get("name").offset(), "`info.name` must be text that is not empty")
     })?;
     let entries = file.collections.as_sequence().into_iter().flatten().filter_map(|entry| {
-        let text_of = |key| entry.get(key)?.as_str().filter(|text| !text.trim().is_empty()).map(str::to_owned);
+        let text_of =
+            |key| entry.get(key)?.as_str().filter(|text| !text.trim().is_empty()).map(str::to_owned);
         Some(Entry { name: text_of("name")?, path: text_of("path")?, remote: text_of("remote") })
     });
     Ok(Workspace { name: name.to_owned(), collections: entries.collect() })

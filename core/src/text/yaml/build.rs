@@ -106,7 +106,9 @@ impl<'text> Builder<'text> {
                 self.scalar(value, &style, tag.as_deref(), range, anchor_id);
             }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
-            Event::SequenceStart { style, anchor_id, .. } => self.start(Data::List, style, range, anchor_id)?,
+            Event::SequenceStart { style, anchor_id, .. } => {
+                self.start(Data::List, style, range, anchor_id)?
+            }
             Event::MappingStart { style, anchor_id, .. } => self.start(Data::Map, style, range, anchor_id)?,
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(range)?,
             _ => {}
@@ -181,7 +183,8 @@ impl<'text> Builder<'text> {
             return Err(self.fault(range.start, "an alias stands inside the node that it names"));
         };
         anchor.uses += 1;
-        let (index, weight) = (anchor.index, Weight { uses: anchor.uses * anchor.weight.uses, ..anchor.weight });
+        let (index, weight) =
+            (anchor.index, Weight { uses: anchor.uses * anchor.weight.uses, ..anchor.weight });
         self.aliased_bytes += weight.bytes;
         if weight.uses > MAX_USES || self.aliased_bytes > MAX_ALIASED_BYTES {
             return Err(self.fault(range.start, "aliases repeat too much of the file"));
@@ -259,7 +262,8 @@ impl<'text> Builder<'text> {
         };
         // Nearly every mapping is small, and comparing a few keys is faster than hashing them.
         let repeated = if count <= 8 {
-            keys().find(|(key, id)| keys().take_while(|(other, _)| other < key).any(|(_, other)| other == *id))
+            keys()
+                .find(|(key, id)| keys().take_while(|(other, _)| other < key).any(|(_, other)| other == *id))
         } else {
             let mut seen = HashSet::with_capacity(count);
             keys().find(|(_, id)| !seen.insert(*id))

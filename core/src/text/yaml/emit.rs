@@ -67,7 +67,8 @@ impl Emitter {
         let is_map = |index: usize| matches!(slots[index].data, Data::Map);
         let step_to = |map: bool| {
             let mut pairs = blocks().filter(|&index| is_map(index)).flat_map(|index| document.pairs(index));
-            let (key, value) = pairs.find(|&(_, value)| slots[value].form == Form::Block && is_map(value) == map)?;
+            let (key, value) =
+                pairs.find(|&(_, value)| slots[value].form == Form::Block && is_map(value) == map)?;
             column(value).checked_sub(column(key)).filter(|step| *step <= 9)
         };
         let element_step = blocks()
@@ -78,7 +79,8 @@ impl Emitter {
         let step = step.or(dash_step).filter(|step| *step > 0).unwrap_or(2);
 
         let mut spaced = document.root().entries().skip(1).map(|(key, _)| key);
-        let is_spaced = |key: &super::Node<'_>| key.as_str().is_some_and(|key| style.spaced_keys.contains(&key));
+        let is_spaced =
+            |key: &super::Node<'_>| key.as_str().is_some_and(|key| style.spaced_keys.contains(&key));
         if spaced.any(|key| is_spaced(&key)) && !text.lines().any(str::is_empty) {
             style.spaced_keys = &[];
         }
@@ -177,7 +179,9 @@ impl Emitter {
         match value {
             Value::String(text) if self.style.quotes_all_text && like == Form::Plain => double_quoted(text),
             Value::String(text) => self.text(text, like, in_flow),
-            Value::Array(elements) => format!("[{}]", elements.iter().map(nested).collect::<Vec<_>>().join(", ")),
+            Value::Array(elements) => {
+                format!("[{}]", elements.iter().map(nested).collect::<Vec<_>>().join(", "))
+            }
             Value::Object(members) => {
                 let entries = members.iter().map(|(key, value)| self.flow_entry(key, value));
                 format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
@@ -217,7 +221,8 @@ impl Emitter {
             || text.ends_with([' ', ':'])
             || (in_flow && (text.contains([',', '[', ']', '{', '}']) || text.starts_with([':', '?'])));
         // YAML 1.1 also has dates, which start with a digit.
-        let could_be_date = self.schema == Schema::Legacy && text.starts_with(|first: char| first.is_ascii_digit());
+        let could_be_date =
+            self.schema == Schema::Legacy && text.starts_with(|first: char| first.is_ascii_digit());
         !opens_syntax && !holds_syntax && !could_be_date && self.schema.resolve(text).is_none()
     }
 }

@@ -40,7 +40,12 @@ impl Pairing {
         self.is_taken[from] = true;
     }
 
-    fn join_by<'a>(&mut self, old: &'a [Value], new: &'a [Value], key: impl Fn(&'a Value) -> Option<&'a Value>) {
+    fn join_by<'a>(
+        &mut self,
+        old: &'a [Value],
+        new: &'a [Value],
+        key: impl Fn(&'a Value) -> Option<&'a Value>,
+    ) {
         let mut free: HashMap<&Value, VecDeque<usize>> = HashMap::new();
         for (from, element) in old.iter().enumerate().filter(|(from, _)| !self.is_taken[*from]) {
             if let Some(key) = key(element) {

@@ -24,9 +24,13 @@ impl Schema {
         match (self, plain) {
             (_, "" | "~" | "null" | "Null" | "NULL") => Some(Data::Null),
             (_, "true" | "True" | "TRUE")
-            | (Self::Legacy, "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON") => Some(Data::Bool(true)),
+            | (Self::Legacy, "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON") => {
+                Some(Data::Bool(true))
+            }
             (_, "false" | "False" | "FALSE")
-            | (Self::Legacy, "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF") => Some(Data::Bool(false)),
+            | (Self::Legacy, "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF") => {
+                Some(Data::Bool(false))
+            }
             _ if !plain.starts_with(|first: char| matches!(first, '0'..='9' | '+' | '-' | '.')) => None,
             _ => self.number(plain).map(Data::Number),
         }
@@ -69,9 +73,9 @@ fn decimal(text: &str) -> Option<f64> {
 }
 
 fn in_radix(digits: &str, radix: u32) -> Option<f64> {
-    let sum = digits.chars().try_fold(0.0, |sum: f64, digit| {
-        Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?))
-    })?;
+    let sum = digits
+        .chars()
+        .try_fold(0.0, |sum: f64, digit| Some(sum * f64::from(radix) + f64::from(digit.to_digit(radix)?)))?;
     // Adding digit by digit rounds more than once, so it only serves beyond 128 bits.
     (!digits.is_empty()).then(|| u128::from_str_radix(digits, radix).map_or(sum, |exact| exact as f64))
 }

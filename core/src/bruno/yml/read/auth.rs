@@ -12,9 +12,14 @@ impl Reader {
         }
         self.remarks.check_merge(auth);
         let declared = auth.get("type");
-        let Some(&(mode, member, texts)) = AUTH_MODES.iter().find(|(mode, ..)| declared.as_str() == Some(mode)) else {
+        let Some(&(mode, member, texts)) =
+            AUTH_MODES.iter().find(|(mode, ..)| declared.as_str() == Some(mode))
+        else {
             if auth.is_truthy() && auth.as_str().or(declared.as_str()) != Some("none") {
-                self.remarks.misread(auth, "Bruno uses no auth: it takes `auth: inherit`, or a `type` that it knows.");
+                self.remarks.misread(
+                    auth,
+                    "Bruno uses no auth: it takes `auth: inherit`, or a `type` that it knows.",
+                );
             }
             return Part::object(auth, [("mode", Part::word(auth, "none"))]);
         };
@@ -24,19 +29,23 @@ impl Reader {
                 let placement = auth.get("placement");
                 let name = vocabulary::in_model(API_KEY_PLACEMENTS, placement.as_str());
                 if name.is_none() && placement.is_truthy() {
-                    self.remarks.misread(placement, "Bruno ignores `placement` unless it is `header` or `query`.");
+                    self.remarks
+                        .misread(placement, "Bruno ignores `placement` unless it is `header` or `query`.");
                 }
                 fields.push(("placement", Part::word(placement, name.unwrap_or_default())));
             }
             "akamai-edgegrid" => {
-                self.remarks.too_new(declared, "Akamai EdgeGrid needs Bruno 4.0 or newer; 3.4.2 uses no auth.");
+                self.remarks
+                    .too_new(declared, "Akamai EdgeGrid needs Bruno 4.0 or newer; 3.4.2 uses no auth.");
                 let size = auth.get("maxBodySize");
                 fields.push(("maxBodySize", Part::raw(size).only_if(size.as_number().is_some())));
             }
             "oauth1" => fields.extend(self.oauth1(auth)),
             "oauth2" => match GRANTS.iter().find(|grant| auth.get("flow").as_str() == Some(grant.flow)) {
                 Some(grant) => fields = self.oauth2(auth, grant),
-                None => self.remarks.misread(auth.get("flow"), "Bruno ignores OAuth 2 without a `flow` that it knows."),
+                None => self
+                    .remarks
+                    .misread(auth.get("flow"), "Bruno ignores OAuth 2 without a `flow` that it knows."),
             },
             _ => {}
         }
@@ -79,7 +88,8 @@ impl Reader {
             self.fail(pkce, "`pkce` must be `{}` or have `disabled: true`".to_owned());
         }
         if has_pkce && pkce.as_bool() == Some(false) {
-            self.remarks.misread(pkce, "Bruno uses PKCE in spite of `pkce: false`. Put `disabled: true` under it.");
+            self.remarks
+                .misread(pkce, "Bruno uses PKCE in spite of `pkce: false`. Put `disabled: true` under it.");
         }
         fields.extend([
             ("pkce", Part::flag(pkce, has_pkce && !pkce.get("disabled").is_truthy())),
@@ -93,11 +103,17 @@ impl Reader {
         }
         let places = [("header", "header", "tokenHeaderPrefix"), ("query", "url", "tokenQueryKey")];
         if let Some((key, place, member)) = places.into_iter().find(|(key, ..)| placement.get(key).exists()) {
-            fields.extend([("tokenPlacement", Part::word(placement, place)), (member, self.given(placement.get(key)))]);
+            fields.extend([
+                ("tokenPlacement", Part::word(placement, place)),
+                (member, self.given(placement.get(key))),
+            ]);
         }
         for (key, default) in [("autoFetchToken", true), ("autoRefreshToken", false)] {
             let setting = auth.get("settings").get(key);
-            fields.push((key, if setting.exists() { Part::raw(setting) } else { Part::flag(setting, default) }));
+            fields.push((
+                key,
+                if setting.exists() { Part::raw(setting) } else { Part::flag(setting, default) },
+            ));
         }
 
         let extras = auth.get("additionalParameters");
@@ -109,7 +125,8 @@ impl Reader {
 
     fn oauth2_extra<'a>(&mut self, row: Node<'a>) -> Option<Part<'a>> {
         if row.get("disabled").is_truthy() {
-            self.remarks.misread(row.get("disabled"), "Bruno sends an OAuth 2 parameter in spite of `disabled`.");
+            self.remarks
+                .misread(row.get("disabled"), "Bruno sends an OAuth 2 parameter in spite of `disabled`.");
         }
         let placement = row.get("placement");
         let place = vocabulary::in_model(EXTRA_PLACEMENTS, placement.as_str()).unwrap_or("headers");

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::Reader;
 use super::part::Part;
 use super::request::trimmed_names;
-use super::Reader;
 use crate::bruno::yml::vocabulary::{self, CERTIFICATE_TYPES, HTTP_SCRIPTS};
 use crate::text::yaml::Node;
 
@@ -47,7 +47,8 @@ impl Reader {
     }
 
     fn config<'a>(&mut self, root: Node<'a>) -> Part<'a> {
-        let (info, config, bruno) = (root.get("info"), root.get("config"), root.get("extensions").get("bruno"));
+        let (info, config, bruno) =
+            (root.get("info"), root.get("config"), root.get("extensions").get("bruno"));
         let (ignore, certificates) = (bruno.get("ignore"), config.get("clientCertificates"));
         self.remarks.since_4_0(info.get("version"));
         let members = [
@@ -58,10 +59,16 @@ impl Reader {
             ("ignore", Part::raw(ignore).only_if(ignore.is_list())),
             ("presets", self.presets(bruno.get("presets"))),
             ("scripts", self.script_options(bruno.get("scripts"))),
-            ("openapi", Part::list(bruno.get("openapi"), bruno.get("openapi").elements().filter_map(openapi_source))),
+            (
+                "openapi",
+                Part::list(bruno.get("openapi"), bruno.get("openapi").elements().filter_map(openapi_source)),
+            ),
             ("protobuf", self.protobuf(config.get("protobuf"))),
             ("proxy", self.proxy(config.get("proxy"))),
-            ("clientCertificates", Part::object(certificates, [("certs", self.rows(certificates, Self::certificate))])),
+            (
+                "clientCertificates",
+                Part::object(certificates, [("certs", self.rows(certificates, Self::certificate))]),
+            ),
         ];
         Part::object(root, members)
     }
@@ -88,7 +95,8 @@ impl Reader {
 
     fn protobuf<'a>(&mut self, protobuf: Node<'a>) -> Part<'a> {
         let path = |row: Node<'a>| ("path", Part::raw(row.get("path")));
-        let files = self.strict_rows(protobuf.get("protoFiles"), |_, row| Some(Part::object(row, [path(row)])));
+        let files =
+            self.strict_rows(protobuf.get("protoFiles"), |_, row| Some(Part::object(row, [path(row)])));
         let imports = self.strict_rows(protobuf.get("importPaths"), |reader, row| {
             Some(Part::object(row, [path(row), ("enabled", reader.enabled(row))]))
         });
@@ -99,7 +107,8 @@ impl Reader {
         let (inherit, config) = (proxy.get("inherit"), proxy.get("config"));
         if inherit.as_bool().is_none() || !config.is_object() {
             if proxy.is_map() && inherit.as_bool() != Some(true) {
-                self.remarks.misread(proxy, "Bruno ignores `proxy` unless it has both `inherit` and `config`.");
+                self.remarks
+                    .misread(proxy, "Bruno ignores `proxy` unless it has both `inherit` and `config`.");
             }
             let config = Part::object(proxy, [("protocol", Part::word(proxy, "http"))]);
             return Part::object(proxy, [("inherit", Part::flag(proxy, true)), ("config", config)]);
@@ -118,16 +127,21 @@ impl Reader {
             ("bypassProxy", self.given(config.get("bypassProxy"))),
         ];
         let disabled = ("disabled", Part::if_true(proxy.get("disabled")));
-        Part::object(proxy, [("inherit", Part::raw(inherit)), ("config", Part::object(config, server)), disabled])
+        Part::object(
+            proxy,
+            [("inherit", Part::raw(inherit)), ("config", Part::object(config, server)), disabled],
+        )
     }
 
     fn certificate<'a>(&mut self, row: Node<'a>) -> Option<Part<'a>> {
         let declared = row.get("type");
         let Some(name) = vocabulary::in_model(CERTIFICATE_TYPES, declared.as_str()) else {
-            self.remarks.misread(declared, "Bruno ignores a certificate unless its `type` is `pem` or `pkcs12`.");
+            self.remarks
+                .misread(declared, "Bruno ignores a certificate unless its `type` is `pem` or `pkcs12`.");
             return None;
         };
-        let mut members = vec![("domain", Part::raw(row.get("domain"))), ("type", Part::word(declared, name))];
+        let mut members =
+            vec![("domain", Part::raw(row.get("domain"))), ("type", Part::word(declared, name))];
         let files = vocabulary::certificate_files(name);
         members.extend(files.iter().map(|&(member, key)| (member, Part::raw(row.get(key)))));
         members.push(("passphrase", self.given(row.get("passphrase"))));

@@ -11,7 +11,10 @@ impl Reader {
             ("name", self.text_or(root.get("name"), "Untitled Environment")),
             ("extends", self.extends(root.get("extends"))),
             ("color", self.given(root.get("color"))),
-            ("variables", self.rows(root.get("variables"), |reader, row| Some(reader.environment_variable(row)))),
+            (
+                "variables",
+                self.rows(root.get("variables"), |reader, row| Some(reader.environment_variable(row))),
+            ),
             ("externalSecrets", self.external_secrets(root.get("externalSecrets"))),
         ];
         Part::object(root, members)
@@ -23,13 +26,17 @@ impl Reader {
         let is_secret = secret.as_bool() == Some(true);
         let [value, data_type] = if is_secret {
             if value.is_truthy() {
-                self.remarks.misread(value, "Bruno ignores the `value` of a secret, but it is in this file. Remove it.");
+                self.remarks.misread(
+                    value,
+                    "Bruno ignores the `value` of a secret, but it is in this file. Remove it.",
+                );
             }
             let is_typed = !matches!(declared.as_str(), Some("string" | "null"));
             [("value", Part::absent(row)), ("dataType", Part::truthy(declared).only_if(is_typed))]
         } else {
             if secret.is_truthy() {
-                self.remarks.misread(secret, "Only `secret: true` makes a secret, so Bruno takes this as plain.");
+                self.remarks
+                    .misread(secret, "Only `secret: true` makes a secret, so Bruno takes this as plain.");
             }
             self.variable_value(value)
         };
@@ -52,12 +59,17 @@ impl Reader {
             is_environment_name(name).then(|| Part::computed(node, name))
         };
         let names = match extends.is_list() {
-            true => extends.elements().map(name).collect::<Option<Vec<_>>>().map(|names| Part::list(extends, names)),
+            true => extends
+                .elements()
+                .map(name)
+                .collect::<Option<Vec<_>>>()
+                .map(|names| Part::list(extends, names)),
             false => name(extends),
         };
         names.unwrap_or_else(|| {
             if extends.is_truthy() {
-                self.remarks.misread(extends, "Bruno ignores `extends` unless it is text that can name a file.");
+                self.remarks
+                    .misread(extends, "Bruno ignores `extends` unless it is text that can name a file.");
             }
             Part::absent(extends)
         })
@@ -68,13 +80,17 @@ impl Reader {
         let (provider, list) = (secrets.get("type"), secrets.get("variables"));
         let Some(locator) = vocabulary::secret_locator(&provider.to_text()) else {
             if secrets.is_truthy() {
-                self.remarks.misread(secrets, "Bruno ignores `externalSecrets` without a `type` that it knows.");
+                self.remarks
+                    .misread(secrets, "Bruno ignores `externalSecrets` without a `type` that it knows.");
             }
             return Part::absent(secrets);
         };
         let variables = list.elements().filter(|row| row.get("name").is_truthy()).map(|row| {
             let name = self.text(row.get("name"));
-            Part::object(row, [("name", name), ("enabled", self.enabled(row)), (locator, self.text(row.get(locator)))])
+            Part::object(
+                row,
+                [("name", name), ("enabled", self.enabled(row)), (locator, self.text(row.get(locator)))],
+            )
         });
         Part::object(secrets, [("type", Part::text(provider)), ("variables", Part::list(list, variables))])
     }

@@ -16,7 +16,11 @@ use crate::text::ParseError;
 use crate::text::yaml::{Node, scalar};
 
 /// The model of a file, and what there is to say about it.
-pub(super) fn file<'a>(kind: FileKind, text: &str, root: Node<'a>) -> Result<(Part<'a>, Remarks), ParseError> {
+pub(super) fn file<'a>(
+    kind: FileKind,
+    text: &str,
+    root: Node<'a>,
+) -> Result<(Part<'a>, Remarks), ParseError> {
     let mut reader = Reader::default();
     if root.is_nothing() {
         reader.fail(root, "the file is empty".to_owned());
@@ -79,12 +83,17 @@ impl Reader {
     }
 
     /// A list in which Bruno overlooks anything that has no length.
-    fn rows<'a>(&mut self, list: Node<'a>, row: impl FnMut(&mut Self, Node<'a>) -> Option<Part<'a>>) -> Part<'a> {
+    fn rows<'a>(
+        &mut self,
+        list: Node<'a>,
+        row: impl FnMut(&mut Self, Node<'a>) -> Option<Part<'a>>,
+    ) -> Part<'a> {
         if has_length(list) {
             return self.strict_rows(list, row);
         }
         if list.is_map() {
-            self.remarks.misread(list, "Bruno ignores `{}` because it is not a list. Start each row with `- name:`.");
+            self.remarks
+                .misread(list, "Bruno ignores `{}` because it is not a list. Start each row with `- name:`.");
         }
         Part::absent(list)
     }

@@ -23,7 +23,12 @@ impl Remarks {
     /// Notes that `node`, if it is there, is newer than Bruno 3.4.2.
     pub(super) fn too_new(&mut self, node: Node<'_>, message: &'static str) {
         if !node.is_nothing() {
-            self.0.push(Remark { kind: FindingKind::TooNew, offset: node.offset(), message, key: node.key() });
+            self.0.push(Remark {
+                kind: FindingKind::TooNew,
+                offset: node.offset(),
+                message,
+                key: node.key(),
+            });
         }
     }
 
@@ -71,7 +76,10 @@ impl Remarks {
         }
         let enabled = row.get("enabled");
         if enabled.as_bool() == Some(false) && disabled.as_bool() != Some(true) {
-            self.misread(enabled, "Bruno ignores `enabled: false` and uses this row. Write `disabled: true`.");
+            self.misread(
+                enabled,
+                "Bruno ignores `enabled: false` and uses this row. Write `disabled: true`.",
+            );
         }
         self.check_merge(row);
     }
@@ -79,7 +87,10 @@ impl Remarks {
     pub(super) fn check_merge(&mut self, map: Node<'_>) {
         let merge = map.get("<<");
         if merge.exists() && !map.merges() {
-            self.misread(merge, "Bruno does not merge `<<`, so what it names is ignored. Write the keys out.");
+            self.misread(
+                merge,
+                "Bruno does not merge `<<`, so what it names is ignored. Write the keys out.",
+            );
         }
     }
 

@@ -12,7 +12,8 @@ impl Reader {
             self.require_object(info);
         }
         // A script file has its type at the top, where Bruno accepts that of any item.
-        let declared = if info.get("type").exists() || !root.get("type").exists() { info } else { root }.get("type");
+        let declared =
+            if info.get("type").exists() || !root.get("type").exists() { info } else { root }.get("type");
         let Some(item_type) = vocabulary::in_model(ITEM_TYPES, declared.as_str()) else {
             self.fail(declared, "`info.type` must be `http`, `graphql`, `grpc` or `websocket`".to_owned());
             return Part::absent(root);
@@ -27,7 +28,8 @@ impl Reader {
                 ("fileContent", self.given(root.get("script"))),
             ]),
             "app" => {
-                self.remarks.too_new(declared, "An app needs Bruno 4.0 or newer; 3.4.2 cannot read this file.");
+                self.remarks
+                    .too_new(declared, "An app needs Bruno 4.0 or newer; 3.4.2 cannot read this file.");
                 members.extend([
                     ("name", self.given_or(name, "App")),
                     ("seq", Part::number(seq, seq.as_number().unwrap_or(1.0))),
@@ -37,8 +39,12 @@ impl Reader {
             }
             _ => {
                 self.remarks.since_4_0(info.get("description"));
-                if tags.is_truthy() && (!tags.is_list() || tags.elements().any(|tag| tag.as_str().is_none())) {
-                    self.remarks.misread(tags, "Bruno overlooks `tags` unless they are a list of text. Quote numbers.");
+                if tags.is_truthy() && (!tags.is_list() || tags.elements().any(|tag| tag.as_str().is_none()))
+                {
+                    self.remarks.misread(
+                        tags,
+                        "Bruno overlooks `tags` unless they are a list of text. Quote numbers.",
+                    );
                 }
                 members.extend([
                     ("name", self.text_or(name, "Untitled Request")),
@@ -56,7 +62,10 @@ impl Reader {
             let enabled = Part::flag(app.get("enabled"), app.get("enabled").as_bool() == Some(true));
             let code = self.given(app.get("code"));
             members.extend([
-                ("examples", self.rows(root.get("examples"), |reader, example| Some(reader.example(example)))),
+                (
+                    "examples",
+                    self.rows(root.get("examples"), |reader, example| Some(reader.example(example))),
+                ),
                 ("app", Part::object(app, [("enabled", enabled), ("code", code)]).only_if(app.is_truthy())),
             ]);
         }
@@ -139,18 +148,25 @@ impl Reader {
 
     fn websocket<'a>(&mut self, main: Node<'a>) -> [Member<'a>; 3] {
         let content = |reader: &mut Self, message: Node<'a>| {
-            vec![("type", reader.given_or(message.get("type"), "text")), ("content", reader.text(message.get("data")))]
+            vec![
+                ("type", reader.given_or(message.get("type"), "text")),
+                ("content", reader.text(message.get("data"))),
+            ]
         };
         let message = main.get("message");
         let messages = if message.is_list() {
             self.messages(message, |reader, row| {
                 let mut members = content(reader, row.get("message"));
-                members.push(("selected", Part::truthy(row.get("selected")).or(|node| Part::flag(node, false))));
+                members
+                    .push(("selected", Part::truthy(row.get("selected")).or(|node| Part::flag(node, false))));
                 members
             })
         } else {
             let only = Part::object(message, content(self, message));
-            Part::list(message, Some(only).filter(|_| !scalar::trim(&message.get("data").to_text()).is_empty()))
+            Part::list(
+                message,
+                Some(only).filter(|_| !scalar::trim(&message.get("data").to_text()).is_empty()),
+            )
         };
         [
             ("url", self.text(main.get("url"))),
@@ -160,20 +176,28 @@ impl Reader {
     }
 
     /// A list of titled messages.
-    fn messages<'a>(&mut self, list: Node<'a>, rest: impl Fn(&mut Self, Node<'a>) -> Vec<Member<'a>>) -> Part<'a> {
+    fn messages<'a>(
+        &mut self,
+        list: Node<'a>,
+        rest: impl Fn(&mut Self, Node<'a>) -> Vec<Member<'a>>,
+    ) -> Part<'a> {
         self.remarks.too_new(list, "A list of messages needs Bruno 4.0 or newer; 3.4.2 sees no message.");
         let mut number = 0;
         self.strict_rows(list, |reader, row| {
             number += 1;
             let title = row.get("title");
-            let name =
-                if title.is_truthy() { reader.given(title) } else { Part::computed(title, format!("message {number}")) };
+            let name = if title.is_truthy() {
+                reader.given(title)
+            } else {
+                Part::computed(title, format!("message {number}"))
+            };
             Some(Part::object(row, [("name", name)].into_iter().chain(rest(reader, row))))
         })
     }
 
     fn settings<'a>(&mut self, settings: Node<'a>, item_type: &str) -> Part<'a> {
-        let number = |key| (key, Part::number(settings.get(key), settings.get(key).as_number().unwrap_or(0.0)));
+        let number =
+            |key| (key, Part::number(settings.get(key), settings.get(key).as_number().unwrap_or(0.0)));
         if item_type == "ws-request" {
             return Part::object(settings, ["timeout", "keepAliveInterval"].map(number));
         }
@@ -194,7 +218,11 @@ impl Reader {
         self.remarks.since_4_3(omitted);
         let members = [
             switch("encodeUrl"),
-            if timeout.as_str() == Some("inherit") { ("timeout", Part::text(timeout)) } else { number("timeout") },
+            if timeout.as_str() == Some("inherit") {
+                ("timeout", Part::text(timeout))
+            } else {
+                number("timeout")
+            },
             switch("followRedirects"),
             ("maxRedirects", Part::number(redirects, most_redirects.map_or(5.0, f64::trunc))),
             switch("forwardAuthorizationHeader"),
@@ -218,7 +246,8 @@ impl Reader {
     fn response<'a>(&mut self, response: Node<'a>) -> Part<'a> {
         let (status, body) = (response.get("status"), response.get("body"));
         let code = status.as_bool().map_or_else(|| scalar::parse_number(&status.to_text()), f64::from);
-        let content = [("type", self.given_or(body.get("type"), "text")), ("content", self.given(body.get("data")))];
+        let content =
+            [("type", self.given_or(body.get("type"), "text")), ("content", self.given(body.get("data")))];
         let members = [
             ("status", Part::number(status, code).only_if(status.exists())),
             ("statusText", self.given(response.get("statusText"))),

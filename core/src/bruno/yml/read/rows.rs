@@ -32,7 +32,8 @@ impl Reader {
 
     fn row<'a>(&mut self, row: Node<'a>, description: Part<'a>, extra: Option<Member<'a>>) -> Part<'a> {
         if row.is_truthy() && !row.get("name").exists() {
-            self.remarks.misread(row, "A row of `{}` has no `name`. Write it as `- name:` with `value:` below.");
+            self.remarks
+                .misread(row, "A row of `{}` has no `name`. Write it as `- name:` with `value:` below.");
         }
         let first = [("name", self.text(row.get("name"))), ("value", self.text(row.get("value")))];
         let last = [("enabled", self.enabled(row)), ("description", description)];
@@ -59,8 +60,11 @@ impl Reader {
     }
 
     fn action<'a>(&mut self, row: Node<'a>) -> Option<Part<'a>> {
-        if row.get("type").as_str() != Some("set-variable") || row.get("phase").as_str() != Some("after-response") {
-            self.remarks.misread(row, "Bruno ignores an action unless it is `set-variable` in `after-response`.");
+        if row.get("type").as_str() != Some("set-variable")
+            || row.get("phase").as_str() != Some("after-response")
+        {
+            self.remarks
+                .misread(row, "Bruno ignores an action unless it is `set-variable` in `after-response`.");
             return None;
         }
         let name = self.text(row.get("variable").get("name"));
@@ -91,7 +95,8 @@ impl Reader {
         if !declared.exists() || !data.exists() {
             return [("value", self.text(value)), ("dataType", Part::absent(value))];
         }
-        self.remarks.too_new(value, "A typed value needs Bruno 4.0 or newer; 3.4.2 reads \"[object Object]\".");
+        self.remarks
+            .too_new(value, "A typed value needs Bruno 4.0 or newer; 3.4.2 reads \"[object Object]\".");
         let as_text = self.text(data);
         let Some(data_type) = DATA_TYPES.into_iter().find(|name| declared.as_str() == Some(name)) else {
             return [("value", as_text), ("dataType", Part::absent(declared))];
@@ -104,7 +109,8 @@ impl Reader {
             && digits.bytes().all(|digit| digit.is_ascii_digit())
             && scalar::spell_number(number.abs()) != digits
         {
-            self.remarks.misread(data, "Bruno rounds a number this long. Store it as text to keep every digit.");
+            self.remarks
+                .misread(data, "Bruno rounds a number this long. Store it as text to keep every digit.");
         }
         let value = typed.map_or(as_text, |typed| Part::computed(data, typed));
         [("value", value), ("dataType", Part::word(declared, data_type))]
@@ -122,7 +128,9 @@ impl Reader {
                     false => operator.to_text(),
                 };
                 if operator.is_nothing() {
-                    reader.remarks.misread(row, "This assertion has no `operator`, which spoils its value. Add one.");
+                    reader
+                        .remarks
+                        .misread(row, "This assertion has no `operator`, which spoils its value. Add one.");
                 }
                 value = Part::computed(operand, format!("{word} {}", operand.to_text()));
             }
@@ -140,7 +148,8 @@ impl Reader {
     pub(super) fn scripts<'a>(&mut self, list: Node<'a>, types: Names) -> [Member<'a>; 2] {
         let mut found: Vec<Member<'a>> = Vec::new();
         if list.is_truthy() && !list.is_list() {
-            self.remarks.misread(list, "Bruno ignores `{}` because it is not a list. Start each with `- type:`.");
+            self.remarks
+                .misread(list, "Bruno ignores `{}` because it is not a list. Start each with `- type:`.");
         }
         for script in list.elements() {
             let (declared, code) = (script.get("type"), script.get("code"));
@@ -160,7 +169,8 @@ impl Reader {
             }
             if let Some(earlier) = found.iter().position(|(earlier, _)| *earlier == name) {
                 found.remove(earlier);
-                self.remarks.misread(script, "This script hides an earlier one of its type, which Bruno never runs.");
+                self.remarks
+                    .misread(script, "This script hides an earlier one of its type, which Bruno never runs.");
             }
             found.push((name, self.given(code)));
         }
@@ -172,7 +182,8 @@ impl Reader {
         let (declared, data) = (body.get("type"), body.get("data"));
         let Some(mode) = vocabulary::in_model(BODY_MODES, declared.as_str()) else {
             if body.is_truthy() && body.as_str().or(declared.as_str()) != Some("none") {
-                self.remarks.misread(body, "Bruno sends no body, because `body` has no `type` that it knows.");
+                self.remarks
+                    .misread(body, "Bruno sends no body, because `body` has no `type` that it knows.");
             }
             return Part::object(body, [("mode", Part::word(declared, "none"))]);
         };
@@ -206,7 +217,10 @@ impl Reader {
         let members = [
             ("filePath", self.given(row.get("filePath"))),
             ("contentType", self.given(row.get("contentType"))),
-            ("selected", if selected.is_nothing() { Part::flag(selected, false) } else { Part::raw(selected) }),
+            (
+                "selected",
+                if selected.is_nothing() { Part::flag(selected, false) } else { Part::raw(selected) },
+            ),
             ("description", self.filled_description(row.get("description"), is_falsy)),
         ];
         Part::object(row, members)

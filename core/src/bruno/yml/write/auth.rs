@@ -25,24 +25,31 @@ pub(super) fn auth(request: &Value) -> Entry {
 
 fn oauth1(fields: &Value) -> impl Iterator<Item = Entry> {
     let (key, key_type) = (&fields["privateKey"], or(&fields["privateKeyType"], "text"));
-    let key = (!key.is_null() || key_type != "text").then(|| map([("type", key_type), ("value", or(key, ""))]));
+    let key =
+        (!key.is_null() || key_type != "text").then(|| map([("type", key_type), ("value", or(key, ""))]));
     let rest = ["timestamp", "nonce", "version", "realm", "placement", "includeBodyHash"];
-    [copy(fields, "signatureMethod"), ("privateKey", key.into())].into_iter().chain(rest.map(|key| copy(fields, key)))
+    [copy(fields, "signatureMethod"), ("privateKey", key.into())]
+        .into_iter()
+        .chain(rest.map(|key| copy(fields, key)))
 }
 
 fn oauth2(fields: &Value) -> Vec<Entry> {
-    let Some(grant) = GRANTS.iter().find(|grant| fields["grantType"] == grant.name) else { return Vec::new() };
+    let Some(grant) = GRANTS.iter().find(|grant| fields["grantType"] == grant.name) else {
+        return Vec::new();
+    };
     let copies = |keys: &'static [&'static str]| keys.iter().map(|key| copy(fields, key));
     let extra = |row: &Value| {
         let placement = renamed(EXTRA_PLACEMENTS, &or(&row["sendIn"], "headers"));
         map([copy_or(row, "name", ""), ("placement", placement), copy(row, "value")])
     };
-    let extras = grant.extras.iter().map(|&(name, key)| (key, list(&fields["additionalParameters"][name], extra)));
+    let extras =
+        grant.extras.iter().map(|&(name, key)| (key, list(&fields["additionalParameters"][name], extra)));
     let pkce = if fields["pkce"] == true { json!({}) } else { json!({ "disabled": true }) };
 
     let mut entries = vec![("flow", grant.flow.into())];
     entries.extend(copies(grant.urls));
-    entries.push(("credentials", map(grant.credentials.iter().map(|&(name, key)| (key, fields[name].clone())))));
+    entries
+        .push(("credentials", map(grant.credentials.iter().map(|&(name, key)| (key, fields[name].clone())))));
     entries.push(("resourceOwner", map(copies(grant.owner))));
     let extras_position = entries.len() + if grant.has_pkce { 0 } else { grant.texts.len() };
     entries.extend(copies(grant.texts));
@@ -63,5 +70,9 @@ fn token_config(fields: &Value) -> Value {
         Some("url") => json!({ "query": or(key, "") }),
         _ => Value::Null,
     };
-    map([("id", fields["credentialsId"].clone()), ("placement", placement), ("source", fields["tokenSource"].clone())])
+    map([
+        ("id", fields["credentialsId"].clone()),
+        ("placement", placement),
+        ("source", fields["tokenSource"].clone()),
+    ])
 }

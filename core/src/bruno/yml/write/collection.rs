@@ -63,7 +63,8 @@ fn proxy(proxy: &Value) -> Entry {
     ];
     let block = map([copy_or(proxy, "inherit", true), ("config", map(server)), copy(proxy, "disabled")]);
     // A file without the block reads as the default, which therefore needs none.
-    let is_default = proxy.is_null() || *proxy == json!({ "inherit": true, "config": { "protocol": "http" } });
+    let is_default =
+        proxy.is_null() || *proxy == json!({ "inherit": true, "config": { "protocol": "http" } });
     ("proxy", (!is_default).then_some(block).into())
 }
 

@@ -11,9 +11,14 @@ use crate::text::yaml::pairing;
 pub(in crate::bruno::yml) fn merge(actual: Value, mut before: Value, mut after: Value) -> Value {
     // An `auth` that stands under `runtime`, as in the format's first preview, is edited there.
     let main = before["info"]["type"].as_str().unwrap_or_default().to_owned();
-    if !actual["runtime"]["auth"].is_null() && actual[&main]["auth"].is_null() && after["info"]["type"] == main {
+    if !actual["runtime"]["auth"].is_null()
+        && actual[&main]["auth"].is_null()
+        && after["info"]["type"] == main
+    {
         for document in [&mut before, &mut after] {
-            if let Some(auth) = document.get_mut(&main).and_then(|main| main.as_object_mut()?.shift_remove("auth")) {
+            if let Some(auth) =
+                document.get_mut(&main).and_then(|main| main.as_object_mut()?.shift_remove("auth"))
+            {
                 document["runtime"]["auth"] = auth;
             }
         }
@@ -34,15 +39,23 @@ fn merge_value(key: &str, actual: Value, before: &Value, after: &Value) -> Value
             actual[inner] = after.clone();
             actual
         }
-        (actual, Value::Object(_)) if key == "docs" && wraps(before, &actual).is_some() => after["content"].clone(),
+        (actual, Value::Object(_)) if key == "docs" && wraps(before, &actual).is_some() => {
+            after["content"].clone()
+        }
         (Value::Object(members), Value::Object(wanted)) => merge_members(members, before, wanted).into(),
-        (Value::Array(scripts), Value::Array(wanted)) if key == "scripts" => merge_scripts(scripts, before, wanted),
+        (Value::Array(scripts), Value::Array(wanted)) if key == "scripts" => {
+            merge_scripts(scripts, before, wanted)
+        }
         (Value::Array(rows), Value::Array(wanted)) => merge_rows(key, rows, elements(before), wanted),
         _ => without_empty_sections(after),
     }
 }
 
-fn merge_members(mut members: Map<String, Value>, before: &Value, after: &Map<String, Value>) -> Map<String, Value> {
+fn merge_members(
+    mut members: Map<String, Value>,
+    before: &Value,
+    after: &Map<String, Value>,
+) -> Map<String, Value> {
     for key in before.as_object().into_iter().flat_map(Map::keys).filter(|key| !after.contains_key(*key)) {
         members.shift_remove(key);
     }
@@ -60,7 +73,12 @@ fn merge_members(mut members: Map<String, Value>, before: &Value, after: &Map<St
 }
 
 /// Sets `key`. A new one goes after the nearest key that precedes it in `order`.
-pub(in crate::bruno::yml) fn insert_in_order(members: &mut Map<String, Value>, order: &[&str], key: &str, value: Value) {
+pub(in crate::bruno::yml) fn insert_in_order(
+    members: &mut Map<String, Value>,
+    order: &[&str],
+    key: &str,
+    value: Value,
+) {
     if let Some(existing) = members.get_mut(key) {
         *existing = value;
         return;
@@ -81,7 +99,8 @@ fn merge_rows(key: &str, rows: Vec<Value>, before: &[Value], after: &[Value]) ->
     let mut merged = Vec::with_capacity(after.len());
     for (source, wanted) in pairing::pair(before, after).into_iter().zip(after) {
         // Rows that Bruno skips stay above the row that followed them, and above new last rows.
-        let limit = source.map(|source| seen[source].0).or((merged.len() >= seen.len()).then_some(usize::MAX));
+        let limit =
+            source.map(|source| seen[source].0).or((merged.len() >= seen.len()).then_some(usize::MAX));
         while let Some((_, row)) = unseen.next_if(|(position, _)| Some(*position) < limit) {
             merged.push(row);
         }

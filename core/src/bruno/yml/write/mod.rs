@@ -41,7 +41,8 @@ pub(super) fn without_empty_sections(document: &Value) -> Value {
 
 /// An empty `pkce` switches PKCE on, and Bruno always writes `extensions`.
 fn is_empty_section(key: &str, value: &Value) -> bool {
-    let is_empty = value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|map| map.is_empty());
+    let is_empty =
+        value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|map| map.is_empty());
     is_empty && !matches!(key, "pkce" | "extensions")
 }
 

@@ -7,7 +7,8 @@ use crate::bruno::yml::vocabulary::{self, GRPC_SCRIPTS, HTTP_SCRIPTS, ITEM_TYPES
 use crate::text::yaml::scalar;
 
 pub(super) fn item(item: &Value) -> Value {
-    let declared = vocabulary::in_yaml(ITEM_TYPES, item["type"].as_str().unwrap_or_default()).unwrap_or("http");
+    let declared =
+        vocabulary::in_yaml(ITEM_TYPES, item["type"].as_str().unwrap_or_default()).unwrap_or("http");
     let request = &item["request"];
     let info = [copy(item, "name"), ("type", declared.into()), copy(item, "seq"), copy(item, "tags")];
     let info = ("info", map(info.into_iter().chain([copy(item, "description")])));
@@ -22,8 +23,12 @@ pub(super) fn item(item: &Value) -> Value {
     main.push(auth::auth(request));
 
     let scripts = if declared == "grpc" { GRPC_SCRIPTS } else { HTTP_SCRIPTS };
-    let runtime =
-        [rows::variables(request), rows::scripts(request, scripts), rows::assertions(request), rows::actions(request)];
+    let runtime = [
+        rows::variables(request),
+        rows::scripts(request, scripts),
+        rows::assertions(request),
+        rows::actions(request),
+    ];
     let app = [copy(&item["app"], "enabled"), copy(&item["app"], "code")];
     map([
         info,
@@ -61,7 +66,9 @@ fn grpc(request: &Value) -> Vec<Entry> {
     let messages = &request["body"]["grpc"];
     let message = match only_message(messages) {
         Some(only) => only["content"].clone(),
-        None => list(messages, |row| map([("title", row["name"].clone()), ("message", or(&row["content"], ""))])),
+        None => {
+            list(messages, |row| map([("title", row["name"].clone()), ("message", or(&row["content"], ""))]))
+        }
     };
     vec![
         copy_or(request, "url", ""),
@@ -117,7 +124,8 @@ fn example(example: &Value) -> Value {
         map(entries)
     });
     let body = &response["body"];
-    let body = (!body.is_null()).then(|| map([copy_or(body, "type", "text"), ("data", or(&body["content"], ""))]));
+    let body =
+        (!body.is_null()).then(|| map([copy_or(body, "type", "text"), ("data", or(&body["content"], ""))]));
     let received = [
         copy(response, "status"),
         copy(response, "statusText"),

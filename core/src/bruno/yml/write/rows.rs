@@ -31,7 +31,11 @@ pub(super) fn variable_value(row: &Value) -> Entry {
         object => (Some("object"), format!("{object:#}")),
     };
     let data_type = row["dataType"].as_str().or(implied);
-    ("value", data_type.map_or_else(|| data.as_str().into(), |data_type| json!({ "type": data_type, "data": data })))
+    (
+        "value",
+        data_type
+            .map_or_else(|| data.as_str().into(), |data_type| json!({ "type": data_type, "data": data })),
+    )
 }
 
 pub(super) fn actions(request: &Value) -> Entry {
@@ -74,7 +78,8 @@ pub(in crate::bruno::yml) fn split_assertion(value: &str) -> (&str, Option<&str>
 }
 
 pub(super) fn body(body: &Value) -> Entry {
-    let Some(mode) = body["mode"].as_str().filter(|mode| BODY_MODES.iter().any(|(known, _)| known == mode)) else {
+    let Some(mode) = body["mode"].as_str().filter(|mode| BODY_MODES.iter().any(|(known, _)| known == mode))
+    else {
         return ("body", Value::Null);
     };
     let content = &body[mode];

@@ -55,10 +55,13 @@ impl Editor<'_> {
         if !sources.iter().flatten().is_sorted() {
             return self.on_own_lines(list, |editor| editor.reorder(list, &elements, &sources, wanted));
         }
-        let plan = Plan::new(old.len(), sources.iter().zip(wanted).map(|(source, value)| (*source, "", value)));
+        let plan =
+            Plan::new(old.len(), sources.iter().zip(wanted).map(|(source, value)| (*source, "", value)));
         let column = self.column_of(list);
         let emitter = self.emitter;
-        let spell = |added: &[(&str, &Value)]| added.iter().map(|(_, value)| emitter.element(value, column)).collect();
+        let spell = |added: &[(&str, &Value)]| {
+            added.iter().map(|(_, value)| emitter.element(value, column)).collect()
+        };
         self.on_own_lines(list, |editor| {
             let slots = &editor.document.slots;
             editor.insert(editor.start_with_comments(list, slots[list].span.start), spell(&plan.added[0]));
@@ -67,7 +70,10 @@ impl Editor<'_> {
                 match plan.kept[position] {
                     Some(wanted) => {
                         editor.change(element, wanted, Some(Place::Dash(column)));
-                        editor.insert(editor.past_inner_comments(lines.end, column), spell(&plan.added[position + 1]));
+                        editor.insert(
+                            editor.past_inner_comments(lines.end, column),
+                            spell(&plan.added[position + 1]),
+                        );
                     }
                     None => editor.remove(element, lines),
                 }
@@ -80,7 +86,8 @@ impl Editor<'_> {
         let (text, slots, column) = (self.text, &self.document.slots, self.column_of(list));
         let start = self.start_with_comments(list, slots[list].span.start);
         let ends = elements.iter().map(|&element| scan::next_line(text, slots[element].span.end));
-        let edges: Vec<_> = [start].into_iter().chain(ends.map(|end| self.past_inner_comments(end, column))).collect();
+        let edges: Vec<_> =
+            [start].into_iter().chain(ends.map(|end| self.past_inner_comments(end, column))).collect();
         let mut lines = String::new();
         for (source, value) in sources.iter().zip(wanted) {
             lines += &match *source {

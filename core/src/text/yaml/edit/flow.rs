@@ -14,10 +14,12 @@ impl Editor<'_> {
     pub(super) fn change_flow_map(&mut self, map: usize, wanted: &Map<String, Value>) {
         let slots = &self.document.slots;
         let pairs: Vec<_> = self.document.pairs(map).collect();
-        let ranges: Vec<_> = pairs.iter().map(|&(key, value)| slots[key].lead..slots[value].span.end).collect();
+        let ranges: Vec<_> =
+            pairs.iter().map(|&(key, value)| slots[key].lead..slots[value].span.end).collect();
         let plan = Plan::for_map(self, &pairs, wanted);
         let emitter = self.emitter;
-        let added = |gap: usize| plan.added[gap].iter().map(|(key, value)| (None, emitter.flow_entry(key, value)));
+        let added =
+            |gap: usize| plan.added[gap].iter().map(|(key, value)| (None, emitter.flow_entry(key, value)));
         let mut pieces: Vec<Piece> = added(0).collect();
         for (position, &(key, value)) in pairs.iter().enumerate() {
             match plan.kept[position] {
@@ -32,7 +34,8 @@ impl Editor<'_> {
     pub(super) fn change_flow_list(&mut self, list: usize, wanted: &[Value]) {
         let slots = &self.document.slots;
         let elements: Vec<_> = self.document.children(list).collect();
-        let ranges: Vec<_> = elements.iter().map(|&element| slots[element].lead..slots[element].span.end).collect();
+        let ranges: Vec<_> =
+            elements.iter().map(|&element| slots[element].lead..slots[element].span.end).collect();
         let old: Vec<_> = elements.iter().map(|&element| self.value(element)).collect();
         let sources = pairing::pair(&old, wanted);
         if !sources.iter().flatten().copied().eq(0..old.len()) {
@@ -56,7 +59,8 @@ impl Editor<'_> {
     /// comment that followed it.
     fn join(&mut self, ranges: &[Range<usize>], pieces: Vec<Piece>) {
         let (Some(first), Some(last)) = (ranges.first(), ranges.last()) else { return };
-        let gap_after = |position: usize| self.text.get(ranges[position].end..ranges.get(position + 1)?.start);
+        let gap_after =
+            |position: usize| self.text.get(ranges[position].end..ranges.get(position + 1)?.start);
         let usual = gap_after(0).filter(|gap| !gap.contains('#')).unwrap_or(", ");
         let (mut joined, mut gap) = (String::new(), "");
         for (source, piece) in pieces {

@@ -92,7 +92,9 @@ impl<'a> Editor<'a> {
         match document.slots.first() {
             None => editor.splices.push((text.len()..text.len(), emitter.document(wanted))),
             Some(_) if editor.is_as_wanted(0, wanted) || editor.change_inside(0, wanted) => {}
-            Some(root) => editor.splices.push((root.span.clone(), emitter.document(wanted).trim_end().to_owned())),
+            Some(root) => {
+                editor.splices.push((root.span.clone(), emitter.document(wanted).trim_end().to_owned()))
+            }
         }
         editor
     }
@@ -106,7 +108,8 @@ impl<'a> Editor<'a> {
 
     fn is_as_wanted(&self, index: usize, wanted: &Value) -> bool {
         let next_stale = self.stale.get(self.stale.partition_point(|&stale| stale < index));
-        next_stale.is_none_or(|&stale| stale >= self.document.slots[index].after) && self.value(index) == *wanted
+        next_stale.is_none_or(|&stale| stale >= self.document.slots[index].after)
+            && self.value(index) == *wanted
     }
 
     fn value(&self, index: usize) -> Value {
@@ -139,10 +142,13 @@ impl<'a> Editor<'a> {
         self.disturb(index);
         let (text, slot) = (self.text, &self.document.slots[index]);
         // The quotes of `""` are no sign of a liking for quotes.
-        let like = if matches!(&slot.data, Data::Text(old) if !old.is_empty()) { slot.form } else { Form::Plain };
+        let like =
+            if matches!(&slot.data, Data::Text(old) if !old.is_empty()) { slot.form } else { Form::Plain };
         let Spelled { head, body } = match place {
             Some(place) => self.emitter.value(wanted, place, like),
-            None => Spelled { head: format!(" {}", self.emitter.inline(wanted, like, true)), body: String::new() },
+            None => {
+                Spelled { head: format!(" {}", self.emitter.inline(wanted, like, true)), body: String::new() }
+            }
         };
         let head_end = match slot.form {
             Form::Lines { .. } => scan::end_of_header(text, slot.span.start),
@@ -150,15 +156,17 @@ impl<'a> Editor<'a> {
             _ => slot.span.end,
         };
         let keeps_its_start = !slot.span.is_empty() && !slot.is_tagged && slot.form != Form::Block;
-        self.splices.push(if keeps_its_start && !head.is_empty() && !wanted.is_object() && !wanted.is_array() {
-            (slot.span.start..head_end, head.trim_start_matches(' ').to_owned())
-        } else if slot.is_introduced {
-            (slot.lead..head_end, head)
-        } else if slot.span.is_empty() {
-            (slot.lead..head_end, format!(":{head}"))
-        } else {
-            (slot.lead..head_end, head.trim_start_matches(' ').to_owned())
-        });
+        self.splices.push(
+            if keeps_its_start && !head.is_empty() && !wanted.is_object() && !wanted.is_array() {
+                (slot.span.start..head_end, head.trim_start_matches(' ').to_owned())
+            } else if slot.is_introduced {
+                (slot.lead..head_end, head)
+            } else if slot.span.is_empty() {
+                (slot.lead..head_end, format!(":{head}"))
+            } else {
+                (slot.lead..head_end, head.trim_start_matches(' ').to_owned())
+            },
+        );
         if place.is_some() {
             self.splices.push((scan::next_line(text, head_end)..scan::next_line(text, slot.span.end), body));
         }
@@ -179,14 +187,16 @@ impl<'a> Editor<'a> {
     /// The aliases that would change or dangle with their anchors.
     fn orphaned_aliases(&self) -> Vec<usize> {
         let slots = &self.document.slots;
-        let is_orphaned = |index: &usize| matches!(slots[*index].data, Data::Alias(anchor) if self.is_disturbed[anchor]);
+        let is_orphaned =
+            |index: &usize| matches!(slots[*index].data, Data::Alias(anchor) if self.is_disturbed[anchor]);
         (0..slots.len()).filter(is_orphaned).collect()
     }
 
     /// The block scalars directly above a splice.
     fn exposed_block_scalars(&self) -> Vec<usize> {
         let slots = &self.document.slots;
-        let mut edges: Vec<usize> = self.splices.iter().flat_map(|(range, _)| [range.start, range.end]).collect();
+        let mut edges: Vec<usize> =
+            self.splices.iter().flat_map(|(range, _)| [range.start, range.end]).collect();
         edges.sort_unstable();
         let is_exposed = |index: &usize| {
             let end = slots[*index].span.end;
@@ -221,9 +231,17 @@ impl<'v> Plan<'v> {
         plan
     }
 
-    fn for_map(editor: &Editor<'_>, pairs: &[(usize, usize)], wanted: &'v serde_json::Map<String, Value>) -> Self {
+    fn for_map(
+        editor: &Editor<'_>,
+        pairs: &[(usize, usize)],
+        wanted: &'v serde_json::Map<String, Value>,
+    ) -> Self {
         let names: Vec<_> = pairs.iter().map(|&(key, _)| editor.document.root().at(key).to_name()).collect();
-        let positions: std::collections::HashMap<&str, usize> = names.iter().map(AsRef::as_ref).zip(0..).collect();
-        Self::new(pairs.len(), wanted.iter().map(|(key, value)| (positions.get(&**key).copied(), &**key, value)))
+        let positions: std::collections::HashMap<&str, usize> =
+            names.iter().map(AsRef::as_ref).zip(0..).collect();
+        Self::new(
+            pairs.len(),
+            wanted.iter().map(|(key, value)| (positions.get(&**key).copied(), &**key, value)),
+        )
     }
 }
