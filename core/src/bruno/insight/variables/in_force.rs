@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde_json::Value;
 
 use super::mentions::{self, Action, placeholders, root_of};
-use super::{Chain, Definition, PROCESS_PREFIX, Role, Scope, Variables, enabled_rows, text, value_of};
+use super::{
+    Chain, Definition, EXTERNAL_PREFIX, PROCESS_PREFIX, Role, Scope, Variables, enabled_rows, text, value_of,
+};
 use crate::text::suggest;
 
 /// How deep values may refer to other values.
@@ -61,6 +63,8 @@ pub(crate) struct Undefined {
     /// The file or environment that mentions it.
     pub(crate) source: String,
     pub(crate) place: Place,
+    /// The offset of the name in the text there.
+    pub(crate) offset: usize,
     /// Whether a script asks for it, and gets `undefined`. Otherwise the braces are sent.
     pub(crate) is_in_script: bool,
 }
@@ -105,7 +109,7 @@ impl<'a> InForce<'a> {
         if let Some(definition) = self.winner(path) {
             return Meaning::Defined { name: path, definition, value: definition.value.as_ref() };
         }
-        let external = path.strip_prefix("$secrets.");
+        let external = path.strip_prefix(EXTERNAL_PREFIX);
         let name = root_of(external.unwrap_or(path));
         if let Some(definition) = self.winner(name) {
             let value = definition.value.as_ref().and_then(|value| follow(value, path.get(name.len()..)?));
@@ -159,7 +163,7 @@ impl<'a> InForce<'a> {
                 continue;
             }
             if mention.action == Action::GetsProcess {
-                usage.used.insert(format!("{PROCESS_PREFIX}{}", mention.name));
+                usage.used.insert(mention.variable().into_owned());
                 continue;
             }
             match self.meaning(mention.name) {
@@ -181,6 +185,7 @@ impl<'a> InForce<'a> {
                         name: mention.name.to_owned(),
                         source: source.to_owned(),
                         place,
+                        offset: mention.start,
                         is_in_script: mention.action == Action::Gets,
                     });
                 }

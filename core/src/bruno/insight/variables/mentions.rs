@@ -1,11 +1,13 @@
 //! Finding the names of variables in one text.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::fields::Role;
+use super::{EXTERNAL_PREFIX, PROCESS_PREFIX};
 
 /// A variable's name in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,18 +47,23 @@ impl Action {
     pub(crate) fn is_use(self) -> bool {
         !matches!(self, Self::Defines | Self::Sets)
     }
-
-    /// Whether `a.b` can mean the member `b` of the variable `a`.
-    pub(crate) fn follows_paths(self) -> bool {
-        matches!(self, Self::Fills | Self::MayFill)
-    }
 }
 
-impl Mention<'_> {
-    /// Whether this can be a mention of the variable `name`.
-    pub(crate) fn concerns(&self, name: &str) -> bool {
-        self.action != Action::GetsProcess
-            && (self.name == name || self.action.follows_paths() && root_of(self.name) == name)
+impl<'a> Mention<'a> {
+    /// The name as `{{…}}` would spell it.
+    pub(crate) fn variable(&self) -> Cow<'a, str> {
+        match self.action {
+            Action::GetsProcess => format!("{PROCESS_PREFIX}{}", self.name).into(),
+            _ => self.name.strip_prefix(EXTERNAL_PREFIX).unwrap_or(self.name).into(),
+        }
+    }
+
+    /// The offset of `name` in the text, if this can be a mention of the variable of that name.
+    pub(crate) fn start_of(&self, name: &str) -> Option<usize> {
+        let path = self.variable();
+        let follows_paths = matches!(self.action, Action::Fills | Action::MayFill);
+        let is_meant = path == name || follows_paths && root_of(&path) == name;
+        is_meant.then(|| self.start + self.name.len().saturating_sub(path.len()))
     }
 }
 
@@ -74,6 +81,11 @@ pub(crate) struct Computed {
 /// The variable in which a path such as `user.roles[0]` starts.
 pub(crate) fn root_of(path: &str) -> &str {
     path.split(['.', '[']).next().unwrap_or(path)
+}
+
+/// A variable's name from a caller, who may have written it as it is used.
+pub(crate) fn without_braces(name: &str) -> &str {
+    name.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(name)
 }
 
 /// What stands between `{{` and `}}`, found as `bru` finds it: nothing is trimmed, and a third

@@ -19,11 +19,13 @@ use serde_json::Value;
 
 pub(crate) use chain::{Chain, Layer};
 pub(crate) use fields::{Field, Role, fields};
-pub(crate) use in_force::{InForce, Meaning, Usage};
-pub(crate) use mentions::{Action, Mention, placeholders, root_of};
+pub(crate) use in_force::{InForce, Meaning, Place, Undefined, Usage};
+pub(crate) use mentions::{Action, Mention, placeholders, root_of, without_braces};
 
 /// What the names of the process environment and of `.env` start with.
 pub(crate) const PROCESS_PREFIX: &str = "process.env.";
+/// What the name of an external secret may start with.
+const EXTERNAL_PREFIX: &str = "$secrets.";
 
 /// Where a variable is defined. A later scope wins over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
