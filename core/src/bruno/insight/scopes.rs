@@ -16,7 +16,12 @@ pub(super) const DOTENV: &str = ".env";
 
 impl Variables {
     /// Adds an environment whose `extends` is flattened. Each variable's source is its file.
-    pub(super) fn add_flattened(&mut self, scope: Scope, format: Format, environment: &Environment) {
+    pub(in crate::bruno) fn add_flattened(
+        &mut self,
+        scope: Scope,
+        format: Format,
+        environment: &Environment,
+    ) {
         for variable in &environment.variables {
             let value = variable.secret.is_none().then(|| variable.value.clone());
             self.define(scope, &file_of(format, &variable.environment), &variable.name, value);
@@ -44,7 +49,7 @@ impl Bruno {
 
     /// The folders of the workspaces whose global environments apply to a collection: the known
     /// ones that register or hold it, and the nearest one above it, which is where `bru` looks.
-    pub(super) fn workspaces_around(&self, collection: &Collection) -> Vec<Location> {
+    pub(in crate::bruno) fn workspaces_around(&self, collection: &Collection) -> Vec<Location> {
         let storage = &*self.ports.storage;
         let own = collection.location.absolute();
         let is_own = |path: &std::path::Path| storage.canonicalize(path).is_ok_and(|path| path == own);
@@ -66,7 +71,7 @@ impl Bruno {
     }
 
     /// The global environment `name` of the first workspace around the collection that has one.
-    pub(super) fn global_environment_for(
+    pub(in crate::bruno) fn global_environment_for(
         &self,
         collection: &Collection,
         name: &str,
