@@ -60,11 +60,7 @@ impl Bruno {
 }
 
 impl<'a, 't> Editing<'a, 't> {
-    pub(crate) fn new(
-        bruno: &'a Bruno,
-        collection: &'a Collection,
-        transaction: &'a mut Transaction<'t>,
-    ) -> Self {
+    pub(crate) fn new(bruno: &'a Bruno, collection: &'a Collection, transaction: &'a mut Transaction<'t>) -> Self {
         Self { bruno, collection, transaction, warnings: Vec::new(), stand_ins: Vec::new() }
     }
 
@@ -97,6 +93,7 @@ impl<'a, 't> Editing<'a, 't> {
             }
             path => path?,
         };
+        self.refuse_link_to_reserved(&path)?;
         match self.read(&path)? {
             Some(bytes) => Ok((path, bytes)),
             None => Err(self.not_found(&path, false)),
@@ -107,12 +104,23 @@ impl<'a, 't> Editing<'a, 't> {
     pub(crate) fn folder(&self, text: &str) -> Result<RelPath> {
         let path = self.collection.folder_path(text)?;
         match self.transaction.kind(&self.collection.at(&path))? {
-            Some(Kind::Folder) => Ok(path),
+            Some(Kind::Folder) => self.refuse_link_to_reserved(&path).map(|()| path),
             Some(_) => Err(Error::invalid(
                 format!("{path} is a file, not a folder."),
                 "Give a folder's relativePath, or use the tool for requests.",
             )),
             None => Err(self.not_found(&path, true)),
+        }
+    }
+
+    /// The same for a tool that does not work on the root, which `collection_tool` is for.
+    pub(crate) fn inner_folder(&self, text: &str, collection_tool: &str) -> Result<RelPath> {
+        match self.folder(text)? {
+            path if path.is_root() => Err(Error::invalid(
+                "The path is that of the collection itself.",
+                format!("Give a folder's relativePath, or use {collection_tool}."),
+            )),
+            path => Ok(path),
         }
     }
 
@@ -141,16 +149,12 @@ impl<'a, 't> Editing<'a, 't> {
                 true => (self.collection.settings_file(&path), FileKind::Folder, &mut folders),
                 false => (path.clone(), FileKind::Request, &mut requests),
             };
-            if self.collection.kind_of(&file) != Some(role)
-                || names::is_never_entered(&name)
-                || ignore.contains(&path)
-            {
+            if self.collection.kind_of(&file) != Some(role) || names::is_never_entered(&name) || ignore.contains(&path) {
                 continue;
             }
             // One that cannot be read still has a place, as it has in a listing.
             let bytes = self.read(&file).ok().flatten();
-            let seq =
-                bytes.and_then(|bytes| index::summarize(self.collection.format, role, &bytes).ok()?.seq);
+            let seq = bytes.and_then(|bytes| index::summarize(self.collection.format, role, &bytes).ok()?.seq);
             group.push(Sibling { path, is_folder, seq });
         }
         order::requests(&mut requests, |sibling| (sibling.path.name(), sibling.seq));
@@ -162,8 +166,7 @@ impl<'a, 't> Editing<'a, 't> {
     /// The `seq` that puts a new folder or request last in `parent`.
     pub(crate) fn next_seq(&mut self, parent: &RelPath) -> Result<u64> {
         let siblings = self.siblings(parent)?;
-        let highest =
-            siblings.iter().filter_map(|sibling| sibling.seq).map(|seq| u64::from(seq as u32)).max();
+        let highest = siblings.iter().filter_map(|sibling| sibling.seq).map(|seq| u64::from(seq as u32)).max();
         Ok(highest.unwrap_or(0).max(siblings.len() as u64) + 1)
     }
 
@@ -190,9 +193,7 @@ impl<'a, 't> Editing<'a, 't> {
     /// The `settingsRevision` that a folder, or at the root the collection, had before this transaction.
     pub(crate) fn original_settings_revision(&mut self, folder: &RelPath) -> Result<Revision> {
         let files = self.collection.settings_files(folder);
-        Ok(settings_revision(
-            files.iter().map(|file| self.original_revision(file)).collect::<Result<Vec<_>>>()?,
-        ))
+        Ok(settings_revision(files.iter().map(|file| self.original_revision(file)).collect::<Result<Vec<_>>>()?))
     }
 
     /// Where something was before this transaction; `None` if the transaction makes it.
@@ -205,6 +206,17 @@ impl<'a, 't> Editing<'a, 't> {
         Ok(bytes.map(|bytes| Revision::of(&*bytes)))
     }
 
+    /// A link must not make an item of what could not be named as one, such as `.env`.
+    fn refuse_link_to_reserved(&self, path: &RelPath) -> Result<()> {
+        let at = self.collection.at(path);
+        let real = self.bruno.confine(at.absolute())?;
+        if real == at {
+            return Ok(());
+        }
+        let target = real.below(&self.collection.location).unwrap_or_else(|| real.path().clone());
+        names::refuse_reserved_path(&target).map_err(|error| error.within(format!("{path} is behind a link")))
+    }
+
     /// Names the nearest paths, and those of items whose display name was given instead.
     fn not_found(&self, path: &RelPath, is_folder: bool) -> Error {
         let snapshot = self.bruno.snapshot(self.collection).ok();
@@ -213,8 +225,7 @@ impl<'a, 't> Editing<'a, 't> {
         let wanted = names::fold(if format_of(path.name()).is_some() { stem(path) } else { path.name() });
         let is_called_so = |item: &Item| {
             let shown = item.file().and_then(|file| file.summary.as_ref().ok());
-            names::fold(stem(item.path())) == wanted
-                || shown.is_some_and(|shown| names::fold(&shown.name) == wanted)
+            names::fold(stem(item.path())) == wanted || shown.is_some_and(|shown| names::fold(&shown.name) == wanted)
         };
         let mut near: Vec<_> =
             items.iter().filter(|item| is_called_so(item)).take(3).map(|item| item.path().as_str()).collect();
@@ -226,15 +237,26 @@ impl<'a, 't> Editing<'a, 't> {
             near => format!("Did you mean \"{}\"? list_items shows all paths.", near.join("\" or \"")),
         };
         let noun = if is_folder { "folder" } else { "request" };
-        let message =
-            format!("There is no {noun} {} in {}.", clip(path.as_str(), 500), self.collection.location);
+        let message = format!("There is no {noun} {} in {}.", clip(path.as_str(), 500), self.collection.location);
         Error::new(Code::NotFound, message, hint)
     }
 }
 
+/// Refuses to delete `what` without `confirm`. A dry run deletes nothing, and so needs none.
+pub(crate) fn require_confirmation(confirm: Option<bool>, dry_run: bool, what: impl std::fmt::Display) -> Result<()> {
+    if dry_run || confirm == Some(true) {
+        return Ok(());
+    }
+    Err(Error::new(
+        Code::ConfirmationRequired,
+        format!("Deleting {what} needs confirm: true."),
+        "If the user wants it deleted, repeat the call with confirm: true.",
+    ))
+}
+
 /// The refusal of a change to `what`, whose revision is not the `expected` one. It leaves out the
 /// current revision, so that the caller has to look at what changed.
-pub(crate) fn revision_conflict(what: impl std::fmt::Display, expected: &str) -> Error {
+fn revision_conflict(what: impl std::fmt::Display, expected: &str) -> Error {
     let expected = expected.trim();
     if expected.len() != 64 || !expected.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Error::invalid(

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Collection, ENVIRONMENTS, File, Snapshot, names};
 use crate::bruno::Bruno;
 use crate::bruno::format::{FileKind, Format, Summary};
+use crate::bruno::model::{Config, syntax};
 use crate::ports::revisions::Revision;
 use crate::ports::storage::{Contents, Entry, Fault, Kind, Limit, Stamp, StorageError, Visit};
 use crate::text::ParseError;
@@ -70,8 +71,7 @@ impl Bruno {
     /// The paths that the collection's `ignore` list hides from Desktop. A broken marker file hides none.
     pub(crate) fn ignored(&self, collection: &Collection, previous: Option<&Snapshot>) -> Vec<RelPath> {
         let marker = RelPath::default().join(collection.format.marker_file());
-        let Ok(Some(contents)) = self.ports.storage.read(&collection.at(&marker), self.settings.file_limit)
-        else {
+        let Ok(Some(contents)) = self.ports.storage.read(&collection.at(&marker), self.settings.file_limit) else {
             return Vec::new();
         };
         if let Some(previous) = previous
@@ -79,28 +79,18 @@ impl Bruno {
         {
             return previous.ignore.clone();
         }
-        let config = read_config(collection.format, &contents.bytes).unwrap_or_default();
-        let listed = config["ignore"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        listed.filter_map(|text| RelPath::parse(text).ok()).collect()
+        let listed = Config::parse(collection.format, &marker, &contents.bytes).map(|config| config.ignore());
+        listed.iter().flatten().filter_map(|text| RelPath::parse(text).ok()).collect()
     }
 
-    fn scan(
-        &self,
-        collection: &Collection,
-        top: &RelPath,
-        ignore: &[RelPath],
-    ) -> Result<(Vec<Entry>, Folders)> {
+    fn scan(&self, collection: &Collection, top: &RelPath, ignore: &[RelPath]) -> Result<(Vec<Entry>, Folders)> {
         let visit = |path: &RelPath, kind: Kind| {
             let joined = (!top.is_root()).then(|| top.join(path));
             let path = joined.as_ref().unwrap_or(path);
             match kind {
                 _ if path.as_str() == collection.format.marker_file() => Visit::List,
                 _ if ignore.contains(path) || names::is_never_entered(path.name()) => Visit::Skip,
-                Kind::Folder
-                    if path.parts().next() == Some(ENVIRONMENTS) && path.as_str() != ENVIRONMENTS =>
-                {
-                    Visit::Skip
-                }
+                Kind::Folder if path.parts().next() == Some(ENVIRONMENTS) && path.as_str() != ENVIRONMENTS => Visit::Skip,
                 Kind::Folder => Visit::Enter,
                 _ if collection.kind_of(path).is_some() => Visit::List,
                 _ => Visit::Skip,
@@ -110,9 +100,7 @@ impl Bruno {
         let limit = self.settings.snapshot_file_limit;
         let with_folders = Limit { most: limit.most.saturating_mul(2).saturating_add(1000), ..limit };
         let entries = match self.ports.storage.scan(&collection.at(top), with_folders, &visit) {
-            Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => {
-                Err(too_large(collection, limit, "files"))
-            }
+            Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => Err(too_large(collection, limit, "files")),
             entries => entries.map_err(Error::from),
         };
         let (mut files, mut folders) = (Vec::new(), Folders::new());
@@ -183,8 +171,7 @@ impl Bruno {
 type Folders = BTreeMap<RelPath, Option<Error>>;
 
 fn is_current(snapshot: &Snapshot, files: &[Entry], folders: &Folders) -> bool {
-    let vouched =
-        |entry: &Entry| snapshot.file(&entry.path).is_some_and(|f| f.stamp.vouches_for(entry.metadata.stamp));
+    let vouched = |entry: &Entry| snapshot.file(&entry.path).is_some_and(|f| f.stamp.vouches_for(entry.metadata.stamp));
     snapshot.by_path.len() == files.len() && snapshot.scanned_folders == *folders && files.iter().all(vouched)
 }
 
@@ -207,17 +194,17 @@ fn describe(
     let summary = match known.filter(|known| known.revision == revision) {
         Some(known) => known.summary.clone(),
         None => match role {
-            Some(kind) => summarize(collection.format, kind, &bytes),
-            None => read_config(collection.format, &bytes).map(|_| Summary::default()),
+            Some(kind) => summarize(collection.format, kind, &bytes).map_err(|cause| Error::parse(&path, &cause.without_excerpt())),
+            None => Config::parse(collection.format, &path, &bytes).map(|_| Summary::default()),
         }
-        .map_err(|cause| Box::new(Error::parse(&path, &cause.without_excerpt()))),
+        .map_err(Box::new),
     };
     File { path, kind, revision, summary, len: bytes.len() as u64, stamp }
 }
 
 /// What a listing needs of a file, and whether it parses.
 pub(super) fn summarize(format: Format, kind: FileKind, bytes: &[u8]) -> Result<Summary, ParseError> {
-    let (syntax, text) = (syntax(format)?, decode(bytes)?);
+    let (syntax, text) = (syntax(format), decode(bytes)?);
     if kind == FileKind::Request {
         return syntax.summarize(text);
     }
@@ -231,28 +218,12 @@ pub(super) fn summarize(format: Format, kind: FileKind, bytes: &[u8]) -> Result<
     })
 }
 
-/// The contents of a marker file, in the shape of bruno.json.
-pub(crate) fn read_config(format: Format, bytes: &[u8]) -> Result<Value, ParseError> {
-    let text = decode(bytes)?;
-    match format {
-        Format::Bru => crate::text::json::read(text),
-        Format::Yml => Ok(syntax(format)?.read(FileKind::Collection, text)?.model["config"].clone()),
-    }
-}
-
 fn too_large(collection: &Collection, limit: Limit, unit: &str) -> Error {
     let Limit { most, setting } = limit;
     Error::new(
         Code::LimitExceeded,
-        format!(
-            "The collection {} has more than {most} {unit}, the limit that {setting} sets.",
-            collection.location
-        ),
+        format!("The collection {} has more than {most} {unit}, the limit that {setting} sets.", collection.location),
         format!("Raise {setting} and restart the server, or add folders to the collection's ignore list."),
     )
     .with("setting", setting)
-}
-
-fn syntax(_format: Format) -> Result<&'static dyn crate::bruno::format::Syntax, ParseError> {
-    Err(ParseError::at("", 0, "this format cannot be read yet"))
 }

@@ -1,6 +1,7 @@
 //! A collection on disk: which paths in it are what, its snapshot, and the way to change it.
 
 mod editing;
+mod folders;
 mod index;
 mod mutation;
 pub(super) mod names;
@@ -8,8 +9,9 @@ mod order;
 pub(super) mod page;
 mod snapshot;
 
-pub(super) use editing::{Editing, Sibling, Subject, revision_conflict};
-pub(super) use index::{Index, read_config};
+pub(super) use editing::{Editing, Sibling, Subject, require_confirmation};
+pub(super) use index::Index;
+pub(super) use mutation::bounded_warnings;
 pub(super) use snapshot::{File, Folder, Item, Snapshot};
 
 use super::Bruno;
@@ -35,8 +37,10 @@ impl Bruno {
     pub(crate) fn collection(&self, root: &str) -> Result<Collection> {
         let location = self.confine(root)?;
         let storage = &*self.ports.storage;
-        if storage.metadata(&location)?.is_some_and(|found| found.kind == Kind::Folder) {
-            self.writer.settle(&location)?;
+        let is_folder = |at: &Location| storage.metadata(at).is_ok_and(|found| found.is_some_and(|f| f.kind == Kind::Folder));
+        // Making, moving or deleting the collection is recorded under the folder above it.
+        for folder in location.parent().iter().chain([&location]).filter(|folder| is_folder(folder)) {
+            self.writer.settle(folder)?;
         }
         Collection::detect(storage, &location)?.ok_or_else(|| self.no_collection_at(&location))
     }
@@ -64,8 +68,7 @@ impl Collection {
 
     /// The collection in a folder, if there is one. As in Bruno, the YAML marker wins.
     pub(crate) fn detect(storage: &dyn Storage, location: &Location) -> Result<Option<Self>> {
-        let is =
-            |at: &Location, kind| storage.metadata(at).map(|found| found.is_some_and(|f| f.kind == kind));
+        let is = |at: &Location, kind| storage.metadata(at).map(|found| found.is_some_and(|f| f.kind == kind));
         if !is(location, Kind::Folder)? {
             return Ok(None);
         }
@@ -135,10 +138,7 @@ impl Collection {
             Some(format) if format == self.format => Ok(path),
             Some(other) => Err(Error::new(
                 Code::MixedFormat,
-                format!(
-                    "{path} is a .{} file, but this collection is made of .{extension} files.",
-                    other.extension()
-                ),
+                format!("{path} is a .{} file, but this collection is made of .{extension} files.", other.extension()),
                 format!("Bruno skips files of the other format. Use a .{extension} path from list_items."),
             )),
             None => Err(Error::invalid(

@@ -5,8 +5,8 @@ use serde_json::{Map, Value, json};
 use super::snapshot::settings_revision;
 use super::{Collection, Editing, Subject};
 use crate::bruno::Bruno;
+use crate::bruno::model::mask;
 use crate::ports::revisions::Revision;
-use crate::ports::storage::Kind;
 use crate::write::{Session, Written};
 use crate::{Location, RelPath, Result};
 
@@ -73,14 +73,13 @@ impl Bruno {
         };
         let diff = written.diff(&collection.location, DIFF_BUDGET, |at, text| {
             let text = stand_ins.iter().find(|(hidden, _)| hidden == text).map_or(text, |(_, shown)| shown);
-            masked(collection, at, text)
+            mask::text(at, text)
         });
         reply.insert("diff".into(), diff.into());
         let mut changed = self.changed(&written, &collection.location, own_file.as_ref(), dry_run);
-        let mut warnings = bounded(warnings);
+        let mut warnings = bounded_warnings(warnings);
         if changed.len() > MOST_CHANGED {
-            warnings
-                .push(format!("changed has {MOST_CHANGED} of {} files; list_items has all.", changed.len()));
+            warnings.push(format!("changed has {MOST_CHANGED} of {} files; list_items has all.", changed.len()));
             changed.truncate(MOST_CHANGED);
         }
         reply.insert("warnings".into(), warnings.into());
@@ -91,21 +90,14 @@ impl Bruno {
 
     /// The files beside `own` that were written or moved. One outside `base` has a `path` instead
     /// of a `relativePath`.
-    fn changed<T>(
-        &self,
-        written: &Written<T>,
-        base: &Location,
-        own: Option<&Location>,
-        dry_run: bool,
-    ) -> Vec<Value> {
+    fn changed<T>(&self, written: &Written<T>, base: &Location, own: Option<&Location>, dry_run: bool) -> Vec<Value> {
         let mut files: Vec<(&Location, Option<Revision>)> = Vec::new();
         for (at, put) in written.files() {
             files.push((at, if dry_run { put.before() } else { Some(put.after()) }.map(Revision::of)));
         }
         for (from, to) in written.moves().filter(|(_, to)| Some(*to) != own) {
             if files.iter().all(|(at, _)| *at != to)
-                && let Ok(Some(file)) =
-                    self.ports.storage.read(if dry_run { from } else { to }, self.settings.file_limit)
+                && let Ok(Some(file)) = self.ports.storage.read(if dry_run { from } else { to }, self.settings.file_limit)
             {
                 files.push((to, Some(Revision::of(file.bytes))));
             }
@@ -121,8 +113,7 @@ impl Bruno {
 impl Editing<'_, '_> {
     fn conclude(mut self, subject: Subject, dry_run: bool) -> Result<Planned> {
         let path = subject.path();
-        let remains =
-            self.transaction.kind(&self.collection.at(path))?.is_some_and(|kind| kind != Kind::Special);
+        let remains = self.transaction.kind(&self.collection.at(path))?.is_some();
         let (place, own_revision) = match (&subject, remains, dry_run) {
             (_, false, false) => (None, None),
             // A plan that only pretends to delete: its subject is still on the disk.
@@ -156,16 +147,10 @@ impl Editing<'_, '_> {
     }
 }
 
-/// A file's text as a diff may show it.
-fn masked(_collection: &Collection, _at: &Location, text: &str) -> String {
-    text.to_owned()
-}
-
 /// Each warning once, and not too many.
-fn bounded(warnings: &[String]) -> Vec<String> {
+pub(crate) fn bounded_warnings(warnings: &[String]) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
-    let mut distinct: Vec<String> =
-        warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect();
+    let mut distinct: Vec<String> = warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect();
     if distinct.len() > MOST_WARNINGS {
         let more = distinct.drain(MOST_WARNINGS..).count();
         distinct.push(format!("{more} more warnings were left out."));

@@ -2,8 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::ENVIRONMENTS;
-use super::format_of;
+use super::{ENVIRONMENTS, format_of};
 use crate::bruno::format::Format;
 use crate::text::lines::clip;
 use crate::{Code, Error, RelPath, Result};
@@ -39,6 +38,17 @@ pub(crate) fn check_display_name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// The same for a collection, which Desktop does not open if its name is too long.
+pub(crate) fn check_collection_name(name: &str) -> Result<()> {
+    const MOST_UTF16_UNITS: usize = 256;
+    check_display_name(name)?;
+    if name.encode_utf16().count() > MOST_UTF16_UNITS {
+        let message = format!("Bruno takes {MOST_UTF16_UNITS} characters at most in a collection's name.");
+        return Err(Error::invalid(message, "Choose a shorter one."));
+    }
+    Ok(())
+}
+
 /// The path in `parent` for a request with this display name.
 pub(crate) fn request_path(parent: &RelPath, display_name: &str, format: Format) -> Result<RelPath> {
     let stem = portable(display_name)?;
@@ -51,7 +61,11 @@ pub(crate) fn request_path(parent: &RelPath, display_name: &str, format: Format)
 
 /// The path in `parent` for a folder with this display name.
 pub(crate) fn folder_path(parent: &RelPath, display_name: &str) -> Result<RelPath> {
-    let path = parent.join(portable(display_name)?);
+    free_for_folder(parent.join(portable(display_name)?))
+}
+
+/// `path`, unless a folder must not be put there.
+pub(crate) fn free_for_folder(path: RelPath) -> Result<RelPath> {
     if fold(path.as_str()) == "mocks" {
         return Err(reserved(&path, "Bruno Desktop keeps mock servers there and hides the folder"));
     }
@@ -66,8 +80,7 @@ pub(crate) fn refuse_clash<'a>(
     own: Option<&str>,
 ) -> Result<()> {
     let wanted = fold(path.name());
-    let Some(other) = taken.into_iter().find(|name| Some(name.as_str()) != own && fold(name) == wanted)
-    else {
+    let Some(other) = taken.into_iter().find(|name| Some(name.as_str()) != own && fold(name) == wanted) else {
         return Ok(());
     };
     let existing = path.parent().unwrap_or_default().join(other);
@@ -82,11 +95,7 @@ pub(crate) fn refuse_clash<'a>(
 /// What a name is to a filesystem that ignores case and Unicode normalization.
 pub(crate) fn fold(name: &str) -> String {
     let name = name.trim_end_matches(['.', ' ']);
-    if name.is_ascii() {
-        name.to_ascii_lowercase()
-    } else {
-        name.to_uppercase().to_lowercase().nfd().collect()
-    }
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_uppercase().to_lowercase().nfd().collect() }
 }
 
 /// Whether Bruno looks at nothing in a folder of this name, at any depth.
@@ -103,14 +112,10 @@ pub(super) fn refuse_reserved_path(path: &RelPath) -> Result<()> {
             "bruno.json" | "opencollection.yml" | "collection.bru" => {
                 "that is a collection's own file, which get_collection and update_collection are for"
             }
-            "folder.bru" | "folder.yml" => {
-                "that is a folder's own file, which get_folder and update_folder are for"
-            }
+            "folder.bru" | "folder.yml" => "that is a folder's own file, which get_folder and update_folder are for",
             name if is_never_entered(name) => "Bruno never looks into a folder of that name",
             name if name == ".env" || name.starts_with(".env.") => "files of that name hold credentials",
-            name if name.starts_with(".brukit-") && format_of(name).is_none() => {
-                "temporary files have such names"
-            }
+            name if name.starts_with(".brukit-") && format_of(name).is_none() => "temporary files have such names",
             _ => continue,
         };
         return Err(reserved(path, why));

@@ -1,10 +1,12 @@
 //! Workspaces and the allowed roots.
 
 mod desktop;
+mod registry;
 mod roots;
 
 use std::path::{Component, Path, PathBuf};
 
+pub(super) use registry::Registry;
 pub(super) use roots::Roots;
 
 use super::Bruno;
@@ -98,6 +100,13 @@ impl Bruno {
         workspaces
     }
 
+    /// The valid workspaces that register `collection`.
+    pub(crate) fn workspaces_of(&self, collection: &Collection) -> Vec<Workspace> {
+        let (storage, root) = (&*self.ports.storage, collection.location.absolute());
+        let registers = |listing: Listing| listing.registrations.iter().any(|entry| entry.real_path(storage) == root);
+        self.workspaces().into_iter().filter(|workspace| self.read_workspace(workspace).1.is_ok_and(registers)).collect()
+    }
+
     /// The revision of a workspace's file, if it can be read, and what it says.
     pub(crate) fn read_workspace(&self, workspace: &Workspace) -> (Option<Revision>, Result<Listing>) {
         match self.ports.storage.read(&workspace.file, self.settings.file_limit) {
@@ -120,8 +129,7 @@ impl Workspace {
 
     fn new(storage: &dyn Storage, named_folder: &Path, file: &str) -> Self {
         let named_folder = normalize(named_folder);
-        let folder =
-            Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
+        let folder = Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
         Self { file: folder.join(file), folder, named_folder }
     }
 
@@ -132,13 +140,27 @@ impl Workspace {
     }
 
     pub(crate) fn parse(&self, bytes: &[u8]) -> Result<Listing> {
-        decode(bytes).map_err(|cause| Error::parse(&self.file, &cause))?;
-        Err(Error::new(Code::Internal, "Workspace files cannot be read yet.", "Set the allowed roots."))
+        let file = decode(bytes).and_then(crate::bruno::yml::workspace::read);
+        let file = file.map_err(|cause| Error::parse(&self.file, &cause.without_excerpt()))?;
+        let registrations = file.collections.into_iter().map(|entry| Registration {
+            path: self.resolve(&entry.path),
+            name: entry.name,
+            written: entry.path,
+            has_remote: entry.remote.is_some(),
+        });
+        Ok(Listing { name: file.name, registrations: registrations.collect() })
     }
 
     /// The path that Desktop makes of an entry's `path`.
     fn resolve(&self, written: &str) -> PathBuf {
         normalize(&self.named_folder.join(written.replace('\\', "/")))
+    }
+}
+
+impl Registration {
+    /// Where the entry leads, as far as that can be told.
+    pub(crate) fn real_path(&self, storage: &dyn Storage) -> PathBuf {
+        storage.canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())
     }
 }
 

@@ -1,0 +1,116 @@
+//! `create_collection`, and the rules for where a collection may be put.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::bruno::Bruno;
+use crate::bruno::collection::{Collection, Editing, Subject, names};
+use crate::bruno::format::Format;
+use crate::bruno::model::Config;
+use crate::bruno::workspace::Registry;
+use crate::ports::storage::Fault;
+use crate::{Call, Code, Error, Location, RelPath, Result};
+
+const GITIGNORE: &str = "# Credentials\n.env*\n\nnode_modules\n.DS_Store\nThumbs.db\n";
+
+/// What a folder may hold and still count as empty.
+const HARMLESS: [&str; 3] = [".git", ".DS_Store", ".brukit-0.tmp"];
+
+/// The input of [`Bruno::create_collection`].
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CreateCollection {
+    /// Absolute path of a new or empty folder.
+    root: String,
+    name: String,
+    /// Default yml.
+    format: Option<Format>,
+    /// Add it to a workspace, so that Bruno Desktop shows it.
+    register: Option<bool>,
+    workspace_path: Option<String>,
+    dry_run: Option<bool>,
+}
+
+impl Bruno {
+    /// Makes an empty collection as Desktop does, and registers it if asked.
+    pub fn create_collection(&self, _: &Call, input: CreateCollection) -> Result<Value> {
+        let location = self.confine(&input.root)?;
+        self.refuse_to_widen_roots(&location)?;
+        names::check_collection_name(&input.name)?;
+        let named = input.workspace_path.as_deref().map(|path| self.workspace(Some(path))).transpose()?;
+        let workspace = match (input.register.unwrap_or(named.is_some()), named) {
+            (false, _) => None,
+            (true, Some(named)) => Some(named),
+            (true, None) => Some(self.workspace(None).map_err(|error| error.within("It cannot be registered"))?),
+        };
+        let collection = Collection::new(location, input.format.unwrap_or(Format::Yml));
+        let marker = Config::create(collection.format, &input.name)?;
+
+        let mut folders = vec![self.nearest_folder(&collection.location)?];
+        folders.extend(workspace.iter().map(|workspace| workspace.folder.clone()));
+        let session = self.writer.begin(&folders)?;
+        self.mutate_in(&session, &collection, input.dry_run.unwrap_or(false), |editing| {
+            let (root, location) = (RelPath::default(), &collection.location);
+            if editing.transaction.list(location)?.keys().any(|name| !HARMLESS.contains(&name.as_str())) {
+                return Err(Error::new(
+                    Code::AlreadyExists,
+                    format!("{location} is not empty."),
+                    "Give a new or empty folder. If it is a collection already, use it as it is.",
+                ));
+            }
+            check_place(editing, None)?;
+            editing.put(&root.join(collection.format.marker_file()), marker.text())?;
+            editing.put(&root.join(".gitignore"), GITIGNORE)?;
+            if let Some(workspace) = &workspace {
+                let mut registry = Registry::open(workspace, editing)?;
+                registry.add(&input.name, &location.absolute())?;
+                registry.save(editing)?;
+            }
+            Ok(Subject::Folder(root))
+        })
+    }
+
+    /// The folder to lock for making something at `location`: that itself, or the nearest above it
+    /// that exists.
+    pub(super) fn nearest_folder(&self, location: &Location) -> Result<Location> {
+        for folder in std::iter::successors(Some(location.clone()), Location::parent) {
+            if self.ports.storage.metadata(&folder)?.is_some() {
+                return self.require_folder(&folder).map(|()| folder);
+            }
+        }
+        let missing = Error::from(Fault::NotFound.at(&Location::trusted(location.root())));
+        Err(missing.with_hint("It is an allowed root, which the user has to create."))
+    }
+}
+
+/// Checks that the collection being edited may be made where it is to be. `replaced` is the folder
+/// that is renamed to it.
+pub(super) fn check_place(editing: &mut Editing<'_, '_>, replaced: Option<&Location>) -> Result<()> {
+    let location = &editing.collection.location;
+    if let Some(part) = location.path().parts().find(|part| names::is_never_entered(&names::fold(part))) {
+        let message = format!("{location} is reserved: Bruno never looks into a folder called {part}.");
+        return Err(Error::new(Code::ReservedName, message, "Choose another place."));
+    }
+    let mut here = location.clone();
+    while let Some(parent) = here.parent() {
+        if Collection::detect(&*editing.bruno.ports.storage, &parent)?.is_some() {
+            return Err(Error::invalid(
+                format!("{location} lies inside the collection {parent}, where Bruno would take it for a folder."),
+                "Choose a place outside every collection.",
+            ));
+        }
+        let (name, taken) = (here.path().name(), editing.transaction.list(&parent)?);
+        if !taken.contains_key(name) {
+            let own = replaced.filter(|old| old.parent().as_ref() == Some(&parent)).map(|old| old.path().name());
+            names::refuse_clash(here.path(), taken.keys(), own)?;
+            let portable = names::portable(name)?;
+            if portable != name && replaced.is_none_or(|old| old.path().name() != name) {
+                let message = format!("The folder name {name:?} would not work on every system.");
+                return Err(Error::invalid(message, format!("Use {portable:?} in the path instead.")));
+            }
+        }
+        here = parent;
+    }
+    Ok(())
+}
