@@ -29,7 +29,13 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "List folders and requests in run order, with relativePath and revision. A broken file has an error.",
             Bruno::list_items,
         ),
-        Tool::new("create_collection", Write, COLLECTIONS, "Create an empty collection.", Bruno::create_collection),
+        Tool::new(
+            "create_collection",
+            Write,
+            COLLECTIONS,
+            "Create an empty collection.",
+            Bruno::create_collection,
+        ),
         Tool::new(
             "move_collection",
             Write,
@@ -67,6 +73,12 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "Move a folder and its contents to the OS trash.",
             Bruno::delete_folder,
         ),
-        Tool::new("delete_request", Delete, REQUESTS, "Move a request to the OS trash.", Bruno::delete_request),
+        Tool::new(
+            "delete_request",
+            Delete,
+            REQUESTS,
+            "Move a request to the OS trash.",
+            Bruno::delete_request,
+        ),
     ]
 }

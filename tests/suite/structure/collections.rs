@@ -10,7 +10,8 @@ fn a_new_collection_has_what_desktop_gives_it() {
         let (mut server, root) = (sandbox.bruno(), sandbox.path("apis/v1/shop"));
         let file = default_workspace(&sandbox, &[]);
         let (before, name) = (sandbox.read(&file), r#"Shop: "A" \ #1"#);
-        let mut arguments = json!({"root": root, "name": name, "format": format, "register": true, "dryRun": true});
+        let mut arguments =
+            json!({"root": root, "name": name, "format": format, "register": true, "dryRun": true});
         server.ok("create_collection", arguments.clone());
         assert!(!sandbox.path("apis").exists() && sandbox.read(&file) == before);
 
@@ -18,7 +19,10 @@ fn a_new_collection_has_what_desktop_gives_it() {
         let made = server.ok("create_collection", arguments.clone());
         assert_eq!(tree(&root).into_keys().collect::<Vec<_>>(), [".gitignore", marker]);
         assert_eq!(made["root"], json!(root));
-        assert_eq!(made["revision"], server.ok("list_items", json!({"collectionRoot": root}))["collectionRevision"]);
+        assert_eq!(
+            made["revision"],
+            server.ok("list_items", json!({"collectionRoot": root}))["collectionRevision"]
+        );
         let entry = format!("collections:\n  - name: {}\n    path: {}\n", json!(name), json!(root));
         assert_eq!(sandbox.read(&file), before.replace("collections:\n", &entry));
         assert_eq!(column(&server.ok("list_collections", json!({}))["collections"], "name"), [name]);
@@ -65,11 +69,17 @@ fn registrations_follow_a_move_in_every_workspace() {
         for place in ["old/shop", "old/Shop"] {
             let (before, to) = (shop.sandbox.read(&far), shop.sandbox.path(place));
             for dry_run in [true, false] {
-                let done = shop.ok("move_collection", json!({"destinationRoot": to, "expectedRevision": revision, "dryRun": dry_run}));
+                let done = shop.ok(
+                    "move_collection",
+                    json!({"destinationRoot": to, "expectedRevision": revision, "dryRun": dry_run}),
+                );
                 assert_eq!((&done["root"], &done["revision"]), (&json!(to), &revision));
                 assert_eq!(shop.sandbox.read(&far) == before, dry_run);
             }
-            assert_eq!(shop.sandbox.read(&far), before.replace(&json!(shop.root).to_string(), &json!(to).to_string()));
+            assert_eq!(
+                shop.sandbox.read(&far),
+                before.replace(&json!(shop.root).to_string(), &json!(to).to_string())
+            );
             assert!(shop.sandbox.read(&near).contains(&format!("\"Label\"\n    path: \"../{place}\"\n")));
             assert_eq!(tree(&to), files);
             shop.root = to;
@@ -92,7 +102,11 @@ fn a_refused_move_leaves_the_workspace_alone() {
             ("INVALID_ARGUMENT", "shop/inner"),
             ("INVALID_ARGUMENT", "shop"),
         ] {
-            shop.fails(code, "move_collection", json!({"destinationRoot": shop.sandbox.path(place), "expectedRevision": revision}));
+            shop.fails(
+                code,
+                "move_collection",
+                json!({"destinationRoot": shop.sandbox.path(place), "expectedRevision": revision}),
+            );
         }
         let mut arguments = json!({"destinationRoot": shop.sandbox.path("new"), "expectedRevision": stale()});
         shop.fails("REVISION_CONFLICT", "move_collection", arguments.clone());
@@ -112,11 +126,18 @@ fn a_move_to_another_filesystem_is_refused_and_undone() {
         let devices = [elsewhere.path(), &shop.root].map(|path| path.metadata().unwrap().dev());
         assert_ne!(devices[0], devices[1], "this test needs a temporary folder that is not on /dev/shm");
         let file = default_workspace(&shop.sandbox, &[&shop.root]);
-        shop.restart_with("BRUNO_MCP_ALLOWED_ROOTS", std::env::join_paths([&shop.sandbox.path("."), elsewhere.path()]).unwrap());
+        shop.restart_with(
+            "BRUNO_MCP_ALLOWED_ROOTS",
+            std::env::join_paths([&shop.sandbox.path("."), elsewhere.path()]).unwrap(),
+        );
         let (before, revision) = (shop.sandbox.read(&file), shop.revision());
-        let arguments = json!({"destinationRoot": elsewhere.path().join("apis/shop"), "expectedRevision": revision});
+        let arguments =
+            json!({"destinationRoot": elsewhere.path().join("apis/shop"), "expectedRevision": revision});
         shop.fails("CROSS_DEVICE_MOVE_UNSUPPORTED", "move_collection", arguments);
-        assert_eq!((shop.sandbox.read(&file), std::fs::read_dir(elsewhere.path()).unwrap().count()), (before, 0));
+        assert_eq!(
+            (shop.sandbox.read(&file), std::fs::read_dir(elsewhere.path()).unwrap().count()),
+            (before, 0)
+        );
     }
 }
 
@@ -132,10 +153,16 @@ fn secrets_follow_a_move_and_go_with_a_delete() {
 
         shop.restart_with(keyring.variable().0, keyring.variable().1);
         let file = brukit_tests::sha256(shop.read("environments/dev.x"));
-        shop.ok("set_secret", json!({"environment": "dev", "expectedRevision": file, "name": "token", "value": "s3cret-value"}));
+        shop.ok(
+            "set_secret",
+            json!({"environment": "dev", "expectedRevision": file, "name": "token", "value": "s3cret-value"}),
+        );
         assert!(shop.ok("move_collection", arguments)["warnings"].to_string().contains("Desktop"));
         shop.root = to;
-        assert_eq!(shop.ok("get_environment", json!({"environment": "dev"}))["variables"][1]["present"], true);
+        assert_eq!(
+            shop.ok("get_environment", json!({"environment": "dev"}))["variables"][1]["present"],
+            true
+        );
         assert_eq!(keyring.values(), ["s3cret-value"]);
         shop.ok("delete_collection", json!({"expectedRevision": revision, "confirm": true}));
         assert!(keyring.values().is_empty());

@@ -32,7 +32,9 @@ impl Sweep {
         for (path, bytes) in tree(&shop.root) {
             let text = String::from_utf8(bytes).unwrap();
             let marked = ["shop", "plain"].iter().fold(text, |text, word| text.replace(word, PRIVATE));
-            let marked = ["name: a\n", "name: F\n"].iter().fold(marked, |text, line| text.replace(line, &format!("name: {PRIVATE}\n")));
+            let marked = ["name: a\n", "name: F\n"]
+                .iter()
+                .fold(marked, |text, line| text.replace(line, &format!("name: {PRIVATE}\n")));
             shop.sandbox.write(outside.join(path), marked);
         }
         shop.sandbox.write(outside.join("data.json"), json!([{"a": PRIVATE}]).to_string());
@@ -56,7 +58,9 @@ impl Sweep {
         let calls_before = self.calls;
         for (tool, schema, valid) in self.tools.clone() {
             let names = schema["properties"].as_object().into_iter().flat_map(Map::keys);
-            for (name, value) in names.filter(|name| is_meant(&tool, name)).flat_map(|n| values.iter().map(move |v| (n, v))) {
+            for (name, value) in
+                names.filter(|name| is_meant(&tool, name)).flat_map(|n| values.iter().map(move |v| (n, v)))
+            {
                 let (mut arguments, value) = (valid.clone(), self.shop.named(value));
                 // Some arguments stand in for another, and are refused beside it.
                 let replaced = match name.as_str() {
@@ -66,7 +70,8 @@ impl Sweep {
                     _ => "",
                 };
                 arguments.as_object_mut().unwrap().remove(replaced);
-                arguments[name] = if schema["properties"][name]["type"] == "array" { json!([value]) } else { json!(value) };
+                arguments[name] =
+                    if schema["properties"][name]["type"] == "array" { json!([value]) } else { json!(value) };
                 self.try_one(&tool, arguments, codes);
             }
         }
@@ -79,13 +84,22 @@ impl Sweep {
         let answer = self.shop.server.call(tool, arguments.clone());
         let code = serde_json::from_str::<Value>(&answer.text).unwrap()["error"]["code"].take();
         self.calls += 1;
-        if !codes.iter().any(|wanted| code == *wanted) || answer.text.contains(PRIVATE) || files(self) != before {
+        if !codes.iter().any(|wanted| code == *wanted)
+            || answer.text.contains(PRIVATE)
+            || files(self) != before
+        {
             self.faults.push(format!("{tool} {arguments}\n  -> {:.300}", answer.text));
         }
     }
 
     fn finish(self) {
-        assert!(self.faults.is_empty(), "{} of {} calls:\n{}", self.faults.len(), self.calls, self.faults.join("\n"));
+        assert!(
+            self.faults.is_empty(),
+            "{} of {} calls:\n{}",
+            self.faults.len(),
+            self.calls,
+            self.faults.join("\n")
+        );
         assert!(self.api.take().is_empty(), "a request was sent");
     }
 }
@@ -120,8 +134,14 @@ fn valid_arguments(shop: &mut Shop, tool: &str, schema: &Value, workspace_revisi
         "curl": "curl http://127.0.0.1/a",
         "changes": [{"tool": "create_folder", "arguments": {"name": "New"}}],
     });
-    let is_taken = |(name, value): &(&String, &Value)| !value.is_null() && schema["properties"].get(name).is_some();
-    all.as_object().unwrap().iter().filter(is_taken).map(|(name, value)| (name.clone(), value.clone())).collect()
+    let is_taken =
+        |(name, value): &(&String, &Value)| !value.is_null() && schema["properties"].get(name).is_some();
+    all.as_object()
+        .unwrap()
+        .iter()
+        .filter(is_taken)
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
 }
 
 fn is_inside_a_collection(_: &str, name: &str) -> bool {
@@ -145,16 +165,31 @@ fn no_path_argument_leaves_the_root() {
         symlink("../../outside/F", sweep.shop.root.join("Link")).unwrap();
         let (work, outside) = (work.display(), outside.display());
 
-        let roots = [format!("{outside}"), format!("{work}/../outside"), format!("{work}/link"), format!("{work}/link/new"), format!("{work}2")];
+        let roots = [
+            format!("{outside}"),
+            format!("{work}/../outside"),
+            format!("{work}/link"),
+            format!("{work}/link/new"),
+            format!("{work}2"),
+        ];
         sweep.try_all(is_a_root, &roots.each_ref().map(String::as_str), &["PATH_NOT_ALLOWED"]);
         let absolute = format!("{outside}/F/a.x");
-        let paths = ["../../outside/F/a.x", "F\\..\\..\\..\\outside\\F", "..", &absolute, "C:\\outside", "Link/a.x"];
+        let paths =
+            ["../../outside/F/a.x", "F\\..\\..\\..\\outside\\F", "..", &absolute, "C:\\outside", "Link/a.x"];
         sweep.try_all(is_inside_a_collection, &paths, &["PATH_NOT_ALLOWED"]);
-        let files = [format!("{outside}/data.json"), format!("{work}/link/data.json"), "../../outside/data.json".into()];
+        let files = [
+            format!("{outside}/data.json"),
+            format!("{work}/link/data.json"),
+            "../../outside/data.json".into(),
+        ];
         sweep.try_all(is_a_file, &files.each_ref().map(String::as_str), &["PATH_NOT_ALLOWED"]);
         let environments = ["../../../outside/environments/dev", &format!("{outside}/environments/dev.x")];
         let is_an_environment = |_: &str, name: &str| name.to_lowercase().ends_with("environment");
-        sweep.try_all(is_an_environment, &environments, &["PATH_NOT_ALLOWED", "NOT_FOUND", "INVALID_ARGUMENT"]);
+        sweep.try_all(
+            is_an_environment,
+            &environments,
+            &["PATH_NOT_ALLOWED", "NOT_FOUND", "INVALID_ARGUMENT"],
+        );
         sweep.finish();
     }
 }
@@ -178,14 +213,23 @@ fn no_item_path_reaches_a_reserved_name() {
         sweep.try_all(is_inside_a_collection, &paths, &["RESERVED_NAME"]);
         let takes_a_request = |tool: &str, name: &str| tool.ends_with("_request") && name == "relativePath";
         sweep.try_all(takes_a_request, &["alias.x"], &["RESERVED_NAME"]);
-        sweep.try_all(takes_a_request, &[if sweep.shop.format == "bru" { "F/a.yml" } else { "F/a.bru" }], &["MIXED_FORMAT"]);
+        sweep.try_all(
+            takes_a_request,
+            &[if sweep.shop.format == "bru" { "F/a.yml" } else { "F/a.bru" }],
+            &["MIXED_FORMAT"],
+        );
         sweep.finish();
     }
 }
 
 #[test]
 fn a_link_that_appears_after_the_listing_is_refused() {
-    for (replaced, argument) in [("F/a.x", "relativePath"), ("F", "relativePath"), ("environments", "environment"), (".", "collectionRoot")] {
+    for (replaced, argument) in [
+        ("F/a.x", "relativePath"),
+        ("F", "relativePath"),
+        ("environments", "environment"),
+        (".", "collectionRoot"),
+    ] {
         for shop in shops() {
             let mut sweep = Sweep::new(shop);
             let replaced = sweep.shop.named(replaced);
@@ -193,7 +237,9 @@ fn a_link_that_appears_after_the_listing_is_refused() {
             std::fs::rename(&place, sweep.shop.sandbox.top().join("aside")).unwrap();
             symlink(sweep.outside.join(&replaced), &place).unwrap();
             for (tool, _, arguments) in sweep.tools.clone() {
-                if arguments.get(argument).is_some() && (!replaced.contains('/') || tool.ends_with("_request")) {
+                if arguments.get(argument).is_some()
+                    && (!replaced.contains('/') || tool.ends_with("_request"))
+                {
                     sweep.try_one(&tool, arguments, &["PATH_NOT_ALLOWED"]);
                 }
             }

@@ -10,18 +10,37 @@ fn a_delete_needs_confirmation_and_the_current_revision() {
         for (tool, path) in [("delete_request", "F/a.x"), ("delete_folder", "F")] {
             shop.refuses("CONFIRMATION_REQUIRED", tool, path, json!({}));
             shop.refuses("CONFIRMATION_REQUIRED", tool, path, json!({"confirm": false}));
-            shop.fails("REVISION_CONFLICT", tool, json!({"relativePath": path, "expectedRevision": stale(), "confirm": true}));
-            shop.fails("INVALID_ARGUMENT", tool, json!({"relativePath": path, "expectedRevision": "", "confirm": true}));
+            shop.fails(
+                "REVISION_CONFLICT",
+                tool,
+                json!({"relativePath": path, "expectedRevision": stale(), "confirm": true}),
+            );
+            shop.fails(
+                "INVALID_ARGUMENT",
+                tool,
+                json!({"relativePath": path, "expectedRevision": "", "confirm": true}),
+            );
             let preview = shop.change(tool, path, json!({"confirm": true, "dryRun": true}));
             assert_eq!(preview["revision"], shop.item(path)["revision"]);
         }
         let revision = shop.revision();
         shop.fails("CONFIRMATION_REQUIRED", "delete_collection", json!({"expectedRevision": revision}));
-        shop.fails("REVISION_CONFLICT", "delete_collection", json!({"expectedRevision": stale(), "confirm": true}));
-        shop.fails("INVALID_ARGUMENT", "delete_folder", json!({"relativePath": ".", "expectedRevision": revision, "confirm": true}));
+        shop.fails(
+            "REVISION_CONFLICT",
+            "delete_collection",
+            json!({"expectedRevision": stale(), "confirm": true}),
+        );
+        shop.fails(
+            "INVALID_ARGUMENT",
+            "delete_folder",
+            json!({"relativePath": ".", "expectedRevision": revision, "confirm": true}),
+        );
         shop.refuses("INVALID_ARGUMENT", "delete_request", "F", json!({"confirm": true}));
         shop.refuses("INVALID_ARGUMENT", "delete_folder", "F/a.x", json!({"confirm": true}));
-        assert_eq!(shop.ok("delete_collection", json!({"expectedRevision": revision, "dryRun": true}))["revision"], revision);
+        assert_eq!(
+            shop.ok("delete_collection", json!({"expectedRevision": revision, "dryRun": true}))["revision"],
+            revision
+        );
         assert_eq!(shop.files(), before);
     }
 }
@@ -69,7 +88,11 @@ mod in_the_trash {
             let (before, revision) = (shop.sandbox.read(&workspace), shop.revision());
             shop.refuses("TRASH_UNAVAILABLE", "delete_request", "F/a.x", json!({"confirm": true}));
             shop.refuses("TRASH_UNAVAILABLE", "delete_folder", "F", json!({"confirm": true}));
-            shop.fails("TRASH_UNAVAILABLE", "delete_collection", json!({"expectedRevision": revision, "confirm": true}));
+            shop.fails(
+                "TRASH_UNAVAILABLE",
+                "delete_collection",
+                json!({"expectedRevision": revision, "confirm": true}),
+            );
             assert_eq!(shop.sandbox.read(workspace), before);
         }
     }

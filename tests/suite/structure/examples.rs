@@ -14,13 +14,19 @@ fn a_request_is_created_updated_run_and_deleted() {
         let (mut server, root) = (sandbox.bruno(), sandbox.path("example"));
         let path = format!("Users/List Users.{format}");
 
-        server.ok("create_collection", json!({"root": root, "name": "Example API", "format": format, "register": true}));
+        server.ok(
+            "create_collection",
+            json!({"root": root, "name": "Example API", "format": format, "register": true}),
+        );
         let listed = server.ok("list_collections", json!({"discover": true, "limit": 100}));
         assert_eq!(column(&listed["collections"], "name"), ["Example API"]);
 
         let request = json!({"method": "GET", "url": "{{baseUrl}}/users", "headers": [], "params": [], "body": {"mode": "none"}});
         let item = json!({"type": "http-request", "request": request});
-        server.ok("create_request", json!({"collectionRoot": root, "parentPath": "Users", "name": "List Users", "item": item}));
+        server.ok(
+            "create_request",
+            json!({"collectionRoot": root, "parentPath": "Users", "name": "List Users", "item": item}),
+        );
 
         let read = server.ok("get_request", json!({"collectionRoot": root, "relativePath": path}));
         let updated = server.ok(
@@ -31,7 +37,10 @@ fn a_request_is_created_updated_run_and_deleted() {
         let text = sandbox.read(root.join(&path));
         assert!(text.contains("Returns all users"), "{text}");
 
-        server.ok("create_environment", json!({"collectionRoot": root, "name": "local", "variables": {"baseUrl": api.url()}}));
+        server.ok(
+            "create_environment",
+            json!({"collectionRoot": root, "name": "local", "variables": {"baseUrl": api.url()}}),
+        );
         let run = server.ok(
             "run_request",
             json!({"collectionRoot": root, "relativePath": path, "environment": "local",

@@ -10,7 +10,8 @@ fn items_are_listed_in_the_order_in_which_bru_runs_them() {
         for (folder, seq) in [("x", 9), ("z", 2), ("y", 2), ("y/deep", 1)] {
             shop.folder(folder, seq);
         }
-        let requests = ["x/r", "z/r", "y/r", "y/deep/r", "b/r", "A/r", "_c/r", "a10/r", "a2/r", "Ä/r", "tie", "Tie 2"];
+        let requests =
+            ["x/r", "z/r", "y/r", "y/deep/r", "b/r", "A/r", "_c/r", "a10/r", "a2/r", "Ä/r", "tie", "Tie 2"];
         for (path, seq) in requests.map(|path| (path, 2)).into_iter().chain([("ten", 10), ("one", 1)]) {
             let url = format!("{}/{}", api.url(), sha256(shop.named(&format!("{path}.x"))));
             shop.write(&format!("{path}.x"), shop.request_text("r", seq, &url));
@@ -19,7 +20,11 @@ fn items_are_listed_in_the_order_in_which_bru_runs_them() {
         Outcome::of(run.arg(bru("4.3.0")).args(["run", "-r"]).current_dir(&shop.root)).success();
         let sent: Vec<_> = api.take().into_iter().map(|request| request.url).collect();
         let listed = column(&shop.ok("list_items", json!({})), "relativePath");
-        let listed: Vec<_> = listed.iter().filter(|path| path.contains('.')).map(|path| format!("/{}", sha256(path))).collect();
+        let listed: Vec<_> = listed
+            .iter()
+            .filter(|path| path.contains('.'))
+            .map(|path| format!("/{}", sha256(path)))
+            .collect();
         assert_eq!((listed.len(), &listed), (14, &sent), "{}", shop.order());
     }
 }
@@ -56,13 +61,18 @@ fn the_ignore_list_hides_whole_names_from_the_root() {
         }
         assert!(shop.order().starts_with("doc doc/a.x"));
         match shop.format {
-            "bru" => shop.write("bruno.json", r#"{"version": "1", "name": "s", "type": "collection", "ignore": ["doc/"]}"#),
-            _ => shop.write("opencollection.yml", "info:\n  name: s\nextensions:\n  bruno:\n    ignore: [doc]\n"),
+            "bru" => shop.write(
+                "bruno.json",
+                r#"{"version": "1", "name": "s", "type": "collection", "ignore": ["doc/"]}"#,
+            ),
+            _ => shop
+                .write("opencollection.yml", "info:\n  name: s\nextensions:\n  bruno:\n    ignore: [doc]\n"),
         };
         assert_eq!(shop.order(), "docs docs/doc docs/doc/a.x docs/a.x");
         let inside = shop.ok("list_items", json!({"parentPath": "doc"}));
         assert!(inside["total"] == 1 && inside["warnings"].to_string().contains("ignored"), "{inside}");
-        let moved = shop.change("move_request", "docs/a.x", json!({"destinationParentPath": "doc", "name": "b"}));
+        let moved =
+            shop.change("move_request", "docs/a.x", json!({"destinationParentPath": "doc", "name": "b"}));
         assert!(moved["warnings"].to_string().contains("ignore list"), "{moved}");
     }
 }
@@ -153,7 +163,10 @@ fn each_size_limit_names_its_setting() {
         shop.request("F/a", 1);
         shop.write("big.x", shop.request_text("big", 1, &"u".repeat(2000)));
         let size: usize = shop.files().values().map(Vec::len).sum();
-        for (setting, enough) in [("BRUNO_MCP_COLLECTION_SNAPSHOT_FILE_LIMIT", 3), ("BRUNO_MCP_COLLECTION_SNAPSHOT_LIMIT_BYTES", size)] {
+        for (setting, enough) in [
+            ("BRUNO_MCP_COLLECTION_SNAPSHOT_FILE_LIMIT", 3),
+            ("BRUNO_MCP_COLLECTION_SNAPSHOT_LIMIT_BYTES", size),
+        ] {
             shop.restart_with(setting, enough.to_string());
             assert_eq!(shop.order(), "F F/a.x big.x");
             shop.restart_with(setting, (enough - 1).to_string());
@@ -161,13 +174,18 @@ fn each_size_limit_names_its_setting() {
         }
         // A change to one file does not depend on the size of the rest.
         let revision = sha256(shop.read("F/a.x"));
-        shop.ok("move_request", json!({"relativePath": "F/a.x", "expectedRevision": revision, "position": 1}));
+        shop.ok(
+            "move_request",
+            json!({"relativePath": "F/a.x", "expectedRevision": revision, "position": 1}),
+        );
 
         let setting = "BRUNO_MCP_SOURCE_FILE_LIMIT_BYTES";
         shop.restart_with(setting, "1000");
         assert!(shop.item("big.x")["error"].to_string().contains(setting));
         assert!(shop.item("F/a.x")["error"].is_null());
-        assert!(shop.fails("LIMIT_EXCEEDED", "get_request", json!({"relativePath": "big.x"})).contains(setting));
+        assert!(
+            shop.fails("LIMIT_EXCEEDED", "get_request", json!({"relativePath": "big.x"})).contains(setting)
+        );
     }
 }
 

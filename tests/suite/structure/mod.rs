@@ -49,14 +49,21 @@ impl Shop {
 
     fn request_text(&self, name: &str, seq: u32, url: &str) -> String {
         match self.format {
-            "bru" => format!("meta {{\n  name: {name}\n  type: http\n  seq: {seq}\n}}\n\nget {{\n  url: {url}\n}}\n"),
-            _ => format!("info:\n  name: {name}\n  type: http\n  seq: {seq}\n\nhttp:\n  method: GET\n  url: \"{url}\"\n"),
+            "bru" => format!(
+                "meta {{\n  name: {name}\n  type: http\n  seq: {seq}\n}}\n\nget {{\n  url: {url}\n}}\n"
+            ),
+            _ => format!(
+                "info:\n  name: {name}\n  type: http\n  seq: {seq}\n\nhttp:\n  method: GET\n  url: \"{url}\"\n"
+            ),
         }
     }
 
     /// Writes a request that is called as its file is. `path` has no extension.
     fn request(&self, path: &str, seq: u32) -> PathBuf {
-        self.write(&format!("{path}.x"), self.request_text(path.rsplit('/').next().unwrap(), seq, "{{host}}/a"))
+        self.write(
+            &format!("{path}.x"),
+            self.request_text(path.rsplit('/').next().unwrap(), seq, "{{host}}/a"),
+        )
     }
 
     fn folder(&self, path: &str, seq: u32) {
@@ -72,7 +79,9 @@ impl Shop {
     fn environment(&self, host: &str) {
         let text = match self.format {
             "bru" => format!("vars {{\n  host: {host}\n}}\nvars:secret [\n  token\n]\n"),
-            _ => format!("name: dev\nvariables:\n  - name: host\n    value: {host}\n  - secret: true\n    name: token\n"),
+            _ => format!(
+                "name: dev\nvariables:\n  - name: host\n    value: {host}\n  - secret: true\n    name: token\n"
+            ),
         };
         self.write("environments/dev.x", text);
     }

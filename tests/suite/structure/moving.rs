@@ -14,7 +14,10 @@ fn a_rename_changes_the_file_name_and_one_line() {
         let done = shop.change("move_request", "F/Old.x", json!({"name": "New"}));
         assert_eq!(shop.read("F/New.x"), text.replace("Old", "New"));
         assert_eq!(done["relativePath"], shop.named("F/New.x"));
-        assert_eq!((&done["revision"], &done["diff"]), (&json!(sha256(shop.read("F/New.x"))), &preview["diff"]));
+        assert_eq!(
+            (&done["revision"], &done["diff"]),
+            (&json!(sha256(shop.read("F/New.x"))), &preview["diff"])
+        );
         assert_eq!(shop.order(), "F F/New.x");
     }
 }
@@ -78,12 +81,18 @@ fn a_moved_request_comes_last_in_a_folder_that_is_made_if_need_be() {
         for (path, seq) in [("a", 1), ("b", 2), ("F/c", 7)] {
             shop.request(path, seq);
         }
-        assert_eq!(shop.change("move_request", "a.x", json!({"destinationParentPath": "f"}))["changed"], json!([]));
+        assert_eq!(
+            shop.change("move_request", "a.x", json!({"destinationParentPath": "f"}))["changed"],
+            json!([])
+        );
         let done = shop.change("move_request", "b.x", json!({"destinationParentPath": "F/v2: new"}));
         assert_eq!(shop.order(), "F F/v2- new F/v2- new/b.x F/c.x F/a.x");
         assert_eq!(shop.item("F/v2- new")["name"], "v2: new");
         let file = "F/v2- new/folder.x";
-        assert_eq!(done["changed"], json!([{"relativePath": shop.named(file), "revision": sha256(shop.read(file))}]));
+        assert_eq!(
+            done["changed"],
+            json!([{"relativePath": shop.named(file), "revision": sha256(shop.read(file))}])
+        );
     }
 }
 
@@ -95,7 +104,10 @@ fn a_position_renumbers_only_the_siblings_that_it_passes() {
         }
         let done = shop.change("move_request", "c.x", json!({"position": 2}));
         assert_eq!(shop.order(), "F F/e.x a.x c.x b.x d.x");
-        assert_eq!(done["changed"], json!([{"relativePath": shop.named("b.x"), "revision": sha256(shop.read("b.x"))}]));
+        assert_eq!(
+            done["changed"],
+            json!([{"relativePath": shop.named("b.x"), "revision": sha256(shop.read("b.x"))}])
+        );
         assert_eq!(shop.change("move_request", "c.x", json!({"position": 2}))["diff"], "");
         shop.change("move_request", "F/e.x", json!({"destinationParentPath": ".", "position": 1}));
         shop.change("move_request", "a.x", json!({"position": 99}));
@@ -112,7 +124,8 @@ fn folders_are_reordered_with_and_without_settings_files() {
             std::fs::create_dir(shop.root.join(bare)).unwrap();
         }
         assert_eq!(shop.order(), "C D E A B");
-        for (folder, position, order) in [("B", 1, "B C D E A"), ("C", 4, "B D E C A"), ("A", 3, "B D A E C")] {
+        for (folder, position, order) in [("B", 1, "B C D E A"), ("C", 4, "B D E C A"), ("A", 3, "B D A E C")]
+        {
             shop.change("move_folder", folder, json!({"position": position}));
             assert_eq!(shop.order(), order);
         }
@@ -160,11 +173,15 @@ fn a_broken_file_moves_untouched_and_does_not_stop_its_siblings() {
         shop.write("bad.x", "meta {\n  name: [\n");
         shop.request("F/a", 1);
         shop.request("F/b", 2);
-        let done = shop.change("move_request", "bad.x", json!({"destinationParentPath": "F", "name": "worse"}));
+        let done =
+            shop.change("move_request", "bad.x", json!({"destinationParentPath": "F", "name": "worse"}));
         assert!(done["warnings"].to_string().contains("cannot be read"), "{done}");
         shop.change("move_request", "F/b.x", json!({"position": 1}));
         shop.refuses("PARSE_ERROR", "move_request", "F/worse.x", json!({"position": 1}));
-        assert_eq!((shop.order().as_str(), shop.read("F/worse.x").as_str()), ("F F/b.x F/a.x F/worse.x", "meta {\n  name: [\n"));
+        assert_eq!(
+            (shop.order().as_str(), shop.read("F/worse.x").as_str()),
+            ("F F/b.x F/a.x F/worse.x", "meta {\n  name: [\n")
+        );
     }
 }
 
@@ -175,10 +192,15 @@ fn a_move_warns_of_scripts_that_name_the_old_path() {
         shop.request("Auth/Logout", 2);
         let script = match shop.format {
             "bru" => "\nscript:pre-request {\n  await bru.runRequest('Auth/Login');\n}\n",
-            _ => "\nruntime:\n  scripts:\n    - type: before-request\n      code: await bru.runRequest('Auth/Login');\n",
+            _ => {
+                "\nruntime:\n  scripts:\n    - type: before-request\n      code: await bru.runRequest('Auth/Login');\n"
+            }
         };
         shop.write("Orders.x", shop.request_text("Orders", 1, "u") + script);
-        assert_eq!(shop.change("move_request", "Auth/Logout.x", json!({"name": "Bye"}))["warnings"], json!([]));
+        assert_eq!(
+            shop.change("move_request", "Auth/Logout.x", json!({"name": "Bye"}))["warnings"],
+            json!([])
+        );
         for (tool, path) in [("move_request", "Auth/Login.x"), ("move_folder", "Auth")] {
             let warnings = shop.change(tool, path, json!({"name": "Access"}))["warnings"].to_string();
             assert!(warnings.contains(&shop.named("Orders.x (line 1")), "{warnings}");
@@ -192,7 +214,10 @@ fn of_two_servers_that_move_from_one_revision_one_wins() {
         shop.folder("F", 1);
         let mut other = shop.sandbox.bruno();
         let (first, second) = (shop.on("F", json!({"name": "F?"})), shop.on("F", json!({"name": "F*"})));
-        let ids = (shop.server.begin("move_folder", shop.arguments(first)), other.begin("move_folder", shop.arguments(second)));
+        let ids = (
+            shop.server.begin("move_folder", shop.arguments(first)),
+            other.begin("move_folder", shop.arguments(second)),
+        );
         let answers = [shop.server.answer(ids.0), other.answer(ids.1)];
         assert_ne!(answers[0].is_error, answers[1].is_error, "{answers:?}");
         assert_eq!(shop.item("F-")["name"], if answers[1].is_error { "F?" } else { "F*" });

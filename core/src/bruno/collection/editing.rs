@@ -60,7 +60,11 @@ impl Bruno {
 }
 
 impl<'a, 't> Editing<'a, 't> {
-    pub(crate) fn new(bruno: &'a Bruno, collection: &'a Collection, transaction: &'a mut Transaction<'t>) -> Self {
+    pub(crate) fn new(
+        bruno: &'a Bruno,
+        collection: &'a Collection,
+        transaction: &'a mut Transaction<'t>,
+    ) -> Self {
         Self { bruno, collection, transaction, warnings: Vec::new(), stand_ins: Vec::new() }
     }
 
@@ -149,12 +153,16 @@ impl<'a, 't> Editing<'a, 't> {
                 true => (self.collection.settings_file(&path), FileKind::Folder, &mut folders),
                 false => (path.clone(), FileKind::Request, &mut requests),
             };
-            if self.collection.kind_of(&file) != Some(role) || names::is_never_entered(&name) || ignore.contains(&path) {
+            if self.collection.kind_of(&file) != Some(role)
+                || names::is_never_entered(&name)
+                || ignore.contains(&path)
+            {
                 continue;
             }
             // One that cannot be read still has a place, as it has in a listing.
             let bytes = self.read(&file).ok().flatten();
-            let seq = bytes.and_then(|bytes| index::summarize(self.collection.format, role, &bytes).ok()?.seq);
+            let seq =
+                bytes.and_then(|bytes| index::summarize(self.collection.format, role, &bytes).ok()?.seq);
             group.push(Sibling { path, is_folder, seq });
         }
         order::requests(&mut requests, |sibling| (sibling.path.name(), sibling.seq));
@@ -166,7 +174,8 @@ impl<'a, 't> Editing<'a, 't> {
     /// The `seq` that puts a new folder or request last in `parent`.
     pub(crate) fn next_seq(&mut self, parent: &RelPath) -> Result<u64> {
         let siblings = self.siblings(parent)?;
-        let highest = siblings.iter().filter_map(|sibling| sibling.seq).map(|seq| u64::from(seq as u32)).max();
+        let highest =
+            siblings.iter().filter_map(|sibling| sibling.seq).map(|seq| u64::from(seq as u32)).max();
         Ok(highest.unwrap_or(0).max(siblings.len() as u64) + 1)
     }
 
@@ -193,7 +202,9 @@ impl<'a, 't> Editing<'a, 't> {
     /// The `settingsRevision` that a folder, or at the root the collection, had before this transaction.
     pub(crate) fn original_settings_revision(&mut self, folder: &RelPath) -> Result<Revision> {
         let files = self.collection.settings_files(folder);
-        Ok(settings_revision(files.iter().map(|file| self.original_revision(file)).collect::<Result<Vec<_>>>()?))
+        Ok(settings_revision(
+            files.iter().map(|file| self.original_revision(file)).collect::<Result<Vec<_>>>()?,
+        ))
     }
 
     /// Where something was before this transaction; `None` if the transaction makes it.
@@ -225,7 +236,8 @@ impl<'a, 't> Editing<'a, 't> {
         let wanted = names::fold(if format_of(path.name()).is_some() { stem(path) } else { path.name() });
         let is_called_so = |item: &Item| {
             let shown = item.file().and_then(|file| file.summary.as_ref().ok());
-            names::fold(stem(item.path())) == wanted || shown.is_some_and(|shown| names::fold(&shown.name) == wanted)
+            names::fold(stem(item.path())) == wanted
+                || shown.is_some_and(|shown| names::fold(&shown.name) == wanted)
         };
         let mut near: Vec<_> =
             items.iter().filter(|item| is_called_so(item)).take(3).map(|item| item.path().as_str()).collect();
@@ -237,13 +249,18 @@ impl<'a, 't> Editing<'a, 't> {
             near => format!("Did you mean \"{}\"? list_items shows all paths.", near.join("\" or \"")),
         };
         let noun = if is_folder { "folder" } else { "request" };
-        let message = format!("There is no {noun} {} in {}.", clip(path.as_str(), 500), self.collection.location);
+        let message =
+            format!("There is no {noun} {} in {}.", clip(path.as_str(), 500), self.collection.location);
         Error::new(Code::NotFound, message, hint)
     }
 }
 
 /// Refuses to delete `what` without `confirm`. A dry run deletes nothing, and so needs none.
-pub(crate) fn require_confirmation(confirm: Option<bool>, dry_run: bool, what: impl std::fmt::Display) -> Result<()> {
+pub(crate) fn require_confirmation(
+    confirm: Option<bool>,
+    dry_run: bool,
+    what: impl std::fmt::Display,
+) -> Result<()> {
     if dry_run || confirm == Some(true) {
         return Ok(());
     }

@@ -20,7 +20,8 @@ impl Editing<'_, '_> {
             } else {
                 let new = names::folder_path(&folder, part)?;
                 let wanted = names::fold(new.name());
-                match names.iter().find(|(name, kind)| **kind == Kind::Folder && names::fold(name) == wanted) {
+                match names.iter().find(|(name, kind)| **kind == Kind::Folder && names::fold(name) == wanted)
+                {
                     Some((name, _)) => folder.join(name),
                     None => {
                         self.claim(&new, None)?;
@@ -35,7 +36,12 @@ impl Editing<'_, '_> {
     }
 
     /// Gives `folder`, which has none and need not exist, a settings file with Desktop's defaults.
-    pub(crate) fn create_folder_file(&mut self, folder: &RelPath, name: &str, seq: Option<u64>) -> Result<()> {
+    pub(crate) fn create_folder_file(
+        &mut self,
+        folder: &RelPath,
+        name: &str,
+        seq: Option<u64>,
+    ) -> Result<()> {
         let format = self.collection.format;
         let mut meta = json!({ "name": name });
         if let Some(seq) = seq {
@@ -43,6 +49,9 @@ impl Editing<'_, '_> {
         }
         let given = Map::from_iter([("meta".to_owned(), meta)]);
         let model = normalize(format, FileKind::Folder, &given, &mut self.warnings)?;
-        self.put(&self.collection.settings_file(folder), Document::create(format, FileKind::Folder, &model)?.text())
+        self.put(
+            &self.collection.settings_file(folder),
+            Document::create(format, FileKind::Folder, &model)?.text(),
+        )
     }
 }

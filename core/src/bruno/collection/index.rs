@@ -71,7 +71,8 @@ impl Bruno {
     /// The paths that the collection's `ignore` list hides from Desktop. A broken marker file hides none.
     pub(crate) fn ignored(&self, collection: &Collection, previous: Option<&Snapshot>) -> Vec<RelPath> {
         let marker = RelPath::default().join(collection.format.marker_file());
-        let Ok(Some(contents)) = self.ports.storage.read(&collection.at(&marker), self.settings.file_limit) else {
+        let Ok(Some(contents)) = self.ports.storage.read(&collection.at(&marker), self.settings.file_limit)
+        else {
             return Vec::new();
         };
         if let Some(previous) = previous
@@ -83,14 +84,23 @@ impl Bruno {
         listed.iter().flatten().filter_map(|text| RelPath::parse(text).ok()).collect()
     }
 
-    fn scan(&self, collection: &Collection, top: &RelPath, ignore: &[RelPath]) -> Result<(Vec<Entry>, Folders)> {
+    fn scan(
+        &self,
+        collection: &Collection,
+        top: &RelPath,
+        ignore: &[RelPath],
+    ) -> Result<(Vec<Entry>, Folders)> {
         let visit = |path: &RelPath, kind: Kind| {
             let joined = (!top.is_root()).then(|| top.join(path));
             let path = joined.as_ref().unwrap_or(path);
             match kind {
                 _ if path.as_str() == collection.format.marker_file() => Visit::List,
                 _ if ignore.contains(path) || names::is_never_entered(path.name()) => Visit::Skip,
-                Kind::Folder if path.parts().next() == Some(ENVIRONMENTS) && path.as_str() != ENVIRONMENTS => Visit::Skip,
+                Kind::Folder
+                    if path.parts().next() == Some(ENVIRONMENTS) && path.as_str() != ENVIRONMENTS =>
+                {
+                    Visit::Skip
+                }
                 Kind::Folder => Visit::Enter,
                 _ if collection.kind_of(path).is_some() => Visit::List,
                 _ => Visit::Skip,
@@ -100,7 +110,9 @@ impl Bruno {
         let limit = self.settings.snapshot_file_limit;
         let with_folders = Limit { most: limit.most.saturating_mul(2).saturating_add(1000), ..limit };
         let entries = match self.ports.storage.scan(&collection.at(top), with_folders, &visit) {
-            Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => Err(too_large(collection, limit, "files")),
+            Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => {
+                Err(too_large(collection, limit, "files"))
+            }
             entries => entries.map_err(Error::from),
         };
         let (mut files, mut folders) = (Vec::new(), Folders::new());
@@ -171,7 +183,8 @@ impl Bruno {
 type Folders = BTreeMap<RelPath, Option<Error>>;
 
 fn is_current(snapshot: &Snapshot, files: &[Entry], folders: &Folders) -> bool {
-    let vouched = |entry: &Entry| snapshot.file(&entry.path).is_some_and(|f| f.stamp.vouches_for(entry.metadata.stamp));
+    let vouched =
+        |entry: &Entry| snapshot.file(&entry.path).is_some_and(|f| f.stamp.vouches_for(entry.metadata.stamp));
     snapshot.by_path.len() == files.len() && snapshot.scanned_folders == *folders && files.iter().all(vouched)
 }
 
@@ -194,7 +207,8 @@ fn describe(
     let summary = match known.filter(|known| known.revision == revision) {
         Some(known) => known.summary.clone(),
         None => match role {
-            Some(kind) => summarize(collection.format, kind, &bytes).map_err(|cause| Error::parse(&path, &cause.without_excerpt())),
+            Some(kind) => summarize(collection.format, kind, &bytes)
+                .map_err(|cause| Error::parse(&path, &cause.without_excerpt())),
             None => Config::parse(collection.format, &path, &bytes).map(|_| Summary::default()),
         }
         .map_err(Box::new),
@@ -222,7 +236,10 @@ fn too_large(collection: &Collection, limit: Limit, unit: &str) -> Error {
     let Limit { most, setting } = limit;
     Error::new(
         Code::LimitExceeded,
-        format!("The collection {} has more than {most} {unit}, the limit that {setting} sets.", collection.location),
+        format!(
+            "The collection {} has more than {most} {unit}, the limit that {setting} sets.",
+            collection.location
+        ),
         format!("Raise {setting} and restart the server, or add folders to the collection's ignore list."),
     )
     .with("setting", setting)

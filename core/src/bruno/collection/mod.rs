@@ -37,7 +37,9 @@ impl Bruno {
     pub(crate) fn collection(&self, root: &str) -> Result<Collection> {
         let location = self.confine(root)?;
         let storage = &*self.ports.storage;
-        let is_folder = |at: &Location| storage.metadata(at).is_ok_and(|found| found.is_some_and(|f| f.kind == Kind::Folder));
+        let is_folder = |at: &Location| {
+            storage.metadata(at).is_ok_and(|found| found.is_some_and(|f| f.kind == Kind::Folder))
+        };
         // Making, moving or deleting the collection is recorded under the folder above it.
         for folder in location.parent().iter().chain([&location]).filter(|folder| is_folder(folder)) {
             self.writer.settle(folder)?;
@@ -68,7 +70,8 @@ impl Collection {
 
     /// The collection in a folder, if there is one. As in Bruno, the YAML marker wins.
     pub(crate) fn detect(storage: &dyn Storage, location: &Location) -> Result<Option<Self>> {
-        let is = |at: &Location, kind| storage.metadata(at).map(|found| found.is_some_and(|f| f.kind == kind));
+        let is =
+            |at: &Location, kind| storage.metadata(at).map(|found| found.is_some_and(|f| f.kind == kind));
         if !is(location, Kind::Folder)? {
             return Ok(None);
         }
@@ -138,7 +141,10 @@ impl Collection {
             Some(format) if format == self.format => Ok(path),
             Some(other) => Err(Error::new(
                 Code::MixedFormat,
-                format!("{path} is a .{} file, but this collection is made of .{extension} files.", other.extension()),
+                format!(
+                    "{path} is a .{} file, but this collection is made of .{extension} files.",
+                    other.extension()
+                ),
                 format!("Bruno skips files of the other format. Use a .{extension} path from list_items."),
             )),
             None => Err(Error::invalid(

@@ -11,7 +11,7 @@ use crate::write::{Session, Written};
 use crate::{Location, RelPath, Result};
 
 const DIFF_BUDGET: usize = 5_000;
-const MOST_CHANGED: usize = 200;
+const MOST_CHANGED: usize = 40;
 const MOST_WARNINGS: usize = 20;
 
 /// What is known at the end of a plan.
@@ -79,7 +79,8 @@ impl Bruno {
         let mut changed = self.changed(&written, &collection.location, own_file.as_ref(), dry_run);
         let mut warnings = bounded_warnings(warnings);
         if changed.len() > MOST_CHANGED {
-            warnings.push(format!("changed has {MOST_CHANGED} of {} files; list_items has all.", changed.len()));
+            warnings
+                .push(format!("changed has {MOST_CHANGED} of {} files; list_items has all.", changed.len()));
             changed.truncate(MOST_CHANGED);
         }
         reply.insert("warnings".into(), warnings.into());
@@ -90,14 +91,21 @@ impl Bruno {
 
     /// The files beside `own` that were written or moved. One outside `base` has a `path` instead
     /// of a `relativePath`.
-    fn changed<T>(&self, written: &Written<T>, base: &Location, own: Option<&Location>, dry_run: bool) -> Vec<Value> {
+    fn changed<T>(
+        &self,
+        written: &Written<T>,
+        base: &Location,
+        own: Option<&Location>,
+        dry_run: bool,
+    ) -> Vec<Value> {
         let mut files: Vec<(&Location, Option<Revision>)> = Vec::new();
         for (at, put) in written.files() {
             files.push((at, if dry_run { put.before() } else { Some(put.after()) }.map(Revision::of)));
         }
         for (from, to) in written.moves().filter(|(_, to)| Some(*to) != own) {
             if files.iter().all(|(at, _)| *at != to)
-                && let Ok(Some(file)) = self.ports.storage.read(if dry_run { from } else { to }, self.settings.file_limit)
+                && let Ok(Some(file)) =
+                    self.ports.storage.read(if dry_run { from } else { to }, self.settings.file_limit)
             {
                 files.push((to, Some(Revision::of(file.bytes))));
             }
@@ -150,7 +158,8 @@ impl Editing<'_, '_> {
 /// Each warning once, and not too many.
 pub(crate) fn bounded_warnings(warnings: &[String]) -> Vec<String> {
     let mut seen = std::collections::HashSet::new();
-    let mut distinct: Vec<String> = warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect();
+    let mut distinct: Vec<String> =
+        warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect();
     if distinct.len() > MOST_WARNINGS {
         let more = distinct.drain(MOST_WARNINGS..).count();
         distinct.push(format!("{more} more warnings were left out."));

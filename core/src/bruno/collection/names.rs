@@ -80,7 +80,8 @@ pub(crate) fn refuse_clash<'a>(
     own: Option<&str>,
 ) -> Result<()> {
     let wanted = fold(path.name());
-    let Some(other) = taken.into_iter().find(|name| Some(name.as_str()) != own && fold(name) == wanted) else {
+    let Some(other) = taken.into_iter().find(|name| Some(name.as_str()) != own && fold(name) == wanted)
+    else {
         return Ok(());
     };
     let existing = path.parent().unwrap_or_default().join(other);
@@ -95,7 +96,11 @@ pub(crate) fn refuse_clash<'a>(
 /// What a name is to a filesystem that ignores case and Unicode normalization.
 pub(crate) fn fold(name: &str) -> String {
     let name = name.trim_end_matches(['.', ' ']);
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_uppercase().to_lowercase().nfd().collect() }
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.to_uppercase().to_lowercase().nfd().collect()
+    }
 }
 
 /// Whether Bruno looks at nothing in a folder of this name, at any depth.
@@ -112,10 +117,14 @@ pub(super) fn refuse_reserved_path(path: &RelPath) -> Result<()> {
             "bruno.json" | "opencollection.yml" | "collection.bru" => {
                 "that is a collection's own file, which get_collection and update_collection are for"
             }
-            "folder.bru" | "folder.yml" => "that is a folder's own file, which get_folder and update_folder are for",
+            "folder.bru" | "folder.yml" => {
+                "that is a folder's own file, which get_folder and update_folder are for"
+            }
             name if is_never_entered(name) => "Bruno never looks into a folder of that name",
             name if name == ".env" || name.starts_with(".env.") => "files of that name hold credentials",
-            name if name.starts_with(".brukit-") && format_of(name).is_none() => "temporary files have such names",
+            name if name.starts_with(".brukit-") && format_of(name).is_none() => {
+                "temporary files have such names"
+            }
             _ => continue,
         };
         return Err(reserved(path, why));

@@ -14,7 +14,8 @@ pub(super) fn requests<T>(requests: &mut [T], key: impl Fn(&T) -> (&str, Option<
 
 /// Sorts by directory name, then puts each folder that has a `seq` at that position.
 pub(super) fn folders<T>(mut folders: Vec<T>, key: impl Fn(&T) -> (&str, Option<f64>)) -> Vec<T> {
-    let position = |folder: &T| key(folder).1.filter(|seq| *seq >= 1.0 && seq.fract() == 0.0).map(|seq| seq as usize);
+    let position =
+        |folder: &T| key(folder).1.filter(|seq| *seq >= 1.0 && seq.fract() == 0.0).map(|seq| seq as usize);
     folders.sort_by_cached_key(|folder| (position(folder), collation_key(key(folder).0)));
     let mut groups: Vec<Vec<T>> = Vec::new();
     for folder in folders {
@@ -68,8 +69,14 @@ mod tests {
 
     #[test]
     fn a_seq_is_a_position_among_folders() {
-        let unsorted =
-            [("x", Some(9.0)), ("z", Some(2.0)), ("c", Some(1.5)), ("y", Some(2.0)), ("b", None), ("A", Some(0.0))];
+        let unsorted = [
+            ("x", Some(9.0)),
+            ("z", Some(2.0)),
+            ("c", Some(1.5)),
+            ("y", Some(2.0)),
+            ("b", None),
+            ("A", Some(0.0)),
+        ];
         assert_eq!(names(&folders(unsorted.to_vec(), |f| *f)), "A y z b c x");
     }
 

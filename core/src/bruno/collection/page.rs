@@ -107,7 +107,12 @@ fn digest(revision: Revision) -> u32 {
 mod tests {
     use super::*;
 
-    fn page(limit: Option<usize>, cursor: Option<&Value>, state: &str, query: &str) -> Result<Map<String, Value>> {
+    fn page(
+        limit: Option<usize>,
+        cursor: Option<&Value>,
+        state: &str,
+        query: &str,
+    ) -> Result<Map<String, Value>> {
         let paging = Paging { limit, cursor: cursor.and_then(Value::as_str).map(str::to_owned) };
         paging.page(Revision::of(state), query, &[1, 2, 3, 4, 5], |n| (*n).into())
     }
@@ -133,7 +138,8 @@ mod tests {
 
     #[test]
     fn large_items_end_a_page_early() {
-        let page = Paging::default().page(Revision::of(""), "", &[(); 9], |()| "x".repeat(5000).into()).unwrap();
+        let page =
+            Paging::default().page(Revision::of(""), "", &[(); 9], |()| "x".repeat(5000).into()).unwrap();
         assert_eq!((&page["returned"], &page["truncated"]), (&2.into(), &true.into()));
     }
 }

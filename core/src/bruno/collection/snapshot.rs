@@ -125,7 +125,8 @@ impl Snapshot {
 
     /// The environment files, by name.
     pub(crate) fn environments(&self) -> Vec<&Arc<File>> {
-        let mut files: Vec<_> = self.by_path.values().filter(|file| file.kind == FileKind::Environment).collect();
+        let mut files: Vec<_> =
+            self.by_path.values().filter(|file| file.kind == FileKind::Environment).collect();
         files.sort_by_key(|file| stem(&file.path));
         files
     }
@@ -200,8 +201,9 @@ impl Level<'_> {
     fn into_items(mut self) -> Vec<Item> {
         self.files.retain(|file| file.kind == FileKind::Request);
         order::requests(&mut self.files, |file| (file.path.name(), file.seq()));
-        let folders =
-            order::folders(self.folders, |f| (f.path.name(), f.settings.as_ref().and_then(|file| file.seq())));
+        let folders = order::folders(self.folders, |f| {
+            (f.path.name(), f.settings.as_ref().and_then(|file| file.seq()))
+        });
         let requests = self.files.into_iter().map(|file| Item::Request(file.clone()));
         folders.into_iter().map(|folder| Item::Folder(Box::new(folder))).chain(requests).collect()
     }

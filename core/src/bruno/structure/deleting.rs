@@ -35,7 +35,11 @@ impl Bruno {
         self.delete_item(&input, |editing| Ok(Subject::File(editing.request(&input.relative_path)?.0)))
     }
 
-    fn delete_item(&self, input: &DeleteItem, find: impl Fn(&mut Editing<'_, '_>) -> Result<Subject>) -> Result<Value> {
+    fn delete_item(
+        &self,
+        input: &DeleteItem,
+        find: impl Fn(&mut Editing<'_, '_>) -> Result<Subject>,
+    ) -> Result<Value> {
         let collection = self.collection(&input.collection_root)?;
         let dry_run = input.dry_run.unwrap_or(false);
         self.mutate(&collection, dry_run, |editing| {

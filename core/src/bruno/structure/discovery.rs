@@ -15,17 +15,17 @@ const MOST_FOLDERS: usize = 20_000;
 const MOST_NAMES: usize = 500_000;
 
 /// The outcome of a search.
-pub(super) struct Discovery {
+pub(in crate::bruno) struct Discovery {
     /// The folders with a marker file, sorted.
-    pub(super) found: Vec<Location>,
+    pub(in crate::bruno) found: Vec<Location>,
     /// Set if a bound ended the search early.
-    pub(super) warning: Option<String>,
+    pub(in crate::bruno) warning: Option<String>,
 }
 
 impl Bruno {
     /// Searches `tops` and what is below them, level by level, so that one large tree cannot hide
     /// what lies near the top of another.
-    pub(super) fn discover(&self, tops: impl IntoIterator<Item = Location>) -> Discovery {
+    pub(in crate::bruno) fn discover(&self, tops: impl IntoIterator<Item = Location>) -> Discovery {
         let mut pending: VecDeque<(Location, usize)> = tops.into_iter().map(|top| (top, 0)).collect();
         let (mut found, mut searched, mut is_cut) = (Vec::new(), 0, false);
         let names = Cell::new(0);
@@ -68,5 +68,7 @@ impl Bruno {
 /// installed packages hold copies at best.
 fn may_hold_collections(name: &str) -> bool {
     let is_hidden = name.starts_with('.') && !name.to_lowercase().contains("bru");
-    !is_hidden && !is_never_entered(name) && !matches!(name, "target" | "__pycache__" | "site-packages" | "$RECYCLE.BIN")
+    !is_hidden
+        && !is_never_entered(name)
+        && !matches!(name, "target" | "__pycache__" | "site-packages" | "$RECYCLE.BIN")
 }

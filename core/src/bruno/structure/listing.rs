@@ -68,14 +68,18 @@ impl Bruno {
     pub fn list_collections(&self, _: &Call, input: ListCollections) -> Result<Value> {
         let workspaces = self.workspace_reports();
         let registered = || workspaces.iter().flat_map(|w| w.collections.iter().map(move |c| (c, w)));
-        let mut all: Vec<Value> = registered().map(|(report, workspace)| show_collection(report, Some(workspace))).collect();
+        let mut all: Vec<Value> =
+            registered().map(|(report, workspace)| show_collection(report, Some(workspace))).collect();
         let problems = workspaces.iter().filter_map(|workspace| workspace.problem.as_ref());
-        let mut warnings: Vec<String> =
-            problems.take(10).map(|problem| format!("A workspace was left out: {}", problem.message())).collect();
+        let mut warnings: Vec<String> = problems
+            .take(10)
+            .map(|problem| format!("A workspace was left out: {}", problem.message()))
+            .collect();
 
         let discover = input.discover.unwrap_or(false);
         if discover {
-            let search = self.discover(self.allowed_roots().iter().map(|root| Location::trusted(root.as_path())));
+            let search =
+                self.discover(self.allowed_roots().iter().map(|root| Location::trusted(root.as_path())));
             for location in search.found {
                 let path = location.absolute();
                 if registered().all(|(report, _)| report.path != path) {
@@ -88,7 +92,8 @@ impl Bruno {
         if self.allowed_roots().is_empty() {
             warnings.push(self.roots_hint());
         } else if all.is_empty() && !discover {
-            warnings.push("No collection is registered. Pass discover: true to search the allowed roots.".into());
+            warnings
+                .push("No collection is registered. Pass discover: true to search the allowed roots.".into());
         }
 
         let token = state_of(&all);
@@ -102,17 +107,21 @@ impl Bruno {
     /// A page of a collection's folders and requests, in the order in which the CLI runs them.
     pub fn list_items(&self, _: &Call, input: ListItems) -> Result<Value> {
         let collection = self.collection(&input.collection_root)?;
-        let parent = self.reading(&collection, |view| view.folder(input.parent_path.as_deref().unwrap_or(".")))?;
+        let parent =
+            self.reading(&collection, |view| view.folder(input.parent_path.as_deref().unwrap_or(".")))?;
         let whole = self.snapshot(&collection)?;
         let mut warnings = collection.warnings();
-        let own_files = [collection.settings_file(&RelPath::default()), RelPath::default().join("bruno.json")];
+        let own_files =
+            [collection.settings_file(&RelPath::default()), RelPath::default().join("bruno.json")];
         let broken = own_files.iter().filter_map(|path| whole.file(path)?.summary.as_ref().err());
         warnings.extend(broken.map(|error| error.message().to_owned()));
 
         let snapshot = if parent.is_root() || whole.folders().any(|folder| folder.path == parent) {
             whole.clone()
         } else {
-            warnings.push(format!("{parent} is ignored or is a link, so it is in no listing of the whole collection."));
+            warnings.push(format!(
+                "{parent} is ignored or is a link, so it is in no listing of the whole collection."
+            ));
             self.folder_snapshot(&collection, &parent)?
         };
         let recursive = input.recursive.unwrap_or(true);
@@ -146,7 +155,9 @@ fn show_item(item: &Item) -> Value {
     let summary = item.file().and_then(|file| file.summary.as_ref().ok());
     let (item_type, file_name, revision) = match item {
         Item::Folder(folder) => ("folder", folder.path.name(), Some(folder.revision)),
-        Item::Request(file) => (summary.map_or("request", |known| known.item_type), stem(&file.path), file.revision),
+        Item::Request(file) => {
+            (summary.map_or("request", |known| known.item_type), stem(&file.path), file.revision)
+        }
     };
     let name = summary.map(|known| known.name.as_str()).filter(|name| !name.is_empty()).unwrap_or(file_name);
     let mut shown = Map::with_capacity(9);
@@ -161,7 +172,11 @@ fn show_item(item: &Item) -> Value {
         add("seq", summary.seq.filter(|seq| seq.is_finite()).map(whole));
         add("method", text(&summary.method));
         add("url", text(&summary.url));
-        add("tags", (!summary.tags.is_empty()).then(|| summary.tags.iter().take(MOST_TAGS).map(|tag| short(tag)).collect()));
+        add(
+            "tags",
+            (!summary.tags.is_empty())
+                .then(|| summary.tags.iter().take(MOST_TAGS).map(|tag| short(tag)).collect()),
+        );
     }
     add("error", item.error().map(brief));
     shown.into()

@@ -31,25 +31,35 @@ impl Mention<'_> {
         let snapshot = match bruno.snapshot(collection) {
             Ok(snapshot) => snapshot,
             Err(error) => {
-                editing.warnings.push(format!("No scripts were searched for uses of {from}. {}", error.message()));
+                editing
+                    .warnings
+                    .push(format!("No scripts were searched for uses of {from}. {}", error.message()));
                 return;
             }
         };
         let paths: Vec<&RelPath> = snapshot.files().map(|file| &file.path).collect();
         let found = Mutex::new(Vec::new());
-        bruno.ports.storage.read_many(&collection.location, &paths, bruno.settings.file_limit, &|index, file| {
-            if let Ok(Some(file)) = file
-                && let Some(hit) = pattern.find(&file.bytes)
-            {
-                let line = memchr::memchr_iter(b'\n', &file.bytes[..hit.start()]).count() + 1;
-                found.lock().unwrap_or_else(PoisonError::into_inner).push((index, line));
-            }
-        });
+        bruno.ports.storage.read_many(
+            &collection.location,
+            &paths,
+            bruno.settings.file_limit,
+            &|index, file| {
+                if let Ok(Some(file)) = file
+                    && let Some(hit) = pattern.find(&file.bytes)
+                {
+                    let line = memchr::memchr_iter(b'\n', &file.bytes[..hit.start()]).count() + 1;
+                    found.lock().unwrap_or_else(PoisonError::into_inner).push((index, line));
+                }
+            },
+        );
         let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
         found.sort_unstable();
         let place = |&(index, line): &(usize, usize)| {
             let path = *paths.get(index)?;
-            Some(format!("{} (line {line})", path.below(from).map_or_else(|| path.clone(), |rest| self.to.join(rest))))
+            Some(format!(
+                "{} (line {line})",
+                path.below(from).map_or_else(|| path.clone(), |rest| self.to.join(rest))
+            ))
         };
         let mut places: Vec<String> = found.iter().take(MOST_PLACES).filter_map(place).collect();
         if found.len() > MOST_PLACES {
@@ -57,7 +67,9 @@ impl Mention<'_> {
         }
         if !places.is_empty() {
             let places = places.join(", ");
-            editing.warnings.push(format!("The old path or name of {from} is still used in {places}. Update it there."));
+            editing
+                .warnings
+                .push(format!("The old path or name of {from} is still used in {places}. Update it there."));
         }
     }
 

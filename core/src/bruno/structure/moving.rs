@@ -78,7 +78,8 @@ impl Move {
         let to = self.destination(editing, from, is_folder)?;
         let parent = to.parent().unwrap_or_default();
         let changes_parent = to.parent() != from.parent();
-        let last = (changes_parent && self.position.is_none()).then(|| editing.next_seq(&parent)).transpose()?;
+        let last =
+            (changes_parent && self.position.is_none()).then(|| editing.next_seq(&parent)).transpose()?;
         if to != *from {
             editing.claim(&to, Some(from))?;
             editing.transaction.rename(&editing.collection.at(from), &editing.collection.at(&to))?;
@@ -117,19 +118,30 @@ impl Move {
             }
         };
         if parent.below(from).is_some() {
-            return Err(Error::invalid(format!("{from} cannot be moved into itself."), "Choose a folder outside it."));
+            return Err(Error::invalid(
+                format!("{from} cannot be moved into itself."),
+                "Choose a folder outside it.",
+            ));
         }
         match &self.name {
             Some(name) if is_folder => names::folder_path(&parent, name),
             Some(name) => names::request_path(&parent, name, editing.collection.format),
-            None if is_folder && Some(&parent) != from.parent().as_ref() => names::free_for_folder(parent.join(from.name())),
+            None if is_folder && Some(&parent) != from.parent().as_ref() => {
+                names::free_for_folder(parent.join(from.name()))
+            }
             None => Ok(parent.join(from.name())),
         }
     }
 }
 
 /// Gives `moved` its position among the siblings of its kind, and renumbers as few of them as it can.
-fn reorder(editing: &mut Editing<'_, '_>, moved: &RelPath, is_folder: bool, position: usize, is_newcomer: bool) -> Result<()> {
+fn reorder(
+    editing: &mut Editing<'_, '_>,
+    moved: &RelPath,
+    is_folder: bool,
+    position: usize,
+    is_newcomer: bool,
+) -> Result<()> {
     let mut order = editing.siblings(&moved.parent().unwrap_or_default())?;
     order.retain(|sibling| sibling.is_folder == is_folder);
     let was_at = order.iter().position(|sibling| sibling.path == *moved);
@@ -148,9 +160,13 @@ fn reorder(editing: &mut Editing<'_, '_>, moved: &RelPath, is_folder: bool, posi
         }
         match Header::open(editing, &sibling.path, is_folder) {
             Ok(header) if header.document.is_none() && !is_moved => {}
-            Ok(header) => header.set(editing, None, Some(seq)).map_err(|error| error.within(&sibling.path))?,
+            Ok(header) => {
+                header.set(editing, None, Some(seq)).map_err(|error| error.within(&sibling.path))?
+            }
             Err(error) if is_moved => return Err(error),
-            Err(_) => editing.warnings.push(format!("{} was not renumbered, because it cannot be read.", sibling.path)),
+            Err(_) => editing
+                .warnings
+                .push(format!("{} was not renumbered, because it cannot be read.", sibling.path)),
         }
     }
     Ok(())
@@ -158,7 +174,8 @@ fn reorder(editing: &mut Editing<'_, '_>, moved: &RelPath, is_folder: bool, posi
 
 /// Rising numbers for `order`: the ones in use, so that gaps stay and distant siblings keep theirs.
 fn ranks(order: &[Sibling]) -> Vec<u64> {
-    let mut in_use: Vec<u64> = order.iter().filter_map(|sibling| Some(u64::from(sibling.seq? as u32))).collect();
+    let mut in_use: Vec<u64> =
+        order.iter().filter_map(|sibling| Some(u64::from(sibling.seq? as u32))).collect();
     in_use.sort_unstable();
     in_use.resize(order.len(), 0);
     let mut previous = 0;
@@ -184,7 +201,8 @@ impl<'a> Header<'a> {
             false => (item.clone(), FileKind::Request),
         };
         let format = editing.collection.format;
-        let document = editing.read(&file)?.map(|bytes| Document::parse(format, kind, &file, &bytes)).transpose()?;
+        let document =
+            editing.read(&file)?.map(|bytes| Document::parse(format, kind, &file, &bytes)).transpose()?;
         Ok(Self { item, file, is_folder, document })
     }
 
@@ -219,7 +237,12 @@ mod tests {
     #[test]
     fn ranks_reuse_the_numbers_in_use() {
         let ranks = |seqs: &[Option<f64>]| {
-            ranks(&seqs.iter().map(|&seq| Sibling { path: RelPath::default(), is_folder: false, seq }).collect::<Vec<_>>())
+            ranks(
+                &seqs
+                    .iter()
+                    .map(|&seq| Sibling { path: RelPath::default(), is_folder: false, seq })
+                    .collect::<Vec<_>>(),
+            )
         };
         assert_eq!(ranks(&[Some(9.0), Some(3.0), Some(4.0)]), [3, 4, 9]);
         assert_eq!(ranks(&[None, Some(1.0), Some(2.0)]), [1, 2, 3]);

@@ -42,7 +42,9 @@ impl Bruno {
         let workspace = match (input.register.unwrap_or(named.is_some()), named) {
             (false, _) => None,
             (true, Some(named)) => Some(named),
-            (true, None) => Some(self.workspace(None).map_err(|error| error.within("It cannot be registered"))?),
+            (true, None) => {
+                Some(self.workspace(None).map_err(|error| error.within("It cannot be registered"))?)
+            }
         };
         let collection = Collection::new(location, input.format.unwrap_or(Format::Yml));
         let marker = Config::create(collection.format, &input.name)?;
@@ -96,13 +98,16 @@ pub(super) fn check_place(editing: &mut Editing<'_, '_>, replaced: Option<&Locat
     while let Some(parent) = here.parent() {
         if Collection::detect(&*editing.bruno.ports.storage, &parent)?.is_some() {
             return Err(Error::invalid(
-                format!("{location} lies inside the collection {parent}, where Bruno would take it for a folder."),
+                format!(
+                    "{location} lies inside the collection {parent}, where Bruno would take it for a folder."
+                ),
                 "Choose a place outside every collection.",
             ));
         }
         let (name, taken) = (here.path().name(), editing.transaction.list(&parent)?);
         if !taken.contains_key(name) {
-            let own = replaced.filter(|old| old.parent().as_ref() == Some(&parent)).map(|old| old.path().name());
+            let own =
+                replaced.filter(|old| old.parent().as_ref() == Some(&parent)).map(|old| old.path().name());
             names::refuse_clash(here.path(), taken.keys(), own)?;
             let portable = names::portable(name)?;
             if portable != name && replaced.is_none_or(|old| old.path().name() != name) {

@@ -47,9 +47,13 @@ impl Bruno {
             Ok(location) => location.absolute(),
             // The entry of a collection that is gone may be cleared up wherever that was.
             Err(refusal) => {
-                let listing = workspace.as_ref().ok().and_then(|workspace| self.read_workspace(workspace).1.ok());
-                let mut paths = listing.into_iter().flat_map(|listing| listing.registrations).map(|entry| entry.path);
-                paths.find(|path| path == Path::new(&input.collection_root) && self.is_absent(path)).ok_or(refusal)?
+                let listing =
+                    workspace.as_ref().ok().and_then(|workspace| self.read_workspace(workspace).1.ok());
+                let mut paths =
+                    listing.into_iter().flat_map(|listing| listing.registrations).map(|entry| entry.path);
+                paths
+                    .find(|path| path == Path::new(&input.collection_root) && self.is_absent(path))
+                    .ok_or(refusal)?
             }
         };
         let workspace = workspace?;
@@ -72,7 +76,9 @@ impl Bruno {
         }
         Err(Error::new(
             Code::PathNotAllowed,
-            format!("{collection} is an allowed root; as a registered collection it would allow its parent too."),
+            format!(
+                "{collection} is an allowed root; as a registered collection it would allow its parent too."
+            ),
             "Use a folder below it, or ask the user to open it in Bruno Desktop.",
         ))
     }

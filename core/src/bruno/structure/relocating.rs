@@ -45,7 +45,8 @@ impl Bruno {
     /// Renames a collection's folder.
     pub fn move_collection(&self, _: &Call, input: MoveCollection) -> Result<Value> {
         let source = self.collection(&input.collection_root)?;
-        let moved = Collection::new(self.destination(&source.location, &input.destination_root)?, source.format);
+        let moved =
+            Collection::new(self.destination(&source.location, &input.destination_root)?, source.format);
         let (from, to) = (&source.location, &moved.location);
         let mut departure = self.departure(from)?;
         departure.locks.push(self.nearest_folder(&to.parent().unwrap_or_else(|| to.clone()))?);
@@ -56,7 +57,8 @@ impl Bruno {
         let dry_run = input.dry_run.unwrap_or(false);
         let mut reply = self.with_secrets(&session, dry_run, &secrets, |dry_run| {
             self.mutate_in(&session, &moved, dry_run, |editing| {
-                Editing::new(self, &source, editing.transaction).check_revision(&whole, &input.expected_revision)?;
+                Editing::new(self, &source, editing.transaction)
+                    .check_revision(&whole, &input.expected_revision)?;
                 check_place(editing, Some(from))?;
                 for workspace in &departure.workspaces {
                     let mut registry = Registry::open(workspace, editing)?;
@@ -100,7 +102,9 @@ impl Bruno {
 
     /// The settings name a workspace by its path, and no call can change those.
     pub(super) fn refuse_to_take_a_workspace(&self, folder: &Location) -> Result<()> {
-        let Some(inside) = self.workspaces().into_iter().find(|workspace| workspace.file.below(folder).is_some()) else {
+        let Some(inside) =
+            self.workspaces().into_iter().find(|workspace| workspace.file.below(folder).is_some())
+        else {
             return Ok(());
         };
         let message = format!("{folder} holds the workspace {}, which would be lost.", inside.file);
@@ -119,8 +123,13 @@ impl Bruno {
         }
         match destination.below(source) {
             None => Ok(destination),
-            Some(rest) if rest.is_root() => Err(Error::invalid(format!("The collection is at {source} already."), "Give its new path.")),
-            Some(_) => Err(Error::invalid(format!("{source} cannot be moved into itself."), "Choose a place outside it.")),
+            Some(rest) if rest.is_root() => {
+                Err(Error::invalid(format!("The collection is at {source} already."), "Give its new path."))
+            }
+            Some(_) => Err(Error::invalid(
+                format!("{source} cannot be moved into itself."),
+                "Choose a place outside it.",
+            )),
         }
     }
 
@@ -134,17 +143,24 @@ impl Bruno {
         };
         self.refuse_to_take_a_workspace(location)?;
         // The parent's lock is what lets the next call find a change that was cut short.
-        let mut departure = Departure { workspaces: vec![], locks: vec![location.clone(), parent], warnings: vec![] };
+        let mut departure =
+            Departure { workspaces: vec![], locks: vec![location.clone(), parent], warnings: vec![] };
         let (storage, root) = (&*self.ports.storage, location.absolute());
         for workspace in self.workspaces() {
             match self.read_workspace(&workspace).1 {
-                Ok(listing) if listing.registrations.iter().any(|entry| entry.real_path(storage).starts_with(&root)) => {
+                Ok(listing)
+                    if listing
+                        .registrations
+                        .iter()
+                        .any(|entry| entry.real_path(storage).starts_with(&root)) =>
+                {
                     departure.locks.push(workspace.folder.clone());
                     departure.workspaces.push(workspace);
                 }
-                Err(error) if error.code() != Code::NotFound => departure
-                    .warnings
-                    .push(format!("A workspace that may register the collection was left as it is: {}", error.message())),
+                Err(error) if error.code() != Code::NotFound => departure.warnings.push(format!(
+                    "A workspace that may register the collection was left as it is: {}",
+                    error.message()
+                )),
                 _ => {}
             }
         }

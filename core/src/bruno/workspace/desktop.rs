@@ -20,15 +20,19 @@ impl Bruno {
         };
         let storage = &*self.ports.storage;
         let in_folder = |folder: &Path| Workspace::new(storage, folder, WORKSPACE_FILE);
-        let named = |value: &Value| value.as_str().map(Path::new).filter(|path| path.is_absolute()).map(in_folder);
+        let named =
+            |value: &Value| value.as_str().map(Path::new).filter(|path| path.is_absolute()).map(in_folder);
         let preferences = self.preferences(desktop).unwrap_or_default();
 
         // A preferred one that is broken is still the one to show: it is what the user has to repair.
-        let default = named(&preferences["preferences"]["general"]["defaultWorkspacePath"]).unwrap_or_else(|| {
-            let numbered = (1..=LAST_DEFAULT).rev().map(|n| in_folder(&desktop.join(format!("default-workspace-{n}"))));
-            let mut valid = numbered.filter(|workspace| self.read_workspace(workspace).1.is_ok());
-            valid.next().unwrap_or_else(|| in_folder(&desktop.join("default-workspace")))
-        });
+        let default =
+            named(&preferences["preferences"]["general"]["defaultWorkspacePath"]).unwrap_or_else(|| {
+                let numbered = (1..=LAST_DEFAULT)
+                    .rev()
+                    .map(|n| in_folder(&desktop.join(format!("default-workspace-{n}"))));
+                let mut valid = numbered.filter(|workspace| self.read_workspace(workspace).1.is_ok());
+                valid.next().unwrap_or_else(|| in_folder(&desktop.join("default-workspace")))
+            });
         let others = preferences["workspaces"]["lastOpenedWorkspaces"].as_array().into_iter().flatten();
         std::iter::once(default).chain(others.filter_map(named)).collect()
     }

@@ -103,8 +103,12 @@ impl Bruno {
     /// The valid workspaces that register `collection`.
     pub(crate) fn workspaces_of(&self, collection: &Collection) -> Vec<Workspace> {
         let (storage, root) = (&*self.ports.storage, collection.location.absolute());
-        let registers = |listing: Listing| listing.registrations.iter().any(|entry| entry.real_path(storage) == root);
-        self.workspaces().into_iter().filter(|workspace| self.read_workspace(workspace).1.is_ok_and(registers)).collect()
+        let registers =
+            |listing: Listing| listing.registrations.iter().any(|entry| entry.real_path(storage) == root);
+        self.workspaces()
+            .into_iter()
+            .filter(|workspace| self.read_workspace(workspace).1.is_ok_and(registers))
+            .collect()
     }
 
     /// The revision of a workspace's file, if it can be read, and what it says.
@@ -129,7 +133,8 @@ impl Workspace {
 
     fn new(storage: &dyn Storage, named_folder: &Path, file: &str) -> Self {
         let named_folder = normalize(named_folder);
-        let folder = Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
+        let folder =
+            Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
         Self { file: folder.join(file), folder, named_folder }
     }
 

@@ -61,7 +61,8 @@ impl<'a> Registry<'a> {
     /// Makes the entries for `from`, and for what lies in it, point into `to`.
     pub(crate) fn follow(&mut self, from: &Path, to: &Path) -> Result<()> {
         for (entry, path) in self.entries(|path| path.starts_with(from))? {
-            let moved: PathBuf = to.components().chain(path.components().skip(from.components().count())).collect();
+            let moved: PathBuf =
+                to.components().chain(path.components().skip(from.components().count())).collect();
             if !self.entries(|path| path == moved)?.is_empty() {
                 // An entry that was left over for the new place serves again.
                 self.remove(|other| other == path)?;
@@ -99,7 +100,11 @@ impl<'a> Registry<'a> {
 
 /// The way from `folder` to `target`, unless it goes up more than twice.
 fn relative(folder: &Path, target: &Path) -> Option<String> {
-    let (ups, rest) = folder.ancestors().take(3).enumerate().find_map(|(ups, above)| Some((ups, target.strip_prefix(above).ok()?)))?;
+    let (ups, rest) = folder
+        .ancestors()
+        .take(3)
+        .enumerate()
+        .find_map(|(ups, above)| Some((ups, target.strip_prefix(above).ok()?)))?;
     let downs = rest.components().map(Component::as_os_str).map(|name| name.to_string_lossy());
     let parts: Vec<_> = std::iter::repeat_n("..".into(), ups).chain(downs).collect();
     Some(if parts.is_empty() { ".".to_owned() } else { parts.join("/") })

@@ -19,7 +19,9 @@ impl Bruno {
     pub(crate) fn confine(&self, path: impl AsRef<Path>) -> Result<Location> {
         let path = path.as_ref();
         let text = path.to_string_lossy();
-        let refuse = |why: &str| Error::new(Code::PathNotAllowed, format!("{:?} {why}.", clip(&text, 500)), self.roots_hint());
+        let refuse = |why: &str| {
+            Error::new(Code::PathNotAllowed, format!("{:?} {why}.", clip(&text, 500)), self.roots_hint())
+        };
         if !path.is_absolute() || text.contains('\0') {
             return Err(refuse("is not an absolute path"));
         }
@@ -27,7 +29,8 @@ impl Bruno {
             return Err(refuse("goes up with \"..\""));
         }
         let inside = |path: &Path| {
-            let below = |root: &PathBuf| Some(Location::trusted(root.as_path()).join(RelPath::between(root, path)?));
+            let below =
+                |root: &PathBuf| Some(Location::trusted(root.as_path()).join(RelPath::between(root, path)?));
             self.allowed_roots().iter().find_map(below)
         };
         // Of a place outside the roots, not even the reason why it cannot be resolved is told.
@@ -41,9 +44,15 @@ impl Bruno {
 
     pub(crate) fn allowed_roots(&self) -> &[PathBuf] {
         self.roots.0.get_or_init(|| {
-            let named = if self.has_default_roots() { self.parents_of_collections() } else { self.settings.allowed_roots.clone() };
-            let mut roots: Vec<PathBuf> =
-                named.into_iter().map(|root| self.ports.storage.canonicalize(&root).unwrap_or(root)).collect();
+            let named = if self.has_default_roots() {
+                self.parents_of_collections()
+            } else {
+                self.settings.allowed_roots.clone()
+            };
+            let mut roots: Vec<PathBuf> = named
+                .into_iter()
+                .map(|root| self.ports.storage.canonicalize(&root).unwrap_or(root))
+                .collect();
             roots.sort();
             roots.dedup_by(|inner, outer| inner.starts_with(outer));
             roots
@@ -77,7 +86,10 @@ impl Bruno {
         let more = if roots.len() > SHOWN { " and others" } else { "" };
         match shown.as_slice() {
             [] => format!("No folder is allowed yet. Ask the user to {how}."),
-            _ => format!("Give an absolute path below {}{more}. To allow more, the user can {how}.", shown.join(" or ")),
+            _ => format!(
+                "Give an absolute path below {}{more}. To allow more, the user can {how}.",
+                shown.join(" or ")
+            ),
         }
     }
 }
