@@ -97,7 +97,7 @@ impl Status {
 
 impl Bruno {
     /// Looks at every workspace, registered collection and root. It changes nothing.
-    pub fn survey(&self) -> Survey {
+    pub fn survey_workspaces(&self) -> Survey {
         let root = |path: &PathBuf| {
             let location = Location::trusted(path.as_path());
             RootReport { path: path.clone(), problem: self.require_folder(&location).err() }
