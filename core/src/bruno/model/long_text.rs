@@ -13,13 +13,13 @@ const CUT_DOWN_TO: usize = 9_000;
 /// The bytes that stay of a cut text.
 const KEPT: usize = 1_000;
 /// The most bytes of JSON in one page of a field.
-const PAGE: usize = 40_000;
+const PAGE: usize = 32_000;
 const MARK: &str = "[cut by brukit:";
 
-/// Cuts the largest parts of a model that is too large for a reply, and says so.
-pub(crate) fn cut(model: &mut Value, warnings: &mut Vec<String>) {
+/// Cuts the largest parts of a model that is too large for a reply, and gives a warning that says so.
+pub(crate) fn cut(model: &mut Value) -> Option<String> {
     let mut excess = match size(model) {
-        0..=WHOLE_UP_TO => return,
+        0..=WHOLE_UP_TO => return None,
         bytes => bytes - CUT_DOWN_TO,
     };
     let mut fields = Vec::new();
@@ -34,10 +34,10 @@ pub(crate) fn cut(model: &mut Value, warnings: &mut Vec<String>) {
     }
     let more = if fields.len() > 5 { " and more" } else { "" };
     fields.truncate(5);
-    warnings.push(format!(
+    Some(format!(
         "Too long to show whole: {}{more}. Read one by passing it as field; change it with replaceText or by name.",
         fields.join(", ")
-    ));
+    ))
 }
 
 /// One field of a model from `offset` on, counted in characters. What is no text is given as JSON.

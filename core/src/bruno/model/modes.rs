@@ -20,8 +20,11 @@ pub(super) fn infer(
     if patch.get("mode").is_some_and(|mode| !mode.is_null()) {
         return Ok(());
     }
-    let given: Vec<&str> =
-        patch.iter().filter(|(_, value)| has_content(value)).map(|(member, _)| mode_of(member)).collect();
+    let is_given = |(member, value): &(&String, &Value)| {
+        let only_removes = value.as_object().is_some_and(|patch| patch.values().all(Value::is_null));
+        after.get(*member).is_some_and(|merged| has_content(merged) && (merged.is_string() || !only_removes))
+    };
+    let given: Vec<&str> = patch.iter().filter(is_given).map(|(member, _)| mode_of(member)).collect();
     let mode = match (given.as_slice(), before["mode"].as_str()) {
         ([], _) => return Ok(()),
         ([only], _) => only,
@@ -64,7 +67,6 @@ fn mode_of(member: &str) -> &str {
     if member == AKAMAI.1 { AKAMAI.0 } else { member }
 }
 
-/// A patch that only removes things does not choose a mode.
 fn has_content(value: &Value) -> bool {
     let mut holder = serde_json::json!({ "member": value });
     prune(&mut holder);

@@ -19,6 +19,8 @@ pub(crate) struct Replacement {
 /// the new texts are checked like any others.
 pub(crate) fn replace_text(model: &Value, replacements: &[Replacement]) -> Result<Value> {
     let mut model = model.clone();
+    // Whether `old` occurs would give away a masked value, one guess at a time.
+    model.as_object_mut().and_then(|members| members.shift_remove("config"));
     for (index, Replacement { field, old, new }) in replacements.iter().enumerate() {
         let at = Field::default().member("replaceText").element(index);
         long_text::refuse_cut(new, &at.member("new"))?;
