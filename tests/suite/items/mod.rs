@@ -1,1 +1,165 @@
-//! Tests.
+//! Reading, creating and changing requests, folders and collections.
+
+mod built;
+mod corpus;
+mod generated;
+mod guards;
+mod requests;
+mod settings;
+mod texts;
+
+use std::path::PathBuf;
+
+use brukit_tests::{FORMATS, Sandbox, Server, sha256};
+use serde_json::{Value, json};
+
+/// A server and one collection, `shop`, to use it on.
+struct Bench {
+    server: Server,
+    sandbox: Sandbox,
+    root: PathBuf,
+    format: &'static str,
+}
+
+impl Bench {
+    fn new(format: &'static str) -> Self {
+        let sandbox = Sandbox::new();
+        Self { server: sandbox.bruno(), root: sandbox.collection("shop", format), sandbox, format }
+    }
+
+    fn of_each_format() -> impl Iterator<Item = Self> {
+        FORMATS.into_iter().map(Self::new)
+    }
+
+    /// The one of two things that goes with this format.
+    fn pick<T>(&self, bru: T, yml: T) -> T {
+        if self.format == "bru" { bru } else { yml }
+    }
+
+    fn file(&self, stem: &str) -> String {
+        format!("{stem}.{}", self.format)
+    }
+
+    fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        self.sandbox.write(self.root.join(file), contents);
+    }
+
+    fn read(&self, file: &str) -> String {
+        self.sandbox.read(self.root.join(file))
+    }
+
+    fn arguments(&self, mut arguments: Value) -> Value {
+        arguments["collectionRoot"] = json!(self.root);
+        arguments
+    }
+
+    #[track_caller]
+    fn ok(&mut self, tool: &str, arguments: Value) -> Value {
+        self.server.ok(tool, self.arguments(arguments))
+    }
+
+    /// The result of a call, or its error.
+    fn attempt(&mut self, tool: &str, arguments: Value) -> Result<Value, Value> {
+        let answer = self.server.call(tool, self.arguments(arguments));
+        let mut reply: Value = serde_json::from_str(&answer.text).unwrap();
+        if answer.is_error { Err(reply["error"].take()) } else { Ok(reply) }
+    }
+
+    /// The error of a call that must fail with `code` and leave every file as it was.
+    #[track_caller]
+    fn fails(&mut self, code: &str, tool: &str, arguments: Value) -> Value {
+        let before = brukit_tests::tree(&self.root);
+        let error = self.server.fails(code, tool, self.arguments(arguments));
+        assert!(before == brukit_tests::tree(&self.root), "{tool} failed and changed files: {error}");
+        error
+    }
+
+    /// Creates a request and gives its path.
+    #[track_caller]
+    fn create(&mut self, name: &str, request: Value) -> String {
+        let reply = self.ok("create_request", json!({"name": name, "item": {"request": request}}));
+        text(&reply["relativePath"]).to_owned()
+    }
+
+    #[track_caller]
+    fn item(&mut self, file: &str) -> Value {
+        self.ok("get_request", json!({"relativePath": file}))["item"].take()
+    }
+
+    /// The arguments that patch a request from the revision that it has now.
+    fn patching(&self, file: &str, patch: Value) -> Value {
+        let revision = sha256(std::fs::read(self.root.join(file)).unwrap());
+        json!({"relativePath": file, "expectedRevision": revision, "patch": patch})
+    }
+
+    #[track_caller]
+    fn patch(&mut self, file: &str, patch: Value) -> Value {
+        self.ok("update_request", self.patching(file, patch))
+    }
+
+    /// Patches a folder, or with `.` the collection, from the revision that it has now.
+    fn patch_settings(&mut self, folder: &str, patch: Value) -> Result<Value, Value> {
+        let (noun, mut arguments) =
+            if folder == "." { ("collection", json!({})) } else { ("folder", json!({"relativePath": folder})) };
+        let mut read = self.attempt(&format!("get_{noun}"), arguments.clone())?;
+        arguments["expectedRevision"] = read["settingsRevision"].take();
+        arguments["patch"] = patch;
+        self.attempt(&format!("update_{noun}"), arguments)
+    }
+
+    /// Bruno's own reading of texts of one kind: for each `{model}` or `{error}`.
+    fn bruno_reads(&self, kind: &str, texts: &[String], mut options: Value) -> Vec<Value> {
+        let files = texts.iter().map(|text| json!({"format": self.format, "kind": kind, "text": text}));
+        options["files"] = files.collect();
+        serde_json::from_value(self.sandbox.node("filestore.js", &options)).unwrap()
+    }
+}
+
+#[track_caller]
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
+}
+
+fn warns(reply: &Value, part: &str) -> bool {
+    reply["warnings"].as_array().unwrap().iter().any(|warning| text(warning).contains(part))
+}
+
+/// Bruno's reading of a request with the one member that `get_request` adds.
+fn as_shown(reading: &Value) -> Value {
+    assert!(reading["error"].is_null(), "Bruno cannot read it: {reading}");
+    let mut item = reading["model"].clone();
+    if item["request"].is_object() && item["settings"]["encodeUrl"].is_null() {
+        item["settings"]["encodeUrl"] = false.into();
+    }
+    item
+}
+
+/// The JSON pointer of the first part of `given` that `read` does not have as it is.
+fn first_loss(given: &Value, read: &Value) -> Option<String> {
+    let below = |step: String, given, read| first_loss(given, read).map(|rest| format!("/{step}{rest}"));
+    match given {
+        Value::Object(members) => members.iter().find_map(|(name, member)| below(name.clone(), member, &read[name])),
+        Value::Array(list) if list.len() == read.as_array().map_or(0, Vec::len) => {
+            list.iter().enumerate().find_map(|(index, element)| below(index.to_string(), element, &read[index]))
+        }
+        _ => (given != read && !(given == "" && read.is_null())).then(String::new),
+    }
+}
+
+/// The lines of `before` that do not come again, in their order, in `after`.
+fn lines_lost<'a>(before: &'a str, after: &str) -> Vec<&'a str> {
+    let mut rest: &[&str] = &after.split('\n').map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>();
+    let is_lost = |line: &&str| {
+        let found = rest.iter().position(|other| other == line);
+        rest = &rest[found.map_or(0, |index| index + 1)..];
+        found.is_none()
+    };
+    before.lines().filter(is_lost).collect()
+}
+
+/// Fails with the number of faults and the first few.
+#[track_caller]
+fn assert_none(faults: &[String]) {
+    let shown: Vec<String> = faults.iter().take(12).map(|fault| fault.chars().take(900).collect()).collect();
+    assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), shown.join("\n"));
+}

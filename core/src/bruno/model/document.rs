@@ -103,9 +103,10 @@ impl Intent {
             let reason = format!("Bruno could not read the resulting .{extension} file ({})", cause.reason);
             Unrepresentable::new("The change", reason, advice)
         })?;
-        let models = [&document.model, &self.completed, &self.given].map(with_params_by_type);
-        let [actual, completed, given] = &models;
-        match first_difference(&Field::default(), actual, completed, given) {
+        let differs = |actual| first_difference(&Field::default(), actual, &self.completed, &self.given);
+        // The order of a file's blocks can decide that of its rows, which completing evens out.
+        let evened = Self::new(self.format, self.kind, &document.model).completed;
+        match differs(&document.model).and_then(|_| differs(&evened)) {
             None => Ok(document),
             Some((field, is_lost)) => {
                 let reason = if is_lost {
@@ -117,15 +118,6 @@ impl Intent {
             }
         }
     }
-}
-
-/// The order between query and path rows means nothing, and `.bru` keeps them in two blocks.
-fn with_params_by_type(model: &Value) -> Value {
-    let mut model = model.clone();
-    if let Some(Value::Array(rows)) = model.pointer_mut("/request/params") {
-        rows.sort_by_key(|row| row["type"] == "path");
-    }
-    model
 }
 
 /// The first place where `actual` is neither as `completed` nor as `given`, and whether it has

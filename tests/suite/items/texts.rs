@@ -1,0 +1,138 @@
+//! Ordinary names, values and ways of saving a file that one of the formats makes hard.
+
+use serde_json::{Value, json};
+
+use super::requests::{handwritten, stock};
+use super::{Bench, as_shown, first_loss, text, warns};
+
+/// Creates a request and checks that Bruno reads all of `item` from it.
+fn assert_stored(bench: &mut Bench, item: Value) {
+    let reply = bench.ok("create_request", json!({"name": "Stored", "item": item}));
+    let file = text(&reply["relativePath"]);
+    let reading = as_shown(&bench.bruno_reads("request", &[bench.read(file)], json!({}))[0]);
+    assert_eq!(first_loss(&item, &reading), None, "{reading}");
+    assert_eq!(bench.item(file), reading);
+    std::fs::remove_file(bench.root.join(file)).unwrap();
+}
+
+fn rows(pairs: &[(&str, &str)]) -> Value {
+    pairs.iter().map(|(name, value)| json!({"name": name, "value": value})).collect()
+}
+
+#[test]
+fn keys_and_scalars_keep_their_spelling() {
+    for mut bench in Bench::of_each_format() {
+        let keys = rows(&[("unit price", "1"), ("xs:type", "2"), ("a\"b", "3"), ("{{key}}", "4")]);
+        let scalars = ["007", "1.10", "1e3", "0x1F", "TRUE", "~", "null", "{{host}}", "[a]", "12345678901234567890", "a\nb: c"];
+        let scalars = rows(&scalars.map(|scalar| ("X-Scalar", scalar)));
+        let request = json!({"headers": scalars, "params": keys, "body": {"formUrlEncoded": keys}, "vars": {"req": scalars}});
+        assert_stored(&mut bench, json!({"tags": ["größe"], "request": request}));
+    }
+}
+
+#[test]
+fn what_only_yaml_can_hold_is_refused_in_bru() {
+    let cases = [
+        (json!({"tags": ["back office"]}), "tags[0]"),
+        (json!({"tags": ["ok", "v2.0"]}), "tags[1]"),
+        (json!({"request": {"headers": rows(&[("A", "one\n'''\ntwo")])}}), "request.headers[0].value"),
+        (json!({"request": {"headers": rows(&[("A", " padded")])}}), "request.headers[0].value"),
+        (json!({"request": {"headers": rows(&[("~A", "1")])}}), "request.headers[0].name"),
+        (json!({"request": {"assertions": rows(&[("res.body['a:b']", "eq 1")])}}), "request.assertions[0].name"),
+    ];
+    let (mut bru, mut yml) = (Bench::new("bru"), Bench::new("yml"));
+    for (item, field) in cases {
+        let error = bru.fails("UNREPRESENTABLE_VALUE", "create_request", json!({"name": "A", "item": item}));
+        assert_eq!(error["field"], field);
+        assert_stored(&mut yml, item);
+    }
+}
+
+#[test]
+fn long_integers_keep_their_digits() {
+    for mut bench in Bench::of_each_format() {
+        let id = 9_007_199_254_740_993_u64;
+        let file = bench.create("A", json!({"vars": {"req": {"id": id}}, "body": {"json": {"id": id}}}));
+        assert_eq!(bench.read(&file).matches("9007199254740993").count(), 2);
+        assert_eq!(bench.item(&file)["request"]["vars"]["req"][0]["value"], "9007199254740993");
+        let typed = json!({"request": {"vars": {"req": {"id": {"dataType": "number"}}}}});
+        bench.fails("UNREPRESENTABLE_VALUE", "update_request", bench.patching(&file, typed));
+    }
+}
+
+#[test]
+fn a_display_name_is_kept_and_its_file_name_is_portable() {
+    let names = [
+        ("PUT /orders/:id", "PUT -orders--id"),
+        ("Why?", "Why-"),
+        ("a\\b", "a-b"),
+        ("and so on.", "and so on"),
+        ("prn", "prn_"),
+        ("con.old", "con_.old"),
+        ("注文 & (旧) [2]", "注文 & (旧) [2]"),
+    ];
+    for mut bench in Bench::of_each_format() {
+        for (name, stem) in names {
+            let file = bench.create(name, json!({}));
+            assert_eq!((&file, &bench.item(&file)["name"]), (&bench.file(stem), &json!(name)));
+        }
+        let file = stock(&bench);
+        for name in ["two\nlines", "carriage\rreturn", " "] {
+            bench.fails("INVALID_ARGUMENT", "create_request", json!({"name": name, "item": {}}));
+            bench.fails("INVALID_ARGUMENT", "create_folder", json!({"name": name}));
+            bench.fails("INVALID_ARGUMENT", "update_request", bench.patching(&file, json!({"name": name})));
+        }
+        assert_eq!(bench.patch(&file, json!({"name": "In/out"}))["relativePath"], file);
+    }
+}
+
+#[test]
+fn names_of_brunos_own_files_are_refused() {
+    for mut bench in Bench::of_each_format() {
+        bench.fails("RESERVED_NAME", "create_folder", json!({"name": "Environments"}));
+        bench.ok("create_folder", json!({"parentPath": "Orders", "name": "environments"}));
+        for (parent, name) in [("Orders", "Folder"), (".", "collection"), (".", "opencollection"), ("environments", "a")] {
+            bench.fails("RESERVED_NAME", "create_request", json!({"parentPath": parent, "name": name, "item": {}}));
+        }
+        bench.fails("RESERVED_NAME", "get_request", json!({"relativePath": bench.file("Orders/folder")}));
+    }
+}
+
+#[test]
+fn a_file_reads_and_changes_alike_however_it_was_saved() {
+    for mut bench in Bench::of_each_format() {
+        let file = stock(&bench);
+        let (clean, item) = (handwritten(&bench), bench.item(&file));
+        let patch = json!({"request": {"headers": {"X-Till": "north", "X-New": "yes"}}});
+        bench.patch(&file, patch.clone());
+        let edited = bench.read(&file);
+        let mut ways: Vec<fn(&str) -> String> =
+            vec![|text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}"), |text| text.trim_end().to_owned()];
+        if bench.format == "bru" {
+            ways.push(|text| text.replace("\n  ", "\n\t"));
+        }
+        for save in ways {
+            bench.write(&file, save(clean));
+            let read = bench.ok("get_request", json!({"relativePath": file}));
+            assert_eq!(read["item"], item);
+            let has_bom = save("").starts_with('\u{feff}');
+            assert_eq!(warns(&read, "BOM") || warns(&read, "byte order mark"), has_bom && bench.format == "bru");
+            bench.patch(&file, patch.clone());
+            assert_eq!(bench.read(&file).trim_end(), save(&edited).trim_end());
+        }
+    }
+}
+
+#[test]
+fn another_encoding_is_named() {
+    for mut bench in Bench::of_each_format() {
+        let file = bench.file("Wide");
+        let wide: Vec<u8> = format!("\u{feff}{}", handwritten(&bench)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let latin: Vec<u8> = handwritten(&bench).bytes().map(|byte| if byte == b'S' { 0xe9 } else { byte }).collect();
+        for (bytes, cause) in [(wide, "UTF-16"), (latin, "Windows-1252")] {
+            bench.write(&file, bytes);
+            let error = bench.fails("PARSE_ERROR", "get_request", json!({"relativePath": file}));
+            assert!(text(&error["message"]).contains(cause), "{error}");
+        }
+    }
+}
