@@ -40,9 +40,7 @@ impl Excerpt {
                 return Err(Error::invalid("offset was given without field.", hint));
             }
             (None, _) => {
-                if let Some(note) = long_text::cut(&mut model) {
-                    warnings.insert(0, note);
-                }
+                long_text::cut(&mut model, &mut warnings);
                 whole(model)
             }
         };

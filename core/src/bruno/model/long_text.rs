@@ -16,10 +16,10 @@ const KEPT: usize = 1_000;
 const PAGE: usize = 32_000;
 const MARK: &str = "[cut by brukit:";
 
-/// Cuts the largest parts of a model that is too large for a reply, and gives a warning that says so.
-pub(crate) fn cut(model: &mut Value) -> Option<String> {
+/// Cuts the largest parts of a model that is too large for a reply, and says so first.
+pub(crate) fn cut(model: &mut Value, warnings: &mut Vec<String>) {
     let mut excess = match size(model) {
-        0..=WHOLE_UP_TO => return None,
+        0..=WHOLE_UP_TO => return,
         bytes => bytes - CUT_DOWN_TO,
     };
     let mut fields = Vec::new();
@@ -34,10 +34,10 @@ pub(crate) fn cut(model: &mut Value) -> Option<String> {
     }
     let more = if fields.len() > 5 { " and more" } else { "" };
     fields.truncate(5);
-    Some(format!(
+    warnings.insert(0, format!(
         "Too long to show whole: {}{more}. Read one by passing it as field; change it with replaceText or by name.",
         fields.join(", ")
-    ))
+    ));
 }
 
 /// One field of a model from `offset` on, counted in characters. What is no text is given as JSON.

@@ -1,7 +1,7 @@
 //! Edits inside a long text, for callers that would rather not send all of it again.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::field::{Field, find};
 use super::{long_text, mask};
@@ -17,7 +17,7 @@ pub(crate) struct Replacement {
 
 /// `model` with each replacement made in turn. The result is meant to be used as a patch, so that
 /// the new texts are checked like any others.
-pub(crate) fn replace_text(model: &Value, replacements: &[Replacement]) -> Result<Value> {
+pub(crate) fn replace_text(model: &Value, replacements: &[Replacement]) -> Result<Map<String, Value>> {
     let mut model = model.clone();
     // Whether `old` occurs would give away a masked value, one guess at a time.
     model.as_object_mut().and_then(|members| members.shift_remove("config"));
@@ -33,7 +33,7 @@ pub(crate) fn replace_text(model: &Value, replacements: &[Replacement]) -> Resul
         let start = find_once(text, old).map_err(|error| error.within(&at))?;
         text.replace_range(start..start + old.len(), new);
     }
-    Ok(model)
+    Ok(model.as_object_mut().map(std::mem::take).unwrap_or_default())
 }
 
 fn find_once(text: &str, old: &str) -> Result<usize> {

@@ -214,7 +214,9 @@ fn replaced_text_must_occur_once() {
 fn thousands_of_short_rows_are_cut_as_a_list() {
     let rows: Value = (0..5_000).map(|n| json!({ "name": format!("h{n}") })).collect();
     let mut model = json!({ "request": { "url": "u", "headers": rows } });
-    assert!(long_text::cut(&mut model).unwrap().contains("request.headers"));
+    let mut warnings = Vec::new();
+    long_text::cut(&mut model, &mut warnings);
+    assert!(warnings[0].contains("request.headers"));
     assert!(model.to_string().len() < 500);
     assert_eq!(field(&created(model).unwrap_err()), "request.headers");
 }
