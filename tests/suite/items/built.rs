@@ -13,21 +13,44 @@ fn bodies() -> [(&'static str, Value, &'static str, &'static str); 9] {
         ("text", json!({"text": "a\n}\n'''\nb: #c"}), "text/plain", "a\n}\n'''\nb: #c"),
         ("xml", json!({"xml": "<a>é</a>"}), "application/xml", "<a>é</a>"),
         ("sparql", json!({"sparql": "ASK { ?s ?p ?o }"}), "application/sparql-query", "ASK { ?s ?p ?o }"),
-        ("form", json!({"formUrlEncoded": {"x:y": "1&2", "off": {"value": "1", "enabled": false}}}), "application/x-www-form", "x%3Ay=1%262"),
-        ("multipart", json!({"multipartForm": {"note": "hi", "upload": ["upload.txt"]}}), "multipart/form-data", "from the file"),
-        ("file", json!({"file": [{"filePath": "upload.txt", "contentType": "text/csv"}]}), "text/csv", "from the file"),
-        ("graphql", json!({"graphql": {"query": "{ a }", "variables": {"n": 1}}}), "application/json", "\"variables\":{\"n\":1}"),
+        (
+            "form",
+            json!({"formUrlEncoded": {"x:y": "1&2", "off": {"value": "1", "enabled": false}}}),
+            "application/x-www-form",
+            "x%3Ay=1%262",
+        ),
+        (
+            "multipart",
+            json!({"multipartForm": {"note": "hi", "upload": ["upload.txt"]}}),
+            "multipart/form-data",
+            "from the file",
+        ),
+        (
+            "file",
+            json!({"file": [{"filePath": "upload.txt", "contentType": "text/csv"}]}),
+            "text/csv",
+            "from the file",
+        ),
+        (
+            "graphql",
+            json!({"graphql": {"query": "{ a }", "variables": {"n": 1}}}),
+            "application/json",
+            "\"variables\":{\"n\":1}",
+        ),
     ]
 }
 
 fn build(bench: &mut Bench, api: &Api) {
     bench.root = bench.sandbox.path("built");
-    bench.server.ok("create_collection", json!({"root": bench.root, "name": "Built", "format": bench.format}));
+    bench
+        .server
+        .ok("create_collection", json!({"root": bench.root, "name": "Built", "format": bench.format}));
     bench.write("upload.txt", "from the file");
     bench.ok("create_environment", json!({"name": "local", "variables": {"host": api.url(), "token": "t0"}}));
     let shared = json!({"headers": {"X-Shared": "all"}, "auth": {"bearer": {"token": "{{token}}"}}});
     bench.patch_settings(".", json!({"request": shared})).unwrap();
-    let folder = json!({"vars": {"req": {"shelf": "B2"}}, "script": {"req": "req.setHeader('X-Folder', 'ran');"}});
+    let folder =
+        json!({"vars": {"req": {"shelf": "B2"}}, "script": {"req": "req.setHeader('X-Folder', 'ran');"}});
     bench.ok("create_folder", json!({"name": "Bodies", "folder": {"request": folder}}));
     let staff = json!({"auth": {"basic": {"username": "ann", "password": "pw"}}});
     bench.ok("create_folder", json!({"name": "Staff", "folder": {"request": staff}}));
@@ -37,7 +60,10 @@ fn build(bench: &mut Bench, api: &Api) {
             "method": "POST", "url": format!("{{{{host}}}}/{name}"), "body": body,
             "assertions": {"res.status": "eq 200", "res.body.url": "isString"}, "vars": {"res": {"last": "res.body.url"}},
         });
-        bench.ok("create_request", json!({"parentPath": "Bodies", "name": name, "item": {"request": request}}));
+        bench.ok(
+            "create_request",
+            json!({"parentPath": "Bodies", "name": name, "item": {"request": request}}),
+        );
     }
     let request = json!({
         "url": "{{host}}/staff/:id", "params": {"id": 7, "q": "a b#c", "off": {"value": "1", "enabled": false}},
@@ -45,7 +71,10 @@ fn build(bench: &mut Bench, api: &Api) {
         "script": {"res": "bru.setVar('seen', res.status);"},
         "tests": "test('the script ran', () => {\n  expect(bru.getVar('seen')).to.equal(200);\n});",
     });
-    bench.ok("create_request", json!({"parentPath": "Staff/Inner", "name": "Who", "item": {"request": request}}));
+    bench.ok(
+        "create_request",
+        json!({"parentPath": "Staff/Inner", "name": "Who", "item": {"request": request}}),
+    );
     let escaped = json!({"settings": {"encodeUrl": false}, "request": {"url": "{{host}}/open", "params": {"q": "a&b=c"}, "auth": "none"}});
     bench.ok("create_request", json!({"name": "Open", "item": escaped}));
 }
@@ -61,7 +90,10 @@ fn check(received: &[Received]) {
         assert_eq!(inherited, ["Bearer t0", "all", "ran"].map(Some));
     }
     assert_eq!(staff.url, "/staff/7?q=a%20b%23c");
-    assert_eq!(["authorization", "x-last"].map(|name| staff.header(name)), ["Basic YW5uOnB3", "/graphql"].map(Some));
+    assert_eq!(
+        ["authorization", "x-last"].map(|name| staff.header(name)),
+        ["Basic YW5uOnB3", "/graphql"].map(Some)
+    );
     assert_eq!((open.url.as_str(), open.header("authorization")), ("/open?q=a%26b=c", None));
 }
 
@@ -75,8 +107,12 @@ fn a_collection_built_from_nothing_passes_under_bru() {
             let mut command = bench.sandbox.program("node");
             command.arg(bru(version)).args(["run", "-r", "--env", "local", "--reporter-json"]).arg(&report);
             Outcome::of(command.current_dir(&bench.root)).success();
-            let summary = serde_json::from_str::<Value>(&bench.sandbox.read(report)).unwrap()[0]["summary"].take();
-            assert_eq!([&summary["passedRequests"], &summary["passedAssertions"], &summary["passedTests"]], [11, 18, 1]);
+            let summary =
+                serde_json::from_str::<Value>(&bench.sandbox.read(report)).unwrap()[0]["summary"].take();
+            assert_eq!(
+                [&summary["passedRequests"], &summary["passedAssertions"], &summary["passedTests"]],
+                [11, 18, 1]
+            );
             check(&api.take());
         }
     }

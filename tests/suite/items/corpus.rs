@@ -30,7 +30,10 @@ fn texts(samples: &[Sample]) -> Vec<String> {
 }
 
 pub(super) fn with_crlf(samples: &[Sample]) -> Vec<Sample> {
-    samples.iter().map(|(path, text)| (path.clone(), text.replace("\r\n", "\n").replace('\n', "\r\n"))).collect()
+    samples
+        .iter()
+        .map(|(path, text)| (path.clone(), text.replace("\r\n", "\n").replace('\n', "\r\n")))
+        .collect()
 }
 
 fn header(value: Value) -> Value {
@@ -50,14 +53,19 @@ fn judge(original: &str, added: &str, restored: &str) -> Option<String> {
     let empty_lists = ["headers: []", "metadata: []", "variables: []", "request: {}"];
     let lost = lines_lost(original, added);
     let plain = original.replace("\r\n", "\n");
-    let had_empty_list = empty_lists.iter().chain(&["headers {\n}", "metadata {\n}"]).any(|it| plain.contains(it));
+    let had_empty_list =
+        empty_lists.iter().chain(&["headers {\n}", "metadata {\n}"]).any(|it| plain.contains(it));
     let is_final_newline = !original.ends_with('\n') && restored.trim_end() == original.trim_end();
     if lost.iter().any(|line| !empty_lists.contains(&line.trim())) {
         Some(format!("adding lost {lost:?}"))
     } else if original.contains("\r\n") && added.replace("\r\n", "").contains('\n') {
         Some("adding mixed the line ends".to_owned())
     } else if restored != original && !had_empty_list && !is_final_newline {
-        Some(format!("removing left {:?} and lost {:?}", lines_lost(restored, original), lines_lost(original, restored)))
+        Some(format!(
+            "removing left {:?} and lost {:?}",
+            lines_lost(restored, original),
+            lines_lost(original, restored)
+        ))
     } else {
         None
     }
@@ -76,7 +84,8 @@ pub(super) fn check_requests(bench: &mut Bench, samples: &[Sample]) {
         if !item["request"].is_object() {
             continue;
         }
-        let mut edit = |patch| bench.attempt("update_request", bench.patching(&file, patch)).map(|_| bench.read(&file));
+        let mut edit =
+            |patch| bench.attempt("update_request", bench.patching(&file, patch)).map(|_| bench.read(&file));
         match (edit(item.clone()), edit(header(json!("1"))), edit(header(Value::Null))) {
             (Ok(same), Ok(added), Ok(restored)) => {
                 faults.extend((same != *original).then(|| format!("{path}: sending it back changed it")));
@@ -84,7 +93,9 @@ pub(super) fn check_requests(bench: &mut Bench, samples: &[Sample]) {
                 expected.push((path, with_probe(&item)));
                 written.push(added);
             }
-            (Err(error), _, _) | (_, Err(error), _) | (_, _, Err(error)) => faults.push(format!("{path}: {error}")),
+            (Err(error), _, _) | (_, Err(error), _) | (_, _, Err(error)) => {
+                faults.push(format!("{path}: {error}"))
+            }
         }
     }
     for ((path, item), reading) in expected.iter().zip(bench.bruno_reads("request", &written, json!({}))) {
@@ -133,10 +144,19 @@ fn what_is_read_can_be_created() {
             item["name"] = "copy".into();
             // A copy's URL and rows are brought in step, which those of the original need not be.
             let read = bench.item(&copy);
-            if is_out_of_step || item["request"]["params"].as_array().map(Vec::len) < read["request"]["params"].as_array().map(Vec::len) {
-                item["request"].as_object_mut().unwrap().retain(|name, _| name != "params" && (name != "url" || !is_out_of_step));
+            if is_out_of_step
+                || item["request"]["params"].as_array().map(Vec::len)
+                    < read["request"]["params"].as_array().map(Vec::len)
+            {
+                item["request"]
+                    .as_object_mut()
+                    .unwrap()
+                    .retain(|name, _| name != "params" && (name != "url" || !is_out_of_step));
             }
-            faults.extend(first_loss(&item, &read).map(|at| format!("{path}: the copy has {:?} at {at}", read.pointer(&at))));
+            faults.extend(
+                first_loss(&item, &read)
+                    .map(|at| format!("{path}: the copy has {:?} at {at}", read.pointer(&at))),
+            );
             std::fs::remove_file(bench.root.join(copy)).unwrap();
         }
     }
@@ -162,14 +182,18 @@ fn folders_and_collections_read_as_in_bruno_and_survive_an_edit() {
                 let mut edit = |value| bench.patch_settings(folder, header(value)).map(|_| bench.read(&file));
                 match (edit(json!("1")), edit(Value::Null)) {
                     (Ok(added), Ok(restored)) => {
-                        faults.extend(judge(original, &added, &restored).map(|fault| format!("{path}: {fault}")));
+                        faults.extend(
+                            judge(original, &added, &restored).map(|fault| format!("{path}: {fault}")),
+                        );
                         expected.push((path, with_probe(&expected.last().unwrap().1)));
                         written.push(added);
                     }
                     (Err(error), _) | (_, Err(error)) => faults.push(format!("{path}: {error}")),
                 }
             }
-            for ((path, ours), mut reading) in expected.into_iter().zip(bench.bruno_reads(kind, &written, json!({}))) {
+            for ((path, ours), mut reading) in
+                expected.into_iter().zip(bench.bruno_reads(kind, &written, json!({})))
+            {
                 even_out(&ours, &mut reading["model"]);
                 faults.extend(difference(&ours, &reading["model"]).map(|fault| format!("{path}: {fault}")));
             }
@@ -196,7 +220,9 @@ fn even_out(ours: &Value, brunos: &mut Value) {
     {
         request.retain(|name, value| name != "auth" || *value != json!({"mode": "none"}));
     }
-    while let Some(at) = first_loss(ours, brunos).filter(|at| ours.pointer(at).is_some_and(|it| it == "[masked]")) {
+    while let Some(at) =
+        first_loss(ours, brunos).filter(|at| ours.pointer(at).is_some_and(|it| it == "[masked]"))
+    {
         *brunos.pointer_mut(&at).unwrap() = "[masked]".into();
     }
 }
@@ -208,12 +234,18 @@ fn environments_read_as_in_bruno_and_survive_an_edit() {
         let Some(samples) = samples(&bench, "environment") else { return };
         let samples = [with_crlf(&samples), samples].concat();
         let file = bench.file("environments/e");
-        for ((path, original), reading) in samples.iter().zip(bench.bruno_reads("environment", &texts(&samples), json!({}))) {
+        for ((path, original), reading) in
+            samples.iter().zip(bench.bruno_reads("environment", &texts(&samples), json!({})))
+        {
             bench.write(&file, original);
             let read = bench.ok("get_environment", json!({"environment": "e"}));
             let essence = |rows: &Value| -> Value {
                 let row = |row: &Value| {
-                    let value = if row["secret"] == true || row["value"].is_null() { &json!("") } else { &row["value"] };
+                    let value = if row["secret"] == true || row["value"].is_null() {
+                        &json!("")
+                    } else {
+                        &row["value"]
+                    };
                     json!([row["name"], value, row["enabled"] != false, row["secret"] == true])
                 };
                 rows.as_array().into_iter().flatten().map(row).collect()
@@ -226,7 +258,8 @@ fn environments_read_as_in_bruno_and_survive_an_edit() {
             let added = bench.read(&file);
             let delete = json!({"environment": "e", "expectedRevision": revision, "names": ["probe"], "confirm": true});
             bench.ok("delete_variables", delete);
-            faults.extend(judge(original, &added, &bench.read(&file)).map(|fault| format!("{path}: {fault}")));
+            faults
+                .extend(judge(original, &added, &bench.read(&file)).map(|fault| format!("{path}: {fault}")));
         }
     }
     assert_none(&faults);

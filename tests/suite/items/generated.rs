@@ -9,10 +9,50 @@ use super::{Bench, as_shown, assert_none, first_loss, text};
 
 /// Pieces of the two syntaxes, and text that YAML would take for something else.
 const AWKWARD: [&str; 44] = [
-    "\n", "\n}", "\n}\n\nheaders {\n  X-Injected: 1\n}\n", "\n  injected: 1", "\ninjected: 1", "\r\n", "\r", "\t", " ",
-    "  ", "}", "{", "{{v}}", "'''", "'", "\"", "\\", "\\\"", ": ", ":", " #", "#", "~", "@", "@file(x)", " @contentType(a/b)",
-    "[", "]", ",", "|", "- ", "&a", "*a", "---", "007", "1.10", "true", "null", "é本😀", "\u{a0}", "\u{2028}", "\u{85}",
-    "\u{feff}", "\u{1}",
+    "\n",
+    "\n}",
+    "\n}\n\nheaders {\n  X-Injected: 1\n}\n",
+    "\n  injected: 1",
+    "\ninjected: 1",
+    "\r\n",
+    "\r",
+    "\t",
+    " ",
+    "  ",
+    "}",
+    "{",
+    "{{v}}",
+    "'''",
+    "'",
+    "\"",
+    "\\",
+    "\\\"",
+    ": ",
+    ":",
+    " #",
+    "#",
+    "~",
+    "@",
+    "@file(x)",
+    " @contentType(a/b)",
+    "[",
+    "]",
+    ",",
+    "|",
+    "- ",
+    "&a",
+    "*a",
+    "---",
+    "007",
+    "1.10",
+    "true",
+    "null",
+    "é本😀",
+    "\u{a0}",
+    "\u{2028}",
+    "\u{85}",
+    "\u{feff}",
+    "\u{1}",
 ];
 
 struct Generator {
@@ -30,7 +70,9 @@ impl Generator {
         if self.rng.u32(..self.rarity) > 0 {
             return self.word();
         }
-        (0..self.rng.usize(1..5)).map(|_| if self.rng.bool() { self.word() } else { self.one_of(&AWKWARD).into() }).collect()
+        (0..self.rng.usize(1..5))
+            .map(|_| if self.rng.bool() { self.word() } else { self.one_of(&AWKWARD).into() })
+            .collect()
     }
 
     fn one_of(&mut self, words: &[&'static str]) -> &'static str {
@@ -109,18 +151,24 @@ impl Generator {
             0 => request["body"]["grpc"] = json!([self.texts("name content"), self.texts("name content")]),
             1 => request["body"]["ws"] = json!([self.texts("name content"), self.texts("name content")]),
             kind => {
-                request["body"] = if kind == 2 { json!({"graphql": self.texts("query variables")}) } else { self.http_body() };
+                request["body"] = if kind == 2 {
+                    json!({"graphql": self.texts("query variables")})
+                } else {
+                    self.http_body()
+                };
                 request["method"] = self.one_of(&["GET", "POST", "DELETE", "PROPFIND", "M-SEARCH"]).into();
                 request["params"] = self.rows(|_, _| {});
                 request["url"] = Value::Null;
                 request["script"] = self.texts("req res");
                 request["tests"] = self.text().into();
                 request["vars"]["res"] = self.rows(|_, _| {});
-                request["assertions"] = self.rows(|this, row| row["value"] = format!("eq {}", this.text()).into());
+                request["assertions"] =
+                    self.rows(|this, row| row["value"] = format!("eq {}", this.text()).into());
                 item["settings"] = json!({"encodeUrl": self.rng.bool(), "timeout": self.rng.u32(..9_000)});
                 if kind == 3 {
                     let response = json!({"status": 201, "body": {"type": "text", "content": self.text()}});
-                    item["examples"] = json!([{"name": self.text(), "request": self.texts("url"), "response": response}]);
+                    item["examples"] =
+                        json!([{"name": self.text(), "request": self.texts("url"), "response": response}]);
                 }
             }
         }
@@ -131,22 +179,38 @@ impl Generator {
 }
 
 /// Checks the outcome of writing `given` to `file`, and gives what Bruno must read there.
-fn judge(bench: &mut Bench, given: &Value, file: &str, outcome: Result<Value, Value>) -> Result<Option<Value>, String> {
+fn judge(
+    bench: &mut Bench,
+    given: &Value,
+    file: &str,
+    outcome: Result<Value, Value>,
+) -> Result<Option<Value>, String> {
     match outcome {
         Ok(_) => {
             let read = bench.item(file);
             match first_loss(given, &read) {
-                Some(at) => Err(format!("{at} was given as {:?} and read as {:?}", given.pointer(&at), read.pointer(&at))),
+                Some(at) => Err(format!(
+                    "{at} was given as {:?} and read as {:?}",
+                    given.pointer(&at),
+                    read.pointer(&at)
+                )),
                 None => Ok(Some(read)),
             }
         }
         Err(error) => {
-            let field = error["field"].as_str().unwrap_or("no field").replace(['.', '['], "/").replace(']', "");
+            let field =
+                error["field"].as_str().unwrap_or("no field").replace(['.', '['], "/").replace(']', "");
             let is_refusal = error["code"] == "UNREPRESENTABLE_VALUE" || error["code"] == "INVALID_ARGUMENT";
             // The URL is made from the params.
             let named = given.pointer(&format!("/{}", field.replace("request/url", "request")));
-            let is_plain = named.and_then(Value::as_str).is_some_and(|text| text.chars().all(|c| c.is_ascii_lowercase()));
-            if is_refusal && named.is_some() && !is_plain { Ok(None) } else { Err(format!("{error} for {named:?}")) }
+            let is_plain = named
+                .and_then(Value::as_str)
+                .is_some_and(|text| text.chars().all(|c| c.is_ascii_lowercase()));
+            if is_refusal && named.is_some() && !is_plain {
+                Ok(None)
+            } else {
+                Err(format!("{error} for {named:?}"))
+            }
         }
     }
 }
@@ -158,15 +222,21 @@ fn an_item_is_stored_exactly_or_refused_by_field() {
         let (mut faults, mut stored, mut texts) = (Vec::new(), Vec::new(), Vec::new());
         let file = bench.file("item");
         for seed in 0..count {
-            let mut generator = Generator { rng: Rng::with_seed(seed), rarity: [4, 12, 30][seed as usize % 3] };
+            let mut generator =
+                Generator { rng: Rng::with_seed(seed), rarity: [4, 12, 30][seed as usize % 3] };
             let given = generator.item();
             let outcome = bench.attempt("create_request", json!({"name": "item", "item": given}));
             let mut verdicts = vec![judge(&mut bench, &given, &file, outcome)];
             if let Ok(Some(first)) = &verdicts[0] {
                 texts.push(bench.read(&file));
                 // Another item of the same type is then patched over it.
-                let is_alike = |item: &Value| item["request"]["method"].is_null() == first["request"]["method"].is_null()
-                    && ["graphql", "grpc", "ws"].iter().all(|mode| item["request"]["body"][mode].is_null() == first["request"]["body"][mode].is_null());
+                let is_alike = |item: &Value| {
+                    item["request"]["method"].is_null() == first["request"]["method"].is_null()
+                        && ["graphql", "grpc", "ws"].iter().all(|mode| {
+                            item["request"]["body"][mode].is_null()
+                                == first["request"]["body"][mode].is_null()
+                        })
+                };
                 let next = std::iter::repeat_with(|| generator.item()).find(is_alike).unwrap();
                 let outcome = bench.attempt("update_request", bench.patching(&file, next.clone()));
                 verdicts.push(judge(&mut bench, &next, &file, outcome));
@@ -181,7 +251,8 @@ fn an_item_is_stored_exactly_or_refused_by_field() {
             drop(std::fs::remove_file(bench.root.join(&file)));
         }
         for ((seed, ours), reading) in stored.iter().zip(bench.bruno_reads("request", &texts, json!({}))) {
-            let fault = reading.get("error").map(Value::to_string).or_else(|| difference(ours, &as_shown(&reading)));
+            let fault =
+                reading.get("error").map(Value::to_string).or_else(|| difference(ours, &as_shown(&reading)));
             faults.extend(fault.map(|fault| format!("{} seed {seed}: {fault}", bench.format)));
         }
         assert_none(&faults);
@@ -194,12 +265,16 @@ fn files_that_bruno_wrote_read_as_in_bruno_and_survive_an_edit() {
     for mut bench in Bench::of_each_format() {
         let mut generator = Generator { rng: Rng::with_seed(1), rarity: u32::MAX };
         let mut create = |number: u32| {
-            let reply = bench.ok("create_request", json!({"name": number.to_string(), "item": generator.item()}));
+            let reply =
+                bench.ok("create_request", json!({"name": number.to_string(), "item": generator.item()}));
             bench.read(text(&reply["relativePath"]))
         };
         let ours: Vec<String> = (0..30).map(&mut create).collect();
         let rewritten = bench.bruno_reads("request", &ours, json!({"rewrite": true}));
-        let samples: Vec<_> = rewritten.iter().map(|it| (it["model"]["name"].to_string(), text(&it["text"]).to_owned())).collect();
+        let samples: Vec<_> = rewritten
+            .iter()
+            .map(|it| (it["model"]["name"].to_string(), text(&it["text"]).to_owned()))
+            .collect();
         check_requests(&mut bench, &[with_crlf(&samples), samples].concat());
     }
 }
@@ -207,8 +282,15 @@ fn files_that_bruno_wrote_read_as_in_bruno_and_survive_an_edit() {
 #[test]
 fn text_never_becomes_another_field() {
     let places = [
-        "/name", "/request/url", "/request/headers/0/name", "/request/headers/0/value", "/request/headers/0/description",
-        "/request/auth/bearer/token", "/request/body/text", "/request/vars/req/0/name", "/request/vars/req/0/value",
+        "/name",
+        "/request/url",
+        "/request/headers/0/name",
+        "/request/headers/0/value",
+        "/request/headers/0/description",
+        "/request/auth/bearer/token",
+        "/request/body/text",
+        "/request/vars/req/0/name",
+        "/request/vars/req/0/value",
         "/request/docs",
     ];
     let hostile = ["a\nb: c", "a\n}\n\ndocs {\n  b\n}", "a\n'''\nb: c", "'''a'''", "a: b", "a #b", "}", "#a"];
@@ -230,7 +312,10 @@ fn text_never_becomes_another_field() {
                     texts.push(bench.read(&file));
                 }
                 Err(error) => {
-                    assert!(place.ends_with(text(&error["field"]).rsplit('.').next().unwrap()), "{place}: {error}");
+                    assert!(
+                        place.ends_with(text(&error["field"]).rsplit('.').next().unwrap()),
+                        "{place}: {error}"
+                    );
                     assert!(bench.format == "bru" || place.ends_with("name"), "{place}: {error}");
                     assert_eq!(bench.read(&file), original);
                 }

@@ -9,17 +9,22 @@ use super::{Bench, text};
 #[test]
 fn a_broken_file_is_located_and_never_overwritten() {
     for mut bench in Bench::of_each_format() {
-        let broken = bench.pick("meta {\n  name: A\n}\n\nstray\n", "info:\n  name: A\n  type: http\nhttp:\n\turl: a\n");
+        let broken = bench
+            .pick("meta {\n  name: A\n}\n\nstray\n", "info:\n  name: A\n  type: http\nhttp:\n\turl: a\n");
         let file = bench.file("Broken");
         bench.write(&file, broken);
         let error = bench.fails("PARSE_ERROR", "get_request", json!({"relativePath": file}));
-        assert_eq!([&error["file"], &error["line"], &error["revision"]], [&json!(file), &json!(5), &json!(sha256(broken))]);
+        assert_eq!(
+            [&error["file"], &error["line"], &error["revision"]],
+            [&json!(file), &json!(5), &json!(sha256(broken))]
+        );
         bench.fails("PARSE_ERROR", "update_request", bench.patching(&file, json!({"name": "B"})));
         bench.fails("ALREADY_EXISTS", "create_request", json!({"name": "Broken", "item": {}}));
         bench.create("Beside it", json!({}));
 
         bench.write(&bench.file("F/folder"), broken);
-        let revision = bench.fails("PARSE_ERROR", "get_folder", json!({"relativePath": "F"}))["revision"].take();
+        let revision =
+            bench.fails("PARSE_ERROR", "get_folder", json!({"relativePath": "F"}))["revision"].take();
         let arguments = json!({"relativePath": "F", "expectedRevision": revision, "patch": {"docs": "d"}});
         bench.fails("PARSE_ERROR", "update_folder", arguments);
     }
@@ -39,16 +44,24 @@ fn a_stale_revision_is_refused() {
 fn a_mistake_says_how_to_mend_it() {
     for mut bench in Bench::of_each_format() {
         let file = stock(&bench);
-        let misplaced = bench.fails("INVALID_ARGUMENT", "update_request", bench.patching(&file, json!({"headers": {}})));
+        let misplaced =
+            bench.fails("INVALID_ARGUMENT", "update_request", bench.patching(&file, json!({"headers": {}})));
         assert!(text(&misplaced["hint"]).contains("Did you mean request.headers?"), "{misplaced}");
         for patch in [Value::Null, json!({"name": null}), json!({"request": null}), json!({"seq": "first"})] {
             bench.fails("INVALID_ARGUMENT", "update_request", bench.patching(&file, patch));
         }
         let misplaced = bench.patching(&file, json!({"request": {"protoPath": "a.proto"}}));
-        assert_eq!(bench.fails("UNREPRESENTABLE_VALUE", "update_request", misplaced)["field"], "request.protoPath");
+        assert_eq!(
+            bench.fails("UNREPRESENTABLE_VALUE", "update_request", misplaced)["field"],
+            "request.protoPath"
+        );
         let missing = bench.fails("NOT_FOUND", "get_request", json!({"relativePath": bench.file("Stok")}));
         assert!(text(&missing["hint"]).contains(&file), "{missing}");
-        bench.fails("MIXED_FORMAT", "get_request", json!({"relativePath": bench.pick("Stock.yml", "Stock.bru")}));
+        bench.fails(
+            "MIXED_FORMAT",
+            "get_request",
+            json!({"relativePath": bench.pick("Stock.yml", "Stock.bru")}),
+        );
     }
 }
 
@@ -71,10 +84,16 @@ fn no_tool_leaves_the_roots() {
             let request = format!("{folder}/{file}");
             let calls = [
                 ("get_request", json!({"relativePath": request})),
-                ("update_request", json!({"relativePath": request, "expectedRevision": revision, "patch": {"name": "B"}})),
+                (
+                    "update_request",
+                    json!({"relativePath": request, "expectedRevision": revision, "patch": {"name": "B"}}),
+                ),
                 ("create_request", json!({"parentPath": folder, "name": "A", "item": {}})),
                 ("get_folder", json!({"relativePath": folder})),
-                ("update_folder", json!({"relativePath": folder, "expectedRevision": revision, "patch": patch})),
+                (
+                    "update_folder",
+                    json!({"relativePath": folder, "expectedRevision": revision, "patch": patch}),
+                ),
                 ("create_folder", json!({"parentPath": folder, "name": "A"})),
             ];
             for (tool, arguments) in calls {
@@ -83,7 +102,11 @@ fn no_tool_leaves_the_roots() {
         }
         bench.root = outside;
         bench.fails("PATH_NOT_ALLOWED", "get_collection", json!({}));
-        bench.fails("PATH_NOT_ALLOWED", "update_collection", json!({"expectedRevision": revision, "patch": patch}));
+        bench.fails(
+            "PATH_NOT_ALLOWED",
+            "update_collection",
+            json!({"expectedRevision": revision, "patch": patch}),
+        );
         assert!(brukit_tests::tree(&bench.root) == before);
     }
 }
@@ -95,8 +118,9 @@ fn of_two_processes_that_patch_one_revision_one_wins() {
         let mut rival = bench.sandbox.bruno();
         for round in 0..15 {
             let names = ["A", "B"].map(|side| format!("X-{side}-{round}"));
-            let [mine, theirs] =
-                names.each_ref().map(|name| bench.arguments(bench.patching(&file, json!({"request": {"headers": {name: "1"}}}))));
+            let [mine, theirs] = names.each_ref().map(|name| {
+                bench.arguments(bench.patching(&file, json!({"request": {"headers": {name: "1"}}})))
+            });
             let ids = (bench.server.begin("update_request", mine), rival.begin("update_request", theirs));
             let answers = [bench.server.answer(ids.0), rival.answer(ids.1)];
             assert_ne!(answers[0].is_error, answers[1].is_error, "{answers:?}");
@@ -116,7 +140,8 @@ fn one_request_is_read_and_changed_without_a_scan() {
         for number in 0..5 {
             bench.write(&bench.file(&number.to_string()), handwritten(&bench));
         }
-        bench.server = Server::start(bench.sandbox.bruno_command().env("BRUNO_MCP_COLLECTION_SNAPSHOT_FILE_LIMIT", "3"));
+        bench.server =
+            Server::start(bench.sandbox.bruno_command().env("BRUNO_MCP_COLLECTION_SNAPSHOT_FILE_LIMIT", "3"));
         bench.fails("LIMIT_EXCEEDED", "get_collection", json!({}));
         bench.patch(&file, json!({"name": "Changed"}));
         assert_eq!(bench.item(&file)["name"], "Changed");

@@ -99,8 +99,11 @@ impl Bench {
 
     /// Patches a folder, or with `.` the collection, from the revision that it has now.
     fn patch_settings(&mut self, folder: &str, patch: Value) -> Result<Value, Value> {
-        let (noun, mut arguments) =
-            if folder == "." { ("collection", json!({})) } else { ("folder", json!({"relativePath": folder})) };
+        let (noun, mut arguments) = if folder == "." {
+            ("collection", json!({}))
+        } else {
+            ("folder", json!({"relativePath": folder}))
+        };
         let mut read = self.attempt(&format!("get_{noun}"), arguments.clone())?;
         arguments["expectedRevision"] = read["settingsRevision"].take();
         arguments["patch"] = patch;
@@ -138,10 +141,13 @@ fn as_shown(reading: &Value) -> Value {
 fn first_loss(given: &Value, read: &Value) -> Option<String> {
     let below = |step: String, given, read| first_loss(given, read).map(|rest| format!("/{step}{rest}"));
     match given {
-        Value::Object(members) => members.iter().find_map(|(name, member)| below(name.clone(), member, &read[name])),
-        Value::Array(list) if list.len() == read.as_array().map_or(0, Vec::len) => {
-            list.iter().enumerate().find_map(|(index, element)| below(index.to_string(), element, &read[index]))
+        Value::Object(members) => {
+            members.iter().find_map(|(name, member)| below(name.clone(), member, &read[name]))
         }
+        Value::Array(list) if list.len() == read.as_array().map_or(0, Vec::len) => list
+            .iter()
+            .enumerate()
+            .find_map(|(index, element)| below(index.to_string(), element, &read[index])),
         _ => (given != read && !(given == "" && read.is_null())).then(String::new),
     }
 }

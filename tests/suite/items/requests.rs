@@ -27,9 +27,13 @@ fn a_request_is_created_described_and_read() {
     for mut bench in Bench::of_each_format() {
         let request = json!({"method": "GET", "url": "{{baseUrl}}/users", "headers": [], "params": [], "body": {"mode": "none"}});
         let item = json!({"type": "http-request", "request": request});
-        let created = bench.ok("create_request", json!({"parentPath": "Users", "name": "List Users", "item": item}));
+        let created =
+            bench.ok("create_request", json!({"parentPath": "Users", "name": "List Users", "item": item}));
         let file = bench.file("Users/List Users");
-        assert_eq!((&created["relativePath"], &created["revision"]), (&json!(file), &json!(sha256(bench.read(&file)))));
+        assert_eq!(
+            (&created["relativePath"], &created["revision"]),
+            (&json!(file), &json!(sha256(bench.read(&file))))
+        );
         assert_eq!(created["changed"][0]["relativePath"], bench.file("Users/folder"));
         assert_eq!(created["warnings"], json!([]));
 
@@ -37,11 +41,18 @@ fn a_request_is_created_described_and_read() {
         assert_eq!(warns(&patched, "request.docs"), bench.format == "bru");
         let item = bench.item(&file);
         assert_eq!(item.pointer(bench.pick("/request/docs", "/description")).unwrap(), "Returns all users");
-        assert_eq!([&item["seq"], &item["request"]["auth"]["mode"], &item["settings"]["encodeUrl"]], [&json!(1), &json!("inherit"), &json!(true)]);
+        assert_eq!(
+            [&item["seq"], &item["request"]["auth"]["mode"], &item["settings"]["encodeUrl"]],
+            [&json!(1), &json!("inherit"), &json!(true)]
+        );
 
         let second = bench.ok("create_request", json!({"parentPath": "Users", "name": "B", "item": {}}));
         assert_eq!(bench.item(text(&second["relativePath"]))["seq"], 2);
-        bench.fails("ALREADY_EXISTS", "create_request", json!({"parentPath": "Users", "name": "list users", "item": {}}));
+        bench.fails(
+            "ALREADY_EXISTS",
+            "create_request",
+            json!({"parentPath": "Users", "name": "list users", "item": {}}),
+        );
     }
 }
 
@@ -49,7 +60,10 @@ fn a_request_is_created_described_and_read() {
 fn the_url_follows_its_rows() {
     for mut bench in Bench::of_each_format() {
         let file = stock(&bench);
-        assert!(warns(&bench.ok("get_request", json!({"relativePath": file})), "\"colour\" is enabled but not in the URL"));
+        assert!(warns(
+            &bench.ok("get_request", json!({"relativePath": file})),
+            "\"colour\" is enabled but not in the URL"
+        ));
         bench.patch(&file, json!({"request": {"params": {"limit": 5}}}));
         let read = bench.ok("get_request", json!({"relativePath": file}));
         assert_eq!(read["item"]["request"]["url"], "{{host}}/stock?colour=red&limit=5");
@@ -76,8 +90,10 @@ fn new_settings_do_not_switch_url_encoding_on() {
 #[test]
 fn yaml_says_what_a_switch_of_mode_removes() {
     for mut bench in Bench::of_each_format() {
-        let file = bench.create("A", json!({"body": {"json": {"a": 1}}, "auth": {"bearer": {"token": "{{t}}"}}}));
-        let reply = bench.patch(&file, json!({"request": {"body": {"formUrlEncoded": {"a": "1"}}, "auth": "inherit"}}));
+        let file =
+            bench.create("A", json!({"body": {"json": {"a": 1}}, "auth": {"bearer": {"token": "{{t}}"}}}));
+        let reply = bench
+            .patch(&file, json!({"request": {"body": {"formUrlEncoded": {"a": "1"}}, "auth": "inherit"}}));
         let request = bench.item(&file)["request"].take();
         assert_eq!([&request["body"]["mode"], &request["auth"]["mode"]], ["formUrlEncoded", "inherit"]);
         for (part, member) in [("body", "json"), ("auth", "bearer")] {
@@ -117,18 +133,26 @@ fn a_long_text_is_cut_paged_and_edited_in_place() {
         bench.fails("INVALID_ARGUMENT", "create_request", json!({"name": "Copy", "item": cut}));
 
         let mut replacing = bench.patching(&file, Value::Null);
-        replacing["replaceText"] = json!([{"field": "request.body.text", "old": "\"4711\"", "new": "changed"}]);
+        replacing["replaceText"] =
+            json!([{"field": "request.body.text", "old": "\"4711\"", "new": "changed"}]);
         assert!(text(&bench.ok("update_request", replacing)["diff"]).len() < 500);
 
         let (mut whole, mut offset) = (String::new(), json!(0));
         while !offset.is_null() {
-            let mut page = bench.ok("get_request", json!({"relativePath": file, "field": "request.body.text", "offset": offset}));
+            let mut page = bench.ok(
+                "get_request",
+                json!({"relativePath": file, "field": "request.body.text", "offset": offset}),
+            );
             assert!(page.to_string().len() < 60_000);
             whole += text(&page["text"]);
             offset = page["nextOffset"].take();
         }
         assert!(whole == body.replace("\"4711\"", "changed"));
-        let error = bench.fails("NOT_FOUND", "get_request", json!({"relativePath": file, "field": "request.body.txt"}));
+        let error = bench.fails(
+            "NOT_FOUND",
+            "get_request",
+            json!({"relativePath": file, "field": "request.body.txt"}),
+        );
         assert!(text(&error["hint"]).contains("request.body.text"), "{error}");
     }
 }
@@ -156,7 +180,9 @@ fn a_request_resolves_through_its_folder_and_environment() {
         let file = stock(&bench);
         bench.ok("create_environment", json!({"name": "dev", "variables": {"host": "http://dev.test"}}));
         bench.patch_settings(".", json!({"request": {"headers": {"X-Shared": "yes"}}})).unwrap();
-        let resolved = bench.ok("get_request", json!({"relativePath": file, "environment": "dev"}))["resolved"].to_string();
+        let resolved =
+            bench.ok("get_request", json!({"relativePath": file, "environment": "dev"}))["resolved"]
+                .to_string();
         assert!(resolved.contains("http://dev.test/stock") && resolved.contains("X-Shared"), "{resolved}");
         assert!(bench.ok("get_request", json!({"relativePath": file}))["resolved"].is_null());
     }
@@ -166,14 +192,17 @@ fn a_request_resolves_through_its_folder_and_environment() {
 fn the_examples_of_the_resource_work() {
     for mut bench in Bench::of_each_format() {
         let page = bench.server.request("resources/read", json!({"uri": "bruno://item-model"}));
-        let examples: Vec<&str> = text(&page["result"]["contents"][0]["text"]).split("```json").skip(1).collect();
+        let examples: Vec<&str> =
+            text(&page["result"]["contents"][0]["text"]).split("```json").skip(1).collect();
         assert!(examples.len() >= 9);
         for example in examples {
             let mut call: Value = serde_json::from_str(example.split("```").next().unwrap()).unwrap();
             let mut arguments = call["arguments"].take();
             let place = arguments["relativePath"].as_str().unwrap_or(".").to_owned();
             let reply = match text(&call["tool"]) {
-                "update_folder" | "update_collection" => bench.patch_settings(&place, arguments["patch"].take()).unwrap(),
+                "update_folder" | "update_collection" => {
+                    bench.patch_settings(&place, arguments["patch"].take()).unwrap()
+                }
                 "update_request" => {
                     arguments["relativePath"] = bench.file(&place).into();
                     arguments["expectedRevision"] = sha256(bench.read(&bench.file(&place))).into();

@@ -26,8 +26,14 @@ fn a_folder_is_created_patched_and_read() {
 
         let read = bench.ok("get_folder", json!({"relativePath": "In-out"}));
         let request = json!({"headers": [{"name": "X-Area", "value": "north", "enabled": true}], "auth": {"mode": "inherit"}});
-        assert_eq!(read["folder"], json!({"meta": {"name": "Traffic", "seq": 1}, "request": request, "docs": "New words."}));
-        assert_eq!([&read["revision"], &read["settingsRevision"]], [&updated["revision"], &updated["settingsRevision"]]);
+        assert_eq!(
+            read["folder"],
+            json!({"meta": {"name": "Traffic", "seq": 1}, "request": request, "docs": "New words."})
+        );
+        assert_eq!(
+            [&read["revision"], &read["settingsRevision"]],
+            [&updated["revision"], &updated["settingsRevision"]]
+        );
         bench.ok("create_folder", json!({"name": "Copy", "folder": read["folder"]}));
         assert_eq!(bench.ok("get_folder", json!({"relativePath": "Copy"}))["folder"]["meta"]["name"], "Copy");
     }
@@ -43,7 +49,10 @@ fn a_settings_file_appears_only_when_it_has_something_to_say() {
         assert!(tree(&bench.root) == before);
         bench.patch_settings("Bare", json!({"docs": "Now it has."})).unwrap();
         let reading = bench.bruno_reads("folder", &[bench.read(&bench.file("Bare/folder"))], json!({}));
-        assert_eq!(reading[0]["model"], json!({"meta": {"name": "Bare"}, "request": {"auth": {"mode": "inherit"}}, "docs": "Now it has."}));
+        assert_eq!(
+            reading[0]["model"],
+            json!({"meta": {"name": "Bare"}, "request": {"auth": {"mode": "inherit"}}, "docs": "Now it has."})
+        );
         bench.fails("INVALID_ARGUMENT", "get_folder", json!({"relativePath": "."}));
     }
 }
@@ -52,20 +61,32 @@ fn a_settings_file_appears_only_when_it_has_something_to_say() {
 fn a_collection_is_patched_and_counted() {
     for mut bench in Bench::of_each_format() {
         bench.ok("create_request", json!({"parentPath": "F", "name": "A", "item": {}}));
-        let config = json!({"ignore": ["tmp"], "collectionVersion": "2.0", "presets": {"requestUrl": "{{host}}"}});
+        let config =
+            json!({"ignore": ["tmp"], "collectionVersion": "2.0", "presets": {"requestUrl": "{{host}}"}});
         let patch = json!({"name": "Shop: new", "config": config, "request": {"vars": {"req": {"host": "h"}}}, "docs": "# Shop"});
         let updated = bench.patch_settings(".", patch).unwrap();
         let read = bench.ok("get_collection", json!({}));
         assert_eq!([&read["name"], &read["format"], &read["docs"]], ["Shop: new", bench.format, "# Shop"]);
         assert_eq!([&read["requestCount"], &read["folderCount"], &read["environmentCount"]], [1, 1, 0]);
-        assert_eq!([&read["revision"], &read["settingsRevision"]], [&updated["revision"], &updated["settingsRevision"]]);
+        assert_eq!(
+            [&read["revision"], &read["settingsRevision"]],
+            [&updated["revision"], &updated["settingsRevision"]]
+        );
         assert_eq!(read["config"][bench.pick("collectionVersion", "version")], "2.0");
-        assert_eq!([&read["config"]["ignore"], &read["config"]["presets"]], [&config["ignore"], &config["presets"]]);
+        assert_eq!(
+            [&read["config"]["ignore"], &read["config"]["presets"]],
+            [&config["ignore"], &config["presets"]]
+        );
         assert_eq!(read["request"]["vars"]["req"][0]["value"], "h");
 
         let same = json!({"config": read["config"], "request": read["request"], "docs": read["docs"]});
         assert_eq!(bench.patch_settings(".", same).unwrap()["diff"], "");
-        for patch in [json!({"name": null}), json!({"config": null}), json!({"name": "n".repeat(257)}), json!({"config": {"type": "x"}})] {
+        for patch in [
+            json!({"name": null}),
+            json!({"config": null}),
+            json!({"name": "n".repeat(257)}),
+            json!({"config": {"type": "x"}}),
+        ] {
             assert_eq!(bench.patch_settings(".", patch).unwrap_err()["code"], "INVALID_ARGUMENT");
         }
     }
@@ -75,11 +96,18 @@ fn a_collection_is_patched_and_counted() {
 fn passphrases_and_proxy_passwords_never_show() {
     for mut bench in Bench::of_each_format() {
         let proxy = json!({"inherit": false, "config": {"hostname": "proxy.test", "port": 8080, "auth": {"username": "u", "password": "HIDDEN one"}}});
-        let certificate = json!({"certFilePath": "a.pem", "keyFilePath": "a.key", "passphrase": "HIDDEN\nHIDDEN two"});
-        let certificates = |change: Value| json!({"config": {"clientCertificates": {"certs": {"shop.test": change}}}});
+        let certificate =
+            json!({"certFilePath": "a.pem", "keyFilePath": "a.key", "passphrase": "HIDDEN\nHIDDEN two"});
+        let certificates =
+            |change: Value| json!({"config": {"clientCertificates": {"certs": {"shop.test": change}}}});
         let mut replies = Vec::new();
         let neighbour = json!({"config": {"proxy": {"config": {"auth": {"username": "v"}}}}});
-        for patch in [json!({"config": {"proxy": proxy}}), certificates(certificate), neighbour, certificates(json!({"keyFilePath": "b.key"}))] {
+        for patch in [
+            json!({"config": {"proxy": proxy}}),
+            certificates(certificate),
+            neighbour,
+            certificates(json!({"keyFilePath": "b.key"})),
+        ] {
             replies.push(bench.patch_settings(".", patch).unwrap());
             assert!(text(&replies.last().unwrap()["diff"]).contains("[masked]"), "{replies:?}");
         }
@@ -93,7 +121,11 @@ fn passphrases_and_proxy_passwords_never_show() {
         let sent_back = json!({"expectedRevision": read["revision"], "patch": {"config": read["config"]}});
         replies.push(bench.fails("INVALID_ARGUMENT", "update_collection", sent_back));
         let guess = json!([{"field": "config.proxy.config.auth.password", "old": " one", "new": "x"}]);
-        replies.push(bench.fails("NOT_FOUND", "update_collection", json!({"expectedRevision": read["revision"], "replaceText": guess})));
+        replies.push(bench.fails(
+            "NOT_FOUND",
+            "update_collection",
+            json!({"expectedRevision": read["revision"], "replaceText": guess}),
+        ));
         replies.extend([read, bench.ok("get_collection", json!({"field": "config"}))]);
         bench.write(marker, bench.read(marker).replace("HIDDEN one", "HIDDEN\": \"one"));
         replies.push(bench.fails("PARSE_ERROR", "get_collection", json!({})));
@@ -107,13 +139,16 @@ fn passphrases_and_proxy_passwords_never_show() {
 fn bruno_json_keeps_its_style_and_what_we_do_not_know() {
     let mut bench = Bench::new("bru");
     let proxy = r#"{"enabled": "global", "hostname": "old.test", "auth": {"enabled": false}}"#;
-    let original = format!("{{\r\n\t\"version\": \"1\",\r\n\t\"name\": \"shop\",\r\n\t\"size\": 1.50,\r\n\t\"ignore\": [],\r\n\t\"proxy\": {proxy}\r\n}}");
+    let original = format!(
+        "{{\r\n\t\"version\": \"1\",\r\n\t\"name\": \"shop\",\r\n\t\"size\": 1.50,\r\n\t\"ignore\": [],\r\n\t\"proxy\": {proxy}\r\n}}"
+    );
     bench.write("bruno.json", &original);
     bench.patch_settings(".", json!({"name": "Other"})).unwrap();
     assert_eq!(bench.read("bruno.json"), original.replace("shop", "Other"));
 
     bench.patch_settings(".", json!({"config": {"proxy": {"config": {"port": 81}}}})).unwrap();
-    let modern = json!({"inherit": true, "config": {"hostname": "old.test", "auth": {"disabled": true}, "port": 81}});
+    let modern =
+        json!({"inherit": true, "config": {"hostname": "old.test", "auth": {"disabled": true}, "port": 81}});
     assert_eq!(bench.ok("get_collection", json!({}))["config"]["proxy"], modern);
 }
 
@@ -123,7 +158,8 @@ fn a_new_name_reaches_the_workspace_or_nothing_changes() {
         let listing = "opencollection: 1.0.0\ninfo:\n  name: \"Team\"\n  type: workspace\n\ncollections:\n  # ours\n  \
                        - name: \"Label\"\n    path: \"../shop\"\n  - name: \"Label\"\n    path: \"../other\"\n";
         let workspace = bench.sandbox.write("team/workspace.yml", listing);
-        bench.server = Server::start(bench.sandbox.bruno_command().env("BRUNO_MCP_WORKSPACE_PATHS", &workspace));
+        bench.server =
+            Server::start(bench.sandbox.bruno_command().env("BRUNO_MCP_WORKSPACE_PATHS", &workspace));
         bench.patch_settings(".", json!({"docs": "No new name."})).unwrap();
         assert_eq!(bench.sandbox.read(&workspace), listing);
 
@@ -135,6 +171,10 @@ fn a_new_name_reaches_the_workspace_or_nothing_changes() {
         permissions.set_readonly(true);
         std::fs::set_permissions(&workspace, permissions).unwrap();
         let revision = &reply["settingsRevision"];
-        bench.fails("PERMISSION_DENIED", "update_collection", json!({"expectedRevision": revision, "patch": {"name": "Third"}}));
+        bench.fails(
+            "PERMISSION_DENIED",
+            "update_collection",
+            json!({"expectedRevision": revision, "patch": {"name": "Third"}}),
+        );
     }
 }

@@ -23,7 +23,19 @@ fn rows(pairs: &[(&str, &str)]) -> Value {
 fn keys_and_scalars_keep_their_spelling() {
     for mut bench in Bench::of_each_format() {
         let keys = rows(&[("unit price", "1"), ("xs:type", "2"), ("a\"b", "3"), ("{{key}}", "4")]);
-        let scalars = ["007", "1.10", "1e3", "0x1F", "TRUE", "~", "null", "{{host}}", "[a]", "12345678901234567890", "a\nb: c"];
+        let scalars = [
+            "007",
+            "1.10",
+            "1e3",
+            "0x1F",
+            "TRUE",
+            "~",
+            "null",
+            "{{host}}",
+            "[a]",
+            "12345678901234567890",
+            "a\nb: c",
+        ];
         let scalars = rows(&scalars.map(|scalar| ("X-Scalar", scalar)));
         let request = json!({"headers": scalars, "params": keys, "body": {"formUrlEncoded": keys}, "vars": {"req": scalars}});
         assert_stored(&mut bench, json!({"tags": ["größe"], "request": request}));
@@ -38,7 +50,10 @@ fn what_only_yaml_can_hold_is_refused_in_bru() {
         (json!({"request": {"headers": rows(&[("A", "one\n'''\ntwo")])}}), "request.headers[0].value"),
         (json!({"request": {"headers": rows(&[("A", " padded")])}}), "request.headers[0].value"),
         (json!({"request": {"headers": rows(&[("~A", "1")])}}), "request.headers[0].name"),
-        (json!({"request": {"assertions": rows(&[("res.body['a:b']", "eq 1")])}}), "request.assertions[0].name"),
+        (
+            json!({"request": {"assertions": rows(&[("res.body['a:b']", "eq 1")])}}),
+            "request.assertions[0].name",
+        ),
     ];
     let (mut bru, mut yml) = (Bench::new("bru"), Bench::new("yml"));
     for (item, field) in cases {
@@ -91,8 +106,14 @@ fn names_of_brunos_own_files_are_refused() {
     for mut bench in Bench::of_each_format() {
         bench.fails("RESERVED_NAME", "create_folder", json!({"name": "Environments"}));
         bench.ok("create_folder", json!({"parentPath": "Orders", "name": "environments"}));
-        for (parent, name) in [("Orders", "Folder"), (".", "collection"), (".", "opencollection"), ("environments", "a")] {
-            bench.fails("RESERVED_NAME", "create_request", json!({"parentPath": parent, "name": name, "item": {}}));
+        for (parent, name) in
+            [("Orders", "Folder"), (".", "collection"), (".", "opencollection"), ("environments", "a")]
+        {
+            bench.fails(
+                "RESERVED_NAME",
+                "create_request",
+                json!({"parentPath": parent, "name": name, "item": {}}),
+            );
         }
         bench.fails("RESERVED_NAME", "get_request", json!({"relativePath": bench.file("Orders/folder")}));
     }
@@ -107,7 +128,9 @@ fn a_file_reads_and_changes_alike_however_it_was_saved() {
         bench.patch(&file, patch.clone());
         let edited = bench.read(&file);
         let mut ways: Vec<fn(&str) -> String> =
-            vec![|text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}"), |text| text.trim_end().to_owned()];
+            vec![|text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}"), |text| {
+                text.trim_end().to_owned()
+            }];
         if bench.format == "bru" {
             ways.push(|text| text.replace("\n  ", "\n\t"));
         }
@@ -116,7 +139,10 @@ fn a_file_reads_and_changes_alike_however_it_was_saved() {
             let read = bench.ok("get_request", json!({"relativePath": file}));
             assert_eq!(read["item"], item);
             let has_bom = save("").starts_with('\u{feff}');
-            assert_eq!(warns(&read, "BOM") || warns(&read, "byte order mark"), has_bom && bench.format == "bru");
+            assert_eq!(
+                warns(&read, "BOM") || warns(&read, "byte order mark"),
+                has_bom && bench.format == "bru"
+            );
             bench.patch(&file, patch.clone());
             assert_eq!(bench.read(&file).trim_end(), save(&edited).trim_end());
         }
@@ -127,8 +153,10 @@ fn a_file_reads_and_changes_alike_however_it_was_saved() {
 fn another_encoding_is_named() {
     for mut bench in Bench::of_each_format() {
         let file = bench.file("Wide");
-        let wide: Vec<u8> = format!("\u{feff}{}", handwritten(&bench)).encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let latin: Vec<u8> = handwritten(&bench).bytes().map(|byte| if byte == b'S' { 0xe9 } else { byte }).collect();
+        let wide: Vec<u8> =
+            format!("\u{feff}{}", handwritten(&bench)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let latin: Vec<u8> =
+            handwritten(&bench).bytes().map(|byte| if byte == b'S' { 0xe9 } else { byte }).collect();
         for (bytes, cause) in [(wide, "UTF-16"), (latin, "Windows-1252")] {
             bench.write(&file, bytes);
             let error = bench.fails("PARSE_ERROR", "get_request", json!({"relativePath": file}));

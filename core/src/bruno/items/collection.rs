@@ -40,7 +40,8 @@ impl Bruno {
         // Taken first, so that its revision is never newer than what is shown.
         let snapshot = self.snapshot(&collection)?;
         self.reading(&collection, |reading| {
-            let own = OwnFiles::read(reading).map_err(|error| error.with("revision", snapshot.revision.to_string()))?;
+            let own = OwnFiles::read(reading)
+                .map_err(|error| error.with("revision", snapshot.revision.to_string()))?;
             let head = json!({
                 "root": collection.location.to_string(),
                 "name": own.config.name(),
@@ -78,7 +79,9 @@ impl Bruno {
 impl UpdateCollection {
     /// For a session that holds the collection's lock alone, and so cannot relabel a workspace's entry.
     pub(in crate::bruno) fn plan(&self, editing: &mut Editing<'_, '_>) -> Result<Subject> {
-        if self.change_own_files(editing)?.is_some() && !editing.bruno.workspaces_of(editing.collection).is_empty() {
+        if self.change_own_files(editing)?.is_some()
+            && !editing.bruno.workspaces_of(editing.collection).is_empty()
+        {
             return Err(Error::invalid(
                 "A collection that a workspace lists cannot be renamed together with other changes.",
                 "Change its name in an update_collection call of its own.",
@@ -89,7 +92,8 @@ impl UpdateCollection {
 
     fn gives_name(&self) -> bool {
         self.change.patch.as_ref().is_some_and(|patch| {
-            patch.contains_key("name") || patch.get("config").is_some_and(|config| config.get("name").is_some())
+            patch.contains_key("name")
+                || patch.get("config").is_some_and(|config| config.get("name").is_some())
         })
     }
 
@@ -100,21 +104,33 @@ impl UpdateCollection {
         let own = OwnFiles::read(editing)?;
         let mut before = own.model();
         let patched_proxy = self.change.patch.as_ref().and_then(|patch| patch.get("config")?.get("proxy"));
-        if patched_proxy.is_some_and(|proxy| ["config", "inherit", "disabled"].iter().any(|key| proxy.get(key).is_some())) {
+        if patched_proxy
+            .is_some_and(|proxy| ["config", "inherit", "disabled"].iter().any(|key| proxy.get(key).is_some()))
+        {
             modernize_proxy(&mut before["config"]);
         }
         let mut after = self.change.apply(format, FileKind::Collection, &before, &mut editing.warnings)?;
         let new_name = check_name(&before["config"]["name"], &after["config"]["name"])?;
         if is_only_hidden_change(&before["config"], &after["config"]) {
-            editing.warnings.push("A passphrase or password is changed, which the diff does not show.".into());
+            editing
+                .warnings
+                .push("A passphrase or password is changed, which the diff does not show.".into());
         }
         if format == Format::Bru {
             let config = after.as_object_mut().and_then(|members| members.shift_remove("config"));
-            editing.put(&root.join(format.marker_file()), own.config.edit(&config.unwrap_or_default())?.text())?;
+            editing.put(
+                &root.join(format.marker_file()),
+                own.config.edit(&config.unwrap_or_default())?.text(),
+            )?;
             prune(&mut after);
         }
         if own.shared.is_some() || after != json!({}) {
-            editing.write_model(&root.join(format.collection_file()), FileKind::Collection, own.shared.as_ref(), &after)?;
+            editing.write_model(
+                &root.join(format.collection_file()),
+                FileKind::Collection,
+                own.shared.as_ref(),
+                &after,
+            )?;
         }
         Ok(new_name)
     }
@@ -134,7 +150,9 @@ impl OwnFiles {
         let config = Config::parse(collection.format, &marker, &bytes)?;
         let shared = match &config {
             Config::Yaml(document) => Some(document.clone()),
-            Config::Json { .. } => editing.document(&collection.settings_file(&root), FileKind::Collection)?,
+            Config::Json { .. } => {
+                editing.document(&collection.settings_file(&root), FileKind::Collection)?
+            }
         };
         Ok(Self { config, shared })
     }

@@ -52,7 +52,9 @@ impl Bruno {
             let path = existing_folder(reading, &input.relative_path)?;
             // Taken first, so that it is never newer than what is shown.
             let revision = self.folder_snapshot(&collection, &path)?.revision;
-            let document = reading.document(&collection.settings_file(&path), FileKind::Folder).map_err(|error| error.with("revision", revision.to_string()))?;
+            let document = reading
+                .document(&collection.settings_file(&path), FileKind::Folder)
+                .map_err(|error| error.with("revision", revision.to_string()))?;
             let head = json!({
                 "relativePath": path,
                 "revision": revision,
@@ -72,7 +74,9 @@ impl Bruno {
 
     /// Changes a folder's settings, and gives it a settings file if it has none.
     pub fn update_folder(&self, _call: &Call, input: UpdateFolder) -> Result<Value> {
-        self.mutate(&self.collection(&input.collection_root)?, input.change.dry_run, |editing| input.plan(editing))
+        self.mutate(&self.collection(&input.collection_root)?, input.change.dry_run, |editing| {
+            input.plan(editing)
+        })
     }
 }
 
@@ -84,7 +88,8 @@ impl CreateFolder {
         let mut given = self.folder.clone().unwrap_or_default();
         given.retain(|_, member| !member.is_null());
         given.insert("name".into(), self.name.as_str().into());
-        let mut model = normalize(editing.collection.format, FileKind::Folder, &given, &mut editing.warnings)?;
+        let mut model =
+            normalize(editing.collection.format, FileKind::Folder, &given, &mut editing.warnings)?;
         if model["meta"]["seq"].is_null() {
             model["meta"]["seq"] = editing.next_seq(&parent)?.into();
         }
@@ -101,7 +106,8 @@ impl UpdateFolder {
         let file = editing.collection.settings_file(&path);
         let document = editing.document(&file, FileKind::Folder)?;
         let before = settings(&path, document.as_ref());
-        let mut after = self.change.apply(editing.collection.format, FileKind::Folder, &before, &mut editing.warnings)?;
+        let mut after =
+            self.change.apply(editing.collection.format, FileKind::Folder, &before, &mut editing.warnings)?;
         check_new_name(&before["meta"]["name"], &after["meta"]["name"])?;
         prune(&mut after);
         if after != before {

@@ -65,17 +65,26 @@ struct Change {
 
 impl Change {
     /// `before` with the patch applied, and then the replacements.
-    fn apply(&self, format: Format, kind: FileKind, before: &Value, warnings: &mut Vec<String>) -> Result<Value> {
+    fn apply(
+        &self,
+        format: Format,
+        kind: FileKind,
+        before: &Value,
+        warnings: &mut Vec<String>,
+    ) -> Result<Value> {
         let patched = match (&self.patch, &self.replace_text) {
             (Some(patch), _) => apply_patch(format, kind, before, patch, warnings)?,
             (None, Some(_)) => before.clone(),
             (None, None) => {
-                let hint = r#"Give patch, as in {"request": {"headers": {"Accept": "text/csv"}}}, or replaceText."#;
+                let hint =
+                    r#"Give patch, as in {"request": {"headers": {"Accept": "text/csv"}}}, or replaceText."#;
                 return Err(Error::invalid("Neither patch nor replaceText was given.", hint));
             }
         };
         match &self.replace_text {
-            Some(replacements) => apply_patch(format, kind, &patched, &replace_text(&patched, replacements)?, warnings),
+            Some(replacements) => {
+                apply_patch(format, kind, &patched, &replace_text(&patched, replacements)?, warnings)
+            }
             None => Ok(patched),
         }
     }
@@ -89,12 +98,19 @@ impl Editing<'_, '_> {
     }
 
     /// Makes the file at `path`, which is `existing` or is yet to be made, hold `model`.
-    fn write_model(&mut self, path: &RelPath, kind: FileKind, existing: Option<&Document>, model: &Value) -> Result<()> {
+    fn write_model(
+        &mut self,
+        path: &RelPath,
+        kind: FileKind,
+        existing: Option<&Document>,
+        model: &Value,
+    ) -> Result<()> {
         let document = match existing {
             Some(existing) => existing.edit(model)?,
             None => Document::create(self.collection.format, kind, model)?,
         };
-        self.warnings.extend(existing.map_or_else(|| document.warnings(), |old| document.warnings_since(old)));
+        self.warnings
+            .extend(existing.map_or_else(|| document.warnings(), |old| document.warnings_since(old)));
         self.put(path, document.text())
     }
 }

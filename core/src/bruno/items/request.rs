@@ -78,7 +78,9 @@ impl Bruno {
 
     /// Changes a request in place.
     pub fn update_request(&self, _call: &Call, input: UpdateRequest) -> Result<Value> {
-        self.mutate(&self.collection(&input.collection_root)?, input.change.dry_run, |editing| input.plan(editing))
+        self.mutate(&self.collection(&input.collection_root)?, input.change.dry_run, |editing| {
+            input.plan(editing)
+        })
     }
 }
 

@@ -21,7 +21,8 @@ fn patched_as(format: Format, before: &Value, patch: Value) -> Result<(Value, Ve
 /// The `request` of an HTTP item after a patch of its `request`.
 fn request_after(request: Value, patch: Value) -> Result<Value> {
     let before = json!({ "type": "http-request", "name": "a", "request": request });
-    patched_as(Format::Bru, &before, json!({ "request": patch })).map(|(mut after, _)| after["request"].take())
+    patched_as(Format::Bru, &before, json!({ "request": patch }))
+        .map(|(mut after, _)| after["request"].take())
 }
 
 fn created(item: Value) -> Result<Value> {
@@ -39,7 +40,8 @@ fn table(words: &str) -> Value {
     let row = |word: &str| {
         let (name, value) = word.trim_start_matches(['~', ':']).split_once('=').unwrap();
         let kind = if word.starts_with(':') { "path" } else { "query" };
-        let mut row = json!({ "name": name, "value": value, "type": kind, "enabled": !word.starts_with('~') });
+        let mut row =
+            json!({ "name": name, "value": value, "type": kind, "enabled": !word.starts_with('~') });
         prune(&mut row);
         row
     };
@@ -48,14 +50,22 @@ fn table(words: &str) -> Value {
 
 #[test]
 fn a_new_request_gets_desktops_defaults() {
-    let item = created(json!({ "request": { "url": "u", "headers": { "A": 1 }, "body": { "json": { "a": null } } } }));
+    let item = created(
+        json!({ "request": { "url": "u", "headers": { "A": 1 }, "body": { "json": { "a": null } } } }),
+    );
     let request = json!({
         "method": "GET", "url": "u", "headers": [{ "name": "A", "value": "1", "enabled": true }],
         "body": { "mode": "json", "json": "{\n  \"a\": null\n}" }, "auth": { "mode": "inherit" },
     });
-    assert_eq!(item.unwrap(), json!({ "type": "http-request", "request": request, "settings": { "encodeUrl": true } }));
+    assert_eq!(
+        item.unwrap(),
+        json!({ "type": "http-request", "request": request, "settings": { "encodeUrl": true } })
+    );
     let graphql = created(json!({ "request": { "body": { "graphql": { "query": "{a}" } } } })).unwrap();
-    assert_eq!((&graphql["type"], &graphql["request"]["method"]), (&json!("graphql-request"), &json!("POST")));
+    assert_eq!(
+        (&graphql["type"], &graphql["request"]["method"]),
+        (&json!("graphql-request"), &json!("POST"))
+    );
 }
 
 #[test]
@@ -69,11 +79,27 @@ fn mistakes_are_refused_with_their_field_and_a_way_out() {
         (json!({ "tags": [null] }), "tags[0]", "a string"),
         (json!({ "request": { "method": "GET /" } }), "request.method", "one word"),
         (json!({ "request": { "headers": ["A: 1"] } }), "request.headers[0]", "name, value"),
-        (json!({ "request": { "headers": [{ "name": "A", "enable": true }] } }), "request.headers[0].enable", "enabled?"),
+        (
+            json!({ "request": { "headers": [{ "name": "A", "enable": true }] } }),
+            "request.headers[0].enable",
+            "enabled?",
+        ),
         (json!({ "request": { "headers": { "A": 1e22 } } }), "request.headers.A.value", "as a string"),
-        (json!({ "request": { "body": { "json": "1", "text": "2" } } }), "request.body.mode", "json and text"),
-        (json!({ "type": "ws-request", "request": { "body": { "json": "1" } } }), "request.body.mode", "body.ws"),
-        (json!({ "request": { "auth": { "oauth2": { "scope": "a" } } } }), "request.auth.oauth2.grantType", "password"),
+        (
+            json!({ "request": { "body": { "json": "1", "text": "2" } } }),
+            "request.body.mode",
+            "json and text",
+        ),
+        (
+            json!({ "type": "ws-request", "request": { "body": { "json": "1" } } }),
+            "request.body.mode",
+            "body.ws",
+        ),
+        (
+            json!({ "request": { "auth": { "oauth2": { "scope": "a" } } } }),
+            "request.auth.oauth2.grantType",
+            "password",
+        ),
         (json!({ "request": { "docs": mask::MASK } }), "request.docs", "Leave the member out"),
     ];
     for (item, wanted, hint) in cases {
@@ -103,7 +129,10 @@ fn rows_are_patched_by_name() {
     ] });
     let patch = json!({ "ACCEPT": "x", "old": null, "Debug": { "enabled": false }, "Off": "y", "New": "z", "No": null });
     let wanted = json!([
-        row("accept", "a", false), row("Accept", "x", true), row("Debug", "d", false), row("Off", "y", true),
+        row("accept", "a", false),
+        row("Accept", "x", true),
+        row("Debug", "d", false),
+        row("Off", "y", true),
         row("New", "z", true),
     ]);
     assert_eq!(request_after(before, json!({ "headers": patch })).unwrap()["headers"], wanted);
@@ -115,7 +144,10 @@ fn rows_are_patched_by_name() {
 
 #[test]
 fn variables_are_text_unless_a_type_is_asked_for() {
-    let value = |row| request_after(json!({}), json!({ "vars": { "req": { "v": row } } })).map(|r| r["vars"]["req"][0]["value"].clone());
+    let value = |row| {
+        request_after(json!({}), json!({ "vars": { "req": { "v": row } } }))
+            .map(|r| r["vars"]["req"][0]["value"].clone())
+    };
     assert_eq!(value(json!(9_007_199_254_740_993_u64)).unwrap(), "9007199254740993");
     assert_eq!(value(json!({ "value": "5", "dataType": "number" })).unwrap(), 5);
     assert_eq!(value(json!({ "value": { "a": null }, "dataType": "object" })).unwrap(), json!({ "a": null }));
@@ -161,14 +193,16 @@ fn a_change_of_the_url_is_carried_into_the_rows() {
         ("u/:id/:x", ":id=1 :x=2", "u/:x", ":x=2"),
     ];
     for (url, rows, new_url, wanted) in cases {
-        let after = request_after(json!({ "url": url, "params": table(rows) }), json!({ "url": new_url })).unwrap();
+        let after =
+            request_after(json!({ "url": url, "params": table(rows) }), json!({ "url": new_url })).unwrap();
         assert_eq!((&after["url"], &after["params"]), (&json!(new_url), &table(wanted)));
     }
 }
 
 #[test]
 fn a_new_request_has_both_sides() {
-    let item = created(json!({ "request": { "url": "u/:id?a=1", "params": { "id": 7, "b": "#2" } } })).unwrap();
+    let item =
+        created(json!({ "request": { "url": "u/:id?a=1", "params": { "id": 7, "b": "#2" } } })).unwrap();
     assert_eq!(item["request"]["url"], "u/:id?a=1&b=#2");
     assert_eq!(item["request"]["params"], table(":id=7 b=#2 a=1"));
     assert_eq!(params::out_of_step(&item), [""; 0]);
@@ -180,7 +214,13 @@ fn a_new_request_has_both_sides() {
 fn each_way_of_being_out_of_step_is_told() {
     let request = json!({ "url": "u/:a?c=1&d=1&e=1", "params": table("b=1 c=2 ~d=1 :f=1") });
     let told = params::out_of_step(&json!({ "type": "http-request", "request": request }));
-    let wanted = ["\"b\" is enabled but not", "\"c\" has another", "\"d\" is disabled", ":a has no value", "\"f\" has no"];
+    let wanted = [
+        "\"b\" is enabled but not",
+        "\"c\" has another",
+        "\"d\" is disabled",
+        ":a has no value",
+        "\"f\" has no",
+    ];
     assert_eq!(told.len(), wanted.len(), "{told:?}");
     assert!(told.iter().zip(wanted).all(|(sentence, part)| sentence.contains(part)), "{told:?}");
 }
@@ -190,18 +230,23 @@ fn only_yaml_loses_the_inactive_body() {
     let before = json!({ "type": "http-request", "request": { "body": { "mode": "json", "json": "{}" } } });
     let patch = json!({ "request": { "body": { "text": "t" } } });
     let (bru, warnings) = patched_as(Format::Bru, &before, patch.clone()).unwrap();
-    assert_eq!((&bru["request"]["body"], warnings.len()), (&json!({ "mode": "text", "json": "{}", "text": "t" }), 0));
+    assert_eq!(
+        (&bru["request"]["body"], warnings.len()),
+        (&json!({ "mode": "text", "json": "{}", "text": "t" }), 0)
+    );
     let (yml, warnings) = patched_as(Format::Yml, &before, patch).unwrap();
     assert_eq!(yml["request"]["body"], json!({ "mode": "text", "text": "t" }));
     assert!(warnings[0].starts_with("request.body.json is removed"), "{warnings:?}");
-    let inactive = patched_as(Format::Yml, &before, json!({ "request": { "body": { "mode": "json", "xml": "<a/>" } } }));
+    let inactive =
+        patched_as(Format::Yml, &before, json!({ "request": { "body": { "mode": "json", "xml": "<a/>" } } }));
     assert_eq!(field(&inactive.unwrap_err()), "request.body.xml");
 }
 
 #[test]
 fn replaced_text_must_occur_once() {
     let replace = |old: &str| {
-        let replacement = serde_json::from_value(json!({ "field": "a.b[0]", "old": old, "new": "é" })).unwrap();
+        let replacement =
+            serde_json::from_value(json!({ "field": "a.b[0]", "old": old, "new": "é" })).unwrap();
         replace_text(&json!({ "a": { "b": ["xaaay"] } }), &[replacement])
     };
     assert_eq!(replace("ay").unwrap()["a"]["b"][0], "xaaé");
@@ -225,15 +270,27 @@ fn thousands_of_short_rows_are_cut_as_a_list() {
 fn masks_hide_every_spelling() {
     let root = Location::trusted(std::path::Path::new("/c"));
     let cases = [
-        ("bruno.json", r#"{"a":{"password":"S3\"CRET","passphrase" :
-            31337}}"#),
-        ("opencollection.yml", "config:\n  - passphrase: |\n      S3CRET\n\n      S3CRET\n    domain: kept\n"),
-        ("opencollection.yml", "config:\r\n  auth:\r\n    \"password\":\r\n      S3CRET\r\n    username: kept\r\n"),
+        (
+            "bruno.json",
+            r#"{"a":{"password":"S3\"CRET","passphrase" :
+            31337}}"#,
+        ),
+        (
+            "opencollection.yml",
+            "config:\n  - passphrase: |\n      S3CRET\n\n      S3CRET\n    domain: kept\n",
+        ),
+        (
+            "opencollection.yml",
+            "config:\r\n  auth:\r\n    \"password\":\r\n      S3CRET\r\n    username: kept\r\n",
+        ),
         ("opencollection.yml", "request:\n  password: kept\nconfig: {auth: {password: 'S3CRET'}}"),
     ];
     for (name, text) in cases {
         let masked = mask::text(&root.join(name), text);
-        assert!(!masked.contains("CRET") && !masked.contains("31337") && masked.contains(mask::MASK), "{masked}");
+        assert!(
+            !masked.contains("CRET") && !masked.contains("31337") && masked.contains(mask::MASK),
+            "{masked}"
+        );
         assert_eq!(masked.contains("kept"), text.contains("kept"), "{masked}");
     }
     let reference = "config:\n  password: \"{{process.env.PROXY}}\"\n";
