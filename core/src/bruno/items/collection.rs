@@ -4,16 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Change, Excerpt, check_new_name};
+use super::{Change, Excerpt, new_name};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, Subject};
+use crate::bruno::collection::{Editing, Subject, names};
 use crate::bruno::format::{FileKind, Format, prune};
 use crate::bruno::model::{Config, Document, mask};
 use crate::ports::storage::Fault;
 use crate::{Call, Error, RelPath, Result};
-
-/// The most UTF-16 units that Desktop takes in a collection's name.
-const LONGEST_NAME: usize = 256;
 
 /// The input of [`Bruno::get_collection`].
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -110,7 +107,8 @@ impl UpdateCollection {
             modernize_proxy(&mut before["config"]);
         }
         let mut after = self.change.apply(format, FileKind::Collection, &before, &mut editing.warnings)?;
-        let new_name = check_name(&before["config"]["name"], &after["config"]["name"])?;
+        let new_name = new_name(&before["config"], &after["config"]).map(str::to_owned);
+        new_name.as_deref().map(names::check_collection_name).transpose()?;
         if is_only_hidden_change(&before["config"], &after["config"]) {
             editing
                 .warnings
@@ -162,18 +160,6 @@ impl OwnFiles {
         let mut model = Map::from_iter([("config".to_owned(), self.config.model().clone())]);
         model.extend(self.shared.iter().filter_map(|shared| shared.model().as_object().cloned()).flatten());
         model.into()
-    }
-}
-
-/// The new name, if the name changes to one that Desktop accepts.
-fn check_name(before: &Value, after: &Value) -> Result<Option<String>> {
-    check_new_name(before, after)?;
-    match after.as_str().filter(|_| after != before) {
-        Some(name) if name.encode_utf16().count() > LONGEST_NAME => Err(Error::invalid(
-            format!("The name is longer than {LONGEST_NAME} characters."),
-            "Bruno Desktop would not open the collection. Choose a shorter one.",
-        )),
-        name => Ok(name.map(str::to_owned)),
     }
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Change, Excerpt, check_new_name};
+use super::{Change, Excerpt, new_name};
 use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Subject, names};
 use crate::bruno::format::{FileKind, prune};
@@ -108,7 +108,7 @@ impl UpdateFolder {
         let before = settings(&path, document.as_ref());
         let mut after =
             self.change.apply(editing.collection.format, FileKind::Folder, &before, &mut editing.warnings)?;
-        check_new_name(&before["meta"]["name"], &after["meta"]["name"])?;
+        new_name(&before["meta"], &after["meta"]).map(names::check_display_name).transpose()?;
         prune(&mut after);
         if after != before {
             editing.write_model(&file, FileKind::Folder, document.as_ref(), &after)?;

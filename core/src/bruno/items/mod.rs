@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::collection::{Editing, bounded_warnings, names};
+use super::collection::{Editing, bounded_warnings};
 use super::format::{FileKind, Format};
 use super::model::{Document, Replacement, apply_patch, long_text, replace_text};
 use crate::{Error, RelPath, Result};
@@ -115,7 +115,7 @@ impl Editing<'_, '_> {
     }
 }
 
-/// Holds a display name that a patch changes to the rules of one that a new item is given.
-fn check_new_name(before: &Value, after: &Value) -> Result<()> {
-    after.as_str().filter(|_| after != before).map_or(Ok(()), names::check_display_name)
+/// The `name` of `after`, if a patch changed it.
+fn new_name<'a>(before: &Value, after: &'a Value) -> Option<&'a str> {
+    after["name"].as_str().filter(|_| after["name"] != before["name"])
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Change, Excerpt, check_new_name};
+use super::{Change, Excerpt, new_name};
 use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Subject, names};
 use crate::bruno::format::FileKind;
@@ -109,7 +109,7 @@ impl UpdateRequest {
         editing.check_revision(&subject, &self.change.expected_revision)?;
         let document = Document::parse(format, FileKind::Request, &path, &bytes)?;
         let after = self.change.apply(format, FileKind::Request, document.model(), &mut editing.warnings)?;
-        check_new_name(&document.model()["name"], &after["name"])?;
+        new_name(document.model(), &after).map(names::check_display_name).transpose()?;
         editing.write_model(&path, FileKind::Request, Some(&document), &after)?;
         Ok(subject)
     }
