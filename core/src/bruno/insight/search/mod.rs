@@ -89,7 +89,7 @@ impl Bruno {
             if unread > 0 {
                 let root = &collection.location;
                 warnings.push(format!(
-                    "{unread} unreadable requests in {root} were not searched; check_collection names them."
+                    "Of the requests in {root}, {unread} could not be read; check_collection says why."
                 ));
             }
         }

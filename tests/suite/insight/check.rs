@@ -1,0 +1,194 @@
+//! `check_collection` and `bruno-mcp check`.
+
+use brukit_tests::{FORMATS, Keyring, Outcome, Sandbox, Server, corpus, sha256, tree};
+use serde_json::{Value, json};
+
+use super::fixture::{Content, Rows, Shop, get, rows};
+
+/// A collection that uses every kind of variable rightly.
+fn clean(format: &'static str) -> Shop {
+    let shop = Shop::new(format);
+    shop.global_environment(&rows(&[("tenant", "t"), ("forOthers", "1")]));
+    shop.sandbox.write("shop/.env", "export REGION=eu\n");
+    shop.sandbox.write("shop/data/logo.txt", "logo");
+    shop.environment("base", None, &rows(&[("host", "{{process.env.REGION}}.test"), ("url", "http://{{host}}")]), &[]);
+    shop.environment("dev", Some("base"), &rows(&[("~old", "{{gone}}"), ("limit", "5")]), &["password"]);
+    let auth = Some(("bearer", rows(&[("token", "{{session.token}}")])));
+    shop.shared(&Content { auth, headers: rows(&[("X-Tenant", "{{tenant}}")]), ..Content::default() });
+    shop.folder("orders", &Content { variables: rows(&[("kind", "open")]), ..Content::default() });
+    let login = Content {
+        json: "{\n  \"password\": \"{{password}}\", // {{notYet}}\n  \"n\": {\"id\": \"{{$guid}}\"}}".into(),
+        after_response: rows(&[("session", "res.body")]),
+        tests: "bru.setEnvVar('orderId', 1);\nif (bru.hasVar('optional')) bru.getEnvVar('limit');".into(),
+        ..get("{{url}}/login")
+    };
+    shop.request("login", &login);
+    let list = Content {
+        query: rows(&[("kind", "{{kind}}"), ("~debug", "{{debug}}")]),
+        path: rows(&[("id", "{{own}}")]),
+        variables: rows(&[("own", "{{orderId}}")]),
+        auth: Some(("inherit", Rows::new())),
+        docs: "Write {{anything}} here.".into(),
+        ..get("{{url}}/orders/:id?kind={{kind}}")
+    };
+    shop.request("orders/list", &list);
+    shop.request("orders/upload", &Content { upload: "data/logo.txt".into(), ..get("{{url}}/{{?Name}}") });
+    shop
+}
+
+fn with_password(shop: &Shop, keyring: &Keyring) -> Server {
+    let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
+    let revision = sha256(shop.read("environments/dev"));
+    let secret = json!({"environment": "dev", "expectedRevision": revision, "name": "password", "value": "hush"});
+    server.ok("set_secret", shop.with(secret));
+    server
+}
+
+/// Each problem as `code file:line`, sorted.
+fn places(page: &Value) -> Vec<String> {
+    let place = |it: &Value| format!("{} {}:{}", it["code"].as_str().unwrap(), it["relativePath"].as_str().unwrap(), it["line"]);
+    let mut places: Vec<_> = page["items"].as_array().unwrap().iter().map(place).collect();
+    places.sort();
+    places
+}
+
+#[test]
+fn a_clean_collection_has_no_findings() {
+    let keyring = Keyring::start();
+    for format in FORMATS {
+        let shop = clean(format);
+        // Inheritance between environments is too new for Bruno 3.4.2.
+        shop.environment("dev", None, &rows(&[("url", "http://{{process.env.REGION}}"), ("limit", "5")]), &["password"]);
+        let mut server = with_password(&shop, &keyring);
+        let before = tree(&shop.root);
+        for arguments in [json!({}), json!({"environment": "dev"})] {
+            let page = server.ok("check_collection", shop.with(arguments));
+            assert_eq!((&page["items"], &page["warnings"]), (&json!([]), &Value::Null), "{format}");
+        }
+        assert_eq!(tree(&shop.root), before);
+    }
+}
+
+#[test]
+fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
+    let keyring = Keyring::start();
+    for format in FORMATS {
+        let shop = clean(format);
+        let mut server = with_password(&shop, &keyring);
+        shop.write("broken", shop.pick("headers {\n  a: b\n}\ntoken hush0 {\n}\n", "info:\n  type: http\n\ttoken: hush0\n"));
+        let misread = shop.pick(
+            "get {\n  url: h\n}\n\ndocs {\n}\n\ntests {\n  swallowed()\n}\n",
+            "info:\n  type: http\nhttp:\n  url: h\n  headers:\n    - name: X-Pin\n      value: 007\n",
+        );
+        shop.write("misread", misread);
+        shop.request("typo", &Content { json: "{\n\"a\": \"{{limit}}\",\n\"b\": \"{{limti}}\"\n}".into(), ..get("h") });
+        shop.request("narrow", &Content { variables: rows(&[("idle", "1")]), ..get("h/{{kind}}") });
+        shop.request("dotenv", &get("h/{{process.env.REGOIN}}"));
+        let exposed = Content {
+            headers: rows(&[("X-Api-Key", "hush1")]),
+            auth: Some(("basic", rows(&[("username", "me"), ("password", "hush2")]))),
+            json: "{\n\"client_secret\": \"hush3\"\n}".into(),
+            ..get("http://me:hush4@h.test")
+        };
+        shop.request("exposed", &exposed);
+        shop.request("step", &Content { query: rows(&[("page", "hush5")]), ..get("h/x") });
+        shop.request("upload", &Content { upload: "data/gone.txt".into(), ..get("h") });
+        shop.environment("prod", None, &rows(&[("spare", "1"), ("limit", "{{nowhere}}"), ("password", "hush6")]), &["url"]);
+
+        let at = |code: &str, stem: &str, text: &str| format!("{code} {}:{}", shop.file(stem), shop.line(stem, text));
+        let mut expected = vec![
+            at("PARSE_ERROR", "broken", "hush0"),
+            at("MISREAD", "misread", shop.pick("docs {", "007")),
+            at("UNDEFINED_VARIABLE", "typo", "limti"),
+            at("UNDEFINED_VARIABLE", "narrow", "kind"),
+            at("UNDEFINED_VARIABLE", "dotenv", "REGOIN"),
+            at("UNDEFINED_VARIABLE", "environments/prod", "nowhere"),
+            at("UNUSED_VARIABLE", "narrow", "idle"),
+            at("UNUSED_VARIABLE", "environments/prod", "spare"),
+            at("PLAIN_TEXT_CREDENTIAL", "environments/prod", "hush6"),
+            at("SECRET_WITHOUT_VALUE", "environments/prod", "url"),
+            at("PARAMS_OUT_OF_STEP", "step", "h/x"),
+            at("MISSING_FILE", "upload", "gone.txt"),
+            at("SYNTAX_TOO_NEW", "environments/dev", "extends"),
+        ];
+        expected.extend((1..=4).map(|number| at("PLAIN_TEXT_CREDENTIAL", "exposed", &format!("hush{number}"))));
+        expected.sort();
+        let page = server.ok("check_collection", shop.with(json!({})));
+        assert_eq!(places(&page), expected, "{page:#}");
+        assert_eq!(page["items"][0]["severity"], "error");
+        assert!(page.to_string().contains(r#"Did you mean \"limit\"?"#), "{page:#}");
+
+        let printed = Outcome::of(shop.sandbox.command("bruno-mcp").args(["check", "shop"])).failure();
+        for text in [page.to_string(), printed] {
+            assert!(text.contains("PLAIN_TEXT_CREDENTIAL") && !text.contains("hush"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_inherited_fault_is_reported_once_and_an_environment_narrows_what_is_defined() {
+    for format in FORMATS {
+        let shop = Shop::new(format);
+        shop.environment("dev", None, &rows(&[("stage", "d")]), &[]);
+        shop.environment("prod", None, &rows(&[("~stage", "p")]), &[]);
+        shop.folder("f", &Content { headers: rows(&[("X-Stage", "{{stage}}")]), ..Content::default() });
+        (0..5).for_each(|number| shop.request(&format!("f/r{number}"), &get("h")));
+        let mut server = shop.sandbox.bruno();
+        assert_eq!(server.ok("check_collection", shop.with(json!({})))["total"], 0);
+        let page = server.ok("check_collection", shop.with(json!({"environment": "prod"})));
+        let line = shop.line("f/folder", "{{stage}}");
+        assert_eq!(places(&page), [format!("UNDEFINED_VARIABLE {}:{line}", shop.file("f/folder"))]);
+        server.fails("NOT_FOUND", "check_collection", shop.with(json!({"environment": "qa"})));
+    }
+}
+
+#[test]
+fn the_command_needs_no_roots_and_no_keychain() {
+    for format in FORMATS {
+        let shop = clean(format);
+        let check = |arguments: &[&str]| Outcome::of(shop.sandbox.command("bruno-mcp").arg("check").args(arguments));
+        let passed = check(&["shop", "--strict"]).success();
+        assert!(passed.contains("note: Secrets were not checked") && passed.ends_with("0 errors, 0 warnings.\n"), "{passed}");
+
+        shop.request("orders/idle", &Content { variables: rows(&[("idle", "1")]), ..get("h") });
+        check(&["shop"]).success();
+        check(&["shop", "--strict"]).failure();
+
+        shop.request("rows", &get("h/{{column}}"));
+        shop.write("rows", shop.read("rows").replace('\n', "\r\n"));
+        let file = std::path::Path::new("shop").join(shop.file("rows"));
+        let start = format!("{}:{}: error UNDEFINED_VARIABLE: ", file.display(), shop.line("rows", "column"));
+        let failed = check(&["shop"]).failure();
+        assert!(failed.lines().any(|line| line.starts_with(&start)), "{failed}");
+        check(&["shop", "--given", "column"]).success();
+        check(&["shop/orders"]).success();
+        assert!(check(&["."]).failure().contains("is not in a collection"));
+
+        let inside = Outcome::of(shop.sandbox.command("bruno-mcp").args(["check", "--json"]).current_dir(&shop.root));
+        let report: Value = serde_json::from_str(&inside.stdout).unwrap();
+        assert_eq!((inside.code, &report["counts"]), (Some(1), &json!({"error": 1, "warning": 1, "info": 1})));
+    }
+}
+
+#[test]
+fn every_finding_in_the_corpus_is_at_a_line_that_exists() {
+    let Some(corpus) = corpus() else { return };
+    let sandbox = Sandbox::new();
+    let copy = sandbox.copy(&corpus, "corpus");
+    let mut server = sandbox.bruno();
+    let mut count = 0;
+    for marker in tree(&copy).keys().filter(|path| path.ends_with("/bruno.json") || path.ends_with("/opencollection.yml")) {
+        let root = copy.join(marker).parent().unwrap().to_owned();
+        let page = server.ok("check_collection", json!({"collectionRoot": root, "limit": 200}));
+        for problem in page["items"].as_array().unwrap() {
+            let text = sandbox.read(root.join(problem["relativePath"].as_str().unwrap()));
+            let line = text.split('\n').nth(problem["line"].as_u64().unwrap() as usize - 1).unwrap();
+            if problem["code"].as_str().unwrap().ends_with("_VARIABLE") {
+                let name = problem["message"].as_str().unwrap().split('"').nth(1).unwrap();
+                assert!(line.contains(name), "{marker}: {problem} is not at {line:?}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 0);
+}

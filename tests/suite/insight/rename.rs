@@ -1,0 +1,180 @@
+//! `rename_variable`.
+
+use brukit_tests::{Api, FORMATS, Keyring, Server, sha256, tree};
+use serde_json::{Value, json};
+
+use super::fixture::{Content, Shop, get, rows};
+
+/// A collection whose requests all use the variable `name`, among look-alikes of `item`.
+fn using(format: &'static str, name: &str, base: &str, requests: usize) -> Shop {
+    let shop = Shop::new(format);
+    let used = format!("{{{{{name}}}}}");
+    let others = [("itemId", "longer"), ("my_item", "prefixed"), ("item.flat", "dotted"), ("base", base)];
+    let own = rows(&[(name, "from-env"), ("wrapped", &format!("<{used}>"))]);
+    shop.environment("dev", None, &[own, rows(&others)].concat(), &[]);
+    shop.shared(&Content { auth: Some(("bearer", rows(&[("token", &used)]))), ..Content::default() });
+    shop.folder("f0/deep", &Content { variables: rows(&[(name, "from-folder")]), ..Content::default() });
+    for number in 0..requests {
+        let mut content = Content {
+            query: rows(&[("item", &used)]),
+            headers: rows(&[("item", "{{itemId}} {{my_item}} {{item.flat}} {{wrapped}}")]),
+            auth: Some(("inherit", Vec::new())),
+            ..get(format!("{{{{base}}}}/item/{number}?item={used}"))
+        };
+        match number % 5 {
+            0 => content.json = format!("{{\n  \"item\": \"{used}\",\n  \"keep\":   1\n}}"),
+            1 => content.script = format!("const item = bru.getEnvVar('{name}');\nreq.setHeader('X-Read', item);"),
+            2 => content.variables = rows(&[(name, "from-request"), ("after", "1")]),
+            3 => content.docs = format!("Each item is\n{used}."),
+            _ => {}
+        }
+        let stem = format!("f{}/{}r{number:04}", number / 20, if number % 3 == 0 { "deep/" } else { "" });
+        shop.request(&stem, &content);
+        if number % 7 == 0 {
+            shop.write(&stem, shop.read(&stem).trim_end().replace('\n', "\r\n"));
+        }
+    }
+    shop
+}
+
+fn renaming(shop: &Shop, server: &mut Server, name: &str, new_name: &str) -> Value {
+    shop.with(json!({"name": name, "newName": new_name, "expectedRevision": shop.revision(server)}))
+}
+
+#[track_caller]
+fn assert_same(actual: &brukit_tests::Tree, expected: &brukit_tests::Tree) {
+    assert!(actual.keys().eq(expected.keys()), "{:?}", actual.keys().find(|path| !expected.contains_key(*path)));
+    for (path, bytes) in expected {
+        assert_eq!(String::from_utf8_lossy(&actual[path]), String::from_utf8_lossy(bytes), "{path}");
+    }
+}
+
+#[test]
+fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
+    let api = Api::echo();
+    for format in FORMATS {
+        let shop = using(format, "item", &api.url(), 2000);
+        // One folder has every kind of request, and the comparison of the files covers the rest.
+        let send = || {
+            let mut sent = shop.run(&api, &["./f0", "-r", "--env=dev"]);
+            sent.iter_mut().for_each(|request| request.headers.retain(|(name, _)| name != "request-start-time"));
+            sent
+        };
+        let before = send();
+        assert!(before.len() == 20 && before.iter().all(|request| !request.to_json().to_string().contains("{{")));
+
+        let mut server = shop.sandbox.bruno();
+        let arguments = renaming(&shop, &mut server, "item", "article");
+        let reply = server.ok("rename_variable", arguments);
+        assert_eq!((&reply["renamed"]["files"], &reply["uncertain"]), (&json!(2003), &json!([])));
+        assert_eq!(reply["revision"], shop.revision(&mut server));
+        assert!(reply.to_string().len() < 40_000);
+        assert_same(&tree(&shop.root), &tree(&using(format, "article", &api.url(), 2000).root));
+        assert_eq!(send(), before);
+    }
+}
+
+#[test]
+fn a_kill_half_way_is_undone_by_the_next_call_and_a_later_edit_stays() {
+    for format in FORMATS {
+        // The kill has to fall between the first file and the last, which may take a few tries.
+        let is_torn = (0..20).any(|_| {
+            let shop = using(format, "item", "h", 600);
+            let before = tree(&shop.root);
+            let mut server = shop.sandbox.bruno();
+            let arguments = renaming(&shop, &mut server, "item", "article");
+            server.begin("rename_variable", arguments);
+            let started = std::time::Instant::now();
+            while !shop.read("f0/r0001").contains("article") {
+                assert!(started.elapsed().as_secs() < 200, "nothing was renamed");
+                std::thread::sleep(std::time::Duration::from_micros(200));
+            }
+            server.kill();
+            if shop.read("f9/r0199").contains("article") {
+                return false;
+            }
+
+            let mut expected = before;
+            for stem in ["f0/r0001", "f9/r0199"] {
+                let edited = shop.read(stem).replace("/item/", "/edited/");
+                shop.write(stem, &edited);
+                expected.insert(shop.file(stem), edited.into());
+            }
+            shop.sandbox.bruno().ok("search_requests", shop.with(json!({"query": "edited"})));
+            assert_same(&tree(&shop.root), &expected);
+            true
+        });
+        assert!(is_torn, "no kill fell inside the change");
+    }
+}
+
+#[test]
+fn a_dry_run_and_every_refusal_change_nothing() {
+    for format in FORMATS {
+        let shop = using(format, "item", "h", 3);
+        shop.global_environment(&rows(&[("tenant", "t")]));
+        shop.request("more", &Content { tests: "bru.setVar('user', {})".into(), ..get("{{tenant}}/{{lacking}}/{{user.id}}") });
+        let before = tree(&shop.root);
+        let mut server = shop.sandbox.bruno();
+        let mut dry = renaming(&shop, &mut server, "item", "article");
+        dry["dryRun"] = true.into();
+        let reply = server.ok("rename_variable", dry.clone());
+        assert!(reply["diff"].as_str().unwrap().contains("{{article}}") && reply["revision"] == dry["expectedRevision"]);
+
+        let refusals = [
+            ("item", "itemId", "ALREADY_EXISTS"),
+            ("item", "user", "ALREADY_EXISTS"),
+            ("item", "lacking", "ALREADY_EXISTS"),
+            ("item", "tenant", "ALREADY_EXISTS"),
+            ("tenant", "customer", "REFUSED"),
+            ("itme", "article", "NOT_FOUND"),
+            ("item", "two words", "INVALID_ARGUMENT"),
+            ("item", "process.env.X", "INVALID_ARGUMENT"),
+            ("user", "the.user", "INVALID_ARGUMENT"),
+        ];
+        for (name, new_name, code) in refusals {
+            let arguments = renaming(&shop, &mut server, name, new_name);
+            server.fails(code, "rename_variable", arguments);
+        }
+        dry["expectedRevision"] = sha256("other").into();
+        server.fails("REVISION_CONFLICT", "rename_variable", dry);
+        assert_same(&tree(&shop.root), &before);
+    }
+}
+
+#[test]
+fn uses_that_are_not_certain_are_listed() {
+    for format in FORMATS {
+        let shop = using(format, "item", "h", 1);
+        shop.request("computed", &Content { tests: "const key = 'item';\nbru.getVar(key);".into(), ..get("h") });
+        shop.write("broken", "\n\t{{item}} {");
+        let mut server = shop.sandbox.bruno();
+        let arguments = renaming(&shop, &mut server, "item", "article");
+        let reply = server.ok("rename_variable", arguments);
+        let listed: Vec<_> = reply["uncertain"].as_array().unwrap().iter().map(|it| json!([it["relativePath"], it["line"]])).collect();
+        let at = |stem, text| json!([shop.file(stem), shop.line(stem, text)]);
+        assert_eq!(listed, [at("broken", "item"), at("computed", "getVar"), at("computed", "'item'")]);
+    }
+}
+
+#[test]
+fn a_secret_takes_its_value_along_or_nothing_changes() {
+    let keyring = Keyring::start();
+    for (count, format) in (1..).zip(FORMATS) {
+        let shop = Shop::new(format);
+        shop.environment("dev", None, &rows(&[("host", "h")]), &["first", "key", "last"]);
+        shop.request("r", &get("{{host}}/{{key}}"));
+        let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
+        let revision = sha256(shop.read("environments/dev"));
+        server.ok("set_secret", shop.with(json!({"environment": "dev", "expectedRevision": revision, "name": "key", "value": "hush"})));
+        let before = shop.read("environments/dev");
+
+        let arguments = renaming(&shop, &mut server, "key", "apiKey");
+        shop.sandbox.bruno().fails("SECRET_STORE_UNAVAILABLE", "rename_variable", arguments.clone());
+        assert!(!server.text("rename_variable", arguments).contains("hush"));
+        assert_eq!(shop.read("environments/dev"), before.replace("key", "apiKey"));
+        let variables = server.ok("get_environment", shop.with(json!({"environment": "dev"})))["variables"].take();
+        assert_eq!((&variables[2]["name"], &variables[2]["present"]), (&json!("apiKey"), &json!(true)));
+        assert_eq!(keyring.values(), vec!["hush"; count]);
+    }
+}
