@@ -11,7 +11,12 @@ fn clean(format: &'static str) -> Shop {
     shop.global_environment(&rows(&[("tenant", "t"), ("forOthers", "1")]));
     shop.sandbox.write("shop/.env", "export REGION=eu\n");
     shop.sandbox.write("shop/data/logo.txt", "logo");
-    shop.environment("base", None, &rows(&[("host", "{{process.env.REGION}}.test"), ("url", "http://{{host}}")]), &[]);
+    shop.environment(
+        "base",
+        None,
+        &rows(&[("host", "{{process.env.REGION}}.test"), ("url", "http://{{host}}")]),
+        &[],
+    );
     shop.environment("dev", Some("base"), &rows(&[("~old", "{{gone}}"), ("limit", "5")]), &["password"]);
     let auth = Some(("bearer", rows(&[("token", "{{session.token}}")])));
     shop.shared(&Content { auth, headers: rows(&[("X-Tenant", "{{tenant}}")]), ..Content::default() });
@@ -39,14 +44,17 @@ fn clean(format: &'static str) -> Shop {
 fn with_password(shop: &Shop, keyring: &Keyring) -> Server {
     let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
     let revision = sha256(shop.read("environments/dev"));
-    let secret = json!({"environment": "dev", "expectedRevision": revision, "name": "password", "value": "hush"});
+    let secret =
+        json!({"environment": "dev", "expectedRevision": revision, "name": "password", "value": "hush"});
     server.ok("set_secret", shop.with(secret));
     server
 }
 
 /// Each problem as `code file:line`, sorted.
 fn places(page: &Value) -> Vec<String> {
-    let place = |it: &Value| format!("{} {}:{}", it["code"].as_str().unwrap(), it["relativePath"].as_str().unwrap(), it["line"]);
+    let place = |it: &Value| {
+        format!("{} {}:{}", it["code"].as_str().unwrap(), it["relativePath"].as_str().unwrap(), it["line"])
+    };
     let mut places: Vec<_> = page["items"].as_array().unwrap().iter().map(place).collect();
     places.sort();
     places
@@ -58,7 +66,12 @@ fn a_clean_collection_has_no_findings() {
     for format in FORMATS {
         let shop = clean(format);
         // Inheritance between environments is too new for Bruno 3.4.2.
-        shop.environment("dev", None, &rows(&[("url", "http://{{process.env.REGION}}"), ("limit", "5")]), &["password"]);
+        shop.environment(
+            "dev",
+            None,
+            &rows(&[("url", "http://{{process.env.REGION}}"), ("limit", "5")]),
+            &["password"],
+        );
         let mut server = with_password(&shop, &keyring);
         let before = tree(&shop.root);
         for arguments in [json!({}), json!({"environment": "dev"})] {
@@ -75,13 +88,19 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
     for format in FORMATS {
         let shop = clean(format);
         let mut server = with_password(&shop, &keyring);
-        shop.write("broken", shop.pick("headers {\n  a: b\n}\ntoken hush0 {\n}\n", "info:\n  type: http\n\ttoken: hush0\n"));
+        shop.write(
+            "broken",
+            shop.pick("headers {\n  a: b\n}\ntoken hush0 {\n}\n", "info:\n  type: http\n\ttoken: hush0\n"),
+        );
         let misread = shop.pick(
             "get {\n  url: h\n}\n\ndocs {\n}\n\ntests {\n  swallowed()\n}\n",
             "info:\n  type: http\nhttp:\n  url: h\n  headers:\n    - name: X-Pin\n      value: 007\n",
         );
         shop.write("misread", misread);
-        shop.request("typo", &Content { json: "{\n\"a\": \"{{limit}}\",\n\"b\": \"{{limti}}\"\n}".into(), ..get("h") });
+        shop.request(
+            "typo",
+            &Content { json: "{\n\"a\": \"{{limit}}\",\n\"b\": \"{{limti}}\"\n}".into(), ..get("h") },
+        );
         shop.request("narrow", &Content { variables: rows(&[("idle", "1")]), ..get("h/{{kind}}") });
         shop.request("dotenv", &get("h/{{process.env.REGOIN}}"));
         let exposed = Content {
@@ -93,9 +112,16 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
         shop.request("exposed", &exposed);
         shop.request("step", &Content { query: rows(&[("page", "hush5")]), ..get("h/x") });
         shop.request("upload", &Content { upload: "data/gone.txt".into(), ..get("h") });
-        shop.environment("prod", None, &rows(&[("spare", "1"), ("limit", "{{nowhere}}"), ("password", "hush6")]), &["url"]);
+        shop.environment(
+            "prod",
+            None,
+            &rows(&[("spare", "1"), ("limit", "{{nowhere}}"), ("password", "hush6")]),
+            &["url"],
+        );
 
-        let at = |code: &str, stem: &str, text: &str| format!("{code} {}:{}", shop.file(stem), shop.line(stem, text));
+        let at = |code: &str, stem: &str, text: &str| {
+            format!("{code} {}:{}", shop.file(stem), shop.line(stem, text))
+        };
         let mut expected = vec![
             at("PARSE_ERROR", "broken", "hush0"),
             at("MISREAD", "misread", shop.pick("docs {", "007")),
@@ -111,7 +137,8 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
             at("MISSING_FILE", "upload", "gone.txt"),
             at("SYNTAX_TOO_NEW", "environments/dev", "extends"),
         ];
-        expected.extend((1..=4).map(|number| at("PLAIN_TEXT_CREDENTIAL", "exposed", &format!("hush{number}"))));
+        expected
+            .extend((1..=4).map(|number| at("PLAIN_TEXT_CREDENTIAL", "exposed", &format!("hush{number}"))));
         expected.sort();
         let page = server.ok("check_collection", shop.with(json!({})));
         assert_eq!(places(&page), expected, "{page:#}");
@@ -146,9 +173,13 @@ fn an_inherited_fault_is_reported_once_and_an_environment_narrows_what_is_define
 fn the_command_needs_no_roots_and_no_keychain() {
     for format in FORMATS {
         let shop = clean(format);
-        let check = |arguments: &[&str]| Outcome::of(shop.sandbox.command("bruno-mcp").arg("check").args(arguments));
+        let check =
+            |arguments: &[&str]| Outcome::of(shop.sandbox.command("bruno-mcp").arg("check").args(arguments));
         let passed = check(&["shop", "--strict"]).success();
-        assert!(passed.contains("note: Secrets were not checked") && passed.ends_with("0 errors, 0 warnings.\n"), "{passed}");
+        assert!(
+            passed.contains("note: Secrets were not checked") && passed.ends_with("0 errors, 0 warnings.\n"),
+            "{passed}"
+        );
 
         shop.request("orders/idle", &Content { variables: rows(&[("idle", "1")]), ..get("h") });
         check(&["shop"]).success();
@@ -164,9 +195,13 @@ fn the_command_needs_no_roots_and_no_keychain() {
         check(&["shop/orders"]).success();
         assert!(check(&["."]).failure().contains("is not in a collection"));
 
-        let inside = Outcome::of(shop.sandbox.command("bruno-mcp").args(["check", "--json"]).current_dir(&shop.root));
+        let inside =
+            Outcome::of(shop.sandbox.command("bruno-mcp").args(["check", "--json"]).current_dir(&shop.root));
         let report: Value = serde_json::from_str(&inside.stdout).unwrap();
-        assert_eq!((inside.code, &report["counts"]), (Some(1), &json!({"error": 1, "warning": 1, "info": 1})));
+        assert_eq!(
+            (inside.code, &report["counts"]),
+            (Some(1), &json!({"error": 1, "warning": 1, "info": 1}))
+        );
     }
 }
 
@@ -177,7 +212,10 @@ fn every_finding_in_the_corpus_is_at_a_line_that_exists() {
     let copy = sandbox.copy(&corpus, "corpus");
     let mut server = sandbox.bruno();
     let mut count = 0;
-    for marker in tree(&copy).keys().filter(|path| path.ends_with("/bruno.json") || path.ends_with("/opencollection.yml")) {
+    for marker in tree(&copy)
+        .keys()
+        .filter(|path| path.ends_with("/bruno.json") || path.ends_with("/opencollection.yml"))
+    {
         let root = copy.join(marker).parent().unwrap().to_owned();
         let page = server.ok("check_collection", json!({"collectionRoot": root, "limit": 200}));
         for problem in page["items"].as_array().unwrap() {

@@ -89,12 +89,16 @@ impl Shop {
     }
 
     pub(super) fn environment(&self, name: &str, extends: Option<&str>, variables: &Rows, secrets: &[&str]) {
-        self.write(&format!("environments/{name}"), environment(self.format, name, extends, variables, secrets));
+        self.write(
+            &format!("environments/{name}"),
+            environment(self.format, name, extends, variables, secrets),
+        );
     }
 
     /// Makes the folder above the collection a workspace with the global environment `team`.
     pub(super) fn global_environment(&self, variables: &Rows) {
-        self.sandbox.write("workspace.yml", "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n");
+        self.sandbox
+            .write("workspace.yml", "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n");
         self.sandbox.write("environments/team.yml", environment("yml", "team", None, variables, &[]));
     }
 
@@ -117,13 +121,24 @@ impl Shop {
     }
 }
 
-fn environment(format: &str, name: &str, extends: Option<&str>, variables: &Rows, secrets: &[&str]) -> String {
+fn environment(
+    format: &str,
+    name: &str,
+    extends: Option<&str>,
+    variables: &Rows,
+    secrets: &[&str],
+) -> String {
     let extends = extends.map(|parent| format!("extends: {parent}\n")).unwrap_or_default();
     if format == "bru" {
         let list = (!secrets.is_empty()).then(|| format!("vars:secret [\n  {}\n]\n", secrets.join(",\n  ")));
-        return format!("{extends}{}\n{}", dictionary("vars", variables).trim_end(), list.unwrap_or_default());
+        return format!(
+            "{extends}{}\n{}",
+            dictionary("vars", variables).trim_end(),
+            list.unwrap_or_default()
+        );
     }
-    let secrets: String = secrets.iter().map(|name| format!("  - secret: true\n    name: {name}\n")).collect();
+    let secrets: String =
+        secrets.iter().map(|name| format!("  - secret: true\n    name: {name}\n")).collect();
     format!("name: {name}\n{extends}variables:\n{}{secrets}", list(variables, ""))
 }
 
@@ -144,12 +159,14 @@ impl Content {
                 text += &dictionary("auth", &rows(&[("mode", mode)]));
             }
         } else {
-            let body = [(&self.json, "json"), (&self.upload, "file")].into_iter().find(|(body, _)| !body.is_empty());
+            let body =
+                [(&self.json, "json"), (&self.upload, "file")].into_iter().find(|(body, _)| !body.is_empty());
             let body = body.map_or("none", |(_, mode)| mode);
             text += &format!("meta {{\n  name: {name}\n  type: http\n  seq: 1\n{tags}}}\n\n");
             text += &dictionary(self.method(), &rows(&[("url", &self.url), ("body", body), ("auth", mode)]));
         }
-        let block = |name: &str, content: &str| section(&format!("{name} {{\n"), &indented(content, 2), "}\n\n");
+        let block =
+            |name: &str, content: &str| section(&format!("{name} {{\n"), &indented(content, 2), "}\n\n");
         let parts = [
             dictionary("params:query", &self.query),
             dictionary("params:path", &self.path),
@@ -172,11 +189,15 @@ impl Content {
             Some(("inherit", _)) => "auth: inherit\n".to_owned(),
             None | Some(("none", _)) => String::new(),
             Some((mode, settings)) => {
-                let member = |(key, value): &(String, String)| format!("  {key}: {}\n", json!(value.replace("queryparams", "query")));
+                let member = |(key, value): &(String, String)| {
+                    format!("  {key}: {}\n", json!(value.replace("queryparams", "query")))
+                };
                 format!("auth:\n  type: {mode}\n{}", settings.iter().map(member).collect::<String>())
             }
         };
-        let script = |kind: &str, code: &str| section(&format!("  - type: {kind}\n    code: |-\n"), &indented(code, 6), "");
+        let script = |kind: &str, code: &str| {
+            section(&format!("  - type: {kind}\n    code: |-\n"), &indented(code, 6), "")
+        };
         let action = |(name, expression): &(String, String)| {
             format!(
                 "  - type: set-variable\n    phase: after-response\n    selector:\n      expression: {expression}\n      \
@@ -186,7 +207,11 @@ impl Content {
         let sent = section("headers:\n", &list(&self.headers, ""), "") + &auth;
         let runtime = [
             section("variables:\n", &list(&self.variables, ""), ""),
-            section("scripts:\n", &(script("before-request", &self.script) + &script("tests", &self.tests)), ""),
+            section(
+                "scripts:\n",
+                &(script("before-request", &self.script) + &script("tests", &self.tests)),
+                "",
+            ),
             section("actions:\n", &self.after_response.iter().map(action).collect::<String>(), ""),
         ]
         .concat();
@@ -201,9 +226,17 @@ impl Content {
         }
         let http = [
             format!("method: {}\nurl: {}\n", self.method().to_uppercase(), json!(self.url)),
-            section("params:\n", &(list(&self.query, "    type: query\n") + &list(&self.path, "    type: path\n")), ""),
+            section(
+                "params:\n",
+                &(list(&self.query, "    type: query\n") + &list(&self.path, "    type: path\n")),
+                "",
+            ),
             section("body:\n  type: json\n  data: |-\n", &indented(&self.json, 4), ""),
-            section("body:\n  type: file\n  data:\n    - filePath: ", &self.upload, "\n      selected: true\n"),
+            section(
+                "body:\n  type: file\n  data:\n    - filePath: ",
+                &self.upload,
+                "\n      selected: true\n",
+            ),
             sent,
         ];
         format!(

@@ -23,7 +23,10 @@ fn using(format: &'static str, name: &str, base: &str, requests: usize) -> Shop 
         };
         match number % 5 {
             0 => content.json = format!("{{\n  \"item\": \"{used}\",\n  \"keep\":   1\n}}"),
-            1 => content.script = format!("const item = bru.getEnvVar('{name}');\nreq.setHeader('X-Read', item);"),
+            1 => {
+                content.script =
+                    format!("const item = bru.getEnvVar('{name}');\nreq.setHeader('X-Read', item);")
+            }
             2 => content.variables = rows(&[(name, "from-request"), ("after", "1")]),
             3 => content.docs = format!("Each item is\n{used}."),
             _ => {}
@@ -43,7 +46,11 @@ fn renaming(shop: &Shop, server: &mut Server, name: &str, new_name: &str) -> Val
 
 #[track_caller]
 fn assert_same(actual: &brukit_tests::Tree, expected: &brukit_tests::Tree) {
-    assert!(actual.keys().eq(expected.keys()), "{:?}", actual.keys().find(|path| !expected.contains_key(*path)));
+    assert!(
+        actual.keys().eq(expected.keys()),
+        "{:?}",
+        actual.keys().find(|path| !expected.contains_key(*path))
+    );
     for (path, bytes) in expected {
         assert_eq!(String::from_utf8_lossy(&actual[path]), String::from_utf8_lossy(bytes), "{path}");
     }
@@ -57,11 +64,14 @@ fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
         // One folder has every kind of request, and the comparison of the files covers the rest.
         let send = || {
             let mut sent = shop.run(&api, &["./f0", "-r", "--env=dev"]);
-            sent.iter_mut().for_each(|request| request.headers.retain(|(name, _)| name != "request-start-time"));
+            sent.iter_mut()
+                .for_each(|request| request.headers.retain(|(name, _)| name != "request-start-time"));
             sent
         };
         let before = send();
-        assert!(before.len() == 20 && before.iter().all(|request| !request.to_json().to_string().contains("{{")));
+        assert!(
+            before.len() == 20 && before.iter().all(|request| !request.to_json().to_string().contains("{{"))
+        );
 
         let mut server = shop.sandbox.bruno();
         let arguments = renaming(&shop, &mut server, "item", "article");
@@ -113,13 +123,19 @@ fn a_dry_run_and_every_refusal_change_nothing() {
     for format in FORMATS {
         let shop = using(format, "item", "h", 3);
         shop.global_environment(&rows(&[("tenant", "t")]));
-        shop.request("more", &Content { tests: "bru.setVar('user', {})".into(), ..get("{{tenant}}/{{lacking}}/{{user.id}}") });
+        shop.request(
+            "more",
+            &Content { tests: "bru.setVar('user', {})".into(), ..get("{{tenant}}/{{lacking}}/{{user.id}}") },
+        );
         let before = tree(&shop.root);
         let mut server = shop.sandbox.bruno();
         let mut dry = renaming(&shop, &mut server, "item", "article");
         dry["dryRun"] = true.into();
         let reply = server.ok("rename_variable", dry.clone());
-        assert!(reply["diff"].as_str().unwrap().contains("{{article}}") && reply["revision"] == dry["expectedRevision"]);
+        assert!(
+            reply["diff"].as_str().unwrap().contains("{{article}}")
+                && reply["revision"] == dry["expectedRevision"]
+        );
 
         let refusals = [
             ("item", "itemId", "ALREADY_EXISTS"),
@@ -146,12 +162,20 @@ fn a_dry_run_and_every_refusal_change_nothing() {
 fn uses_that_are_not_certain_are_listed() {
     for format in FORMATS {
         let shop = using(format, "item", "h", 1);
-        shop.request("computed", &Content { tests: "const key = 'item';\nbru.getVar(key);".into(), ..get("h") });
+        shop.request(
+            "computed",
+            &Content { tests: "const key = 'item';\nbru.getVar(key);".into(), ..get("h") },
+        );
         shop.write("broken", "\n\t{{item}} {");
         let mut server = shop.sandbox.bruno();
         let arguments = renaming(&shop, &mut server, "item", "article");
         let reply = server.ok("rename_variable", arguments);
-        let listed: Vec<_> = reply["uncertain"].as_array().unwrap().iter().map(|it| json!([it["relativePath"], it["line"]])).collect();
+        let listed: Vec<_> = reply["uncertain"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| json!([it["relativePath"], it["line"]]))
+            .collect();
         let at = |stem, text| json!([shop.file(stem), shop.line(stem, text)]);
         assert_eq!(listed, [at("broken", "item"), at("computed", "getVar"), at("computed", "'item'")]);
     }
@@ -166,14 +190,20 @@ fn a_secret_takes_its_value_along_or_nothing_changes() {
         shop.request("r", &get("{{host}}/{{key}}"));
         let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
         let revision = sha256(shop.read("environments/dev"));
-        server.ok("set_secret", shop.with(json!({"environment": "dev", "expectedRevision": revision, "name": "key", "value": "hush"})));
+        server.ok(
+            "set_secret",
+            shop.with(
+                json!({"environment": "dev", "expectedRevision": revision, "name": "key", "value": "hush"}),
+            ),
+        );
         let before = shop.read("environments/dev");
 
         let arguments = renaming(&shop, &mut server, "key", "apiKey");
         shop.sandbox.bruno().fails("SECRET_STORE_UNAVAILABLE", "rename_variable", arguments.clone());
         assert!(!server.text("rename_variable", arguments).contains("hush"));
         assert_eq!(shop.read("environments/dev"), before.replace("key", "apiKey"));
-        let variables = server.ok("get_environment", shop.with(json!({"environment": "dev"})))["variables"].take();
+        let variables =
+            server.ok("get_environment", shop.with(json!({"environment": "dev"})))["variables"].take();
         assert_eq!((&variables[2]["name"], &variables[2]["present"]), (&json!("apiKey"), &json!(true)));
         assert_eq!(keyring.values(), vec!["hush"; count]);
     }

@@ -34,7 +34,12 @@ impl Generator {
 
     fn shared(&mut self, place: &str) -> Content {
         let names: Vec<_> = HEADERS.into_iter().filter(|_| self.0.u8(..3) == 0).collect();
-        let header = |name: &str| (name.to_owned(), format!("{place} {}{}", self.use_of(&NAMES), self.use_of(&["", "{x}", "nowhere"])));
+        let header = |name: &str| {
+            (
+                name.to_owned(),
+                format!("{place} {}{}", self.use_of(&NAMES), self.use_of(&["", "{x}", "nowhere"])),
+            )
+        };
         let headers = names.into_iter().map(header).collect();
         let secret = format!("{place}{}", self.use_of(&NAMES));
         let auth = match self.0.u8(..10) {
@@ -55,7 +60,8 @@ impl Generator {
         let middle = self.0.choice(["x", ":id", "Items(:id)", ":id//:absent", ":off/"]).unwrap();
         content.encodes_url = self.0.bool();
         let odd = if content.encodes_url { "a b+c%20" } else { "a+c%20" };
-        content.url = format!("{base}/{number}/{}/{middle}?q={}&odd={odd}", self.use_of(&NAMES), self.use_of(&NAMES));
+        content.url =
+            format!("{base}/{number}/{}/{middle}?q={}&odd={odd}", self.use_of(&NAMES), self.use_of(&NAMES));
         if middle != "x" {
             content.path = rows(&[("id", &format!("i{}", self.use_of(&NAMES))), ("off", "")]);
         }
@@ -98,17 +104,25 @@ fn what_is_resolved_is_what_bru_sends() {
         let mut server = shop.sandbox.bruno();
         for request in sent {
             let stem = &stems[request.header("x-number").unwrap().parse::<usize>().unwrap()];
-            let resolved = resolve(&mut server, &shop, stem, json!({"environment": "dev", "globalEnvironment": "team"}));
+            let resolved =
+                resolve(&mut server, &shop, stem, json!({"environment": "dev", "globalEnvironment": "team"}));
             let context = format!("seed {seed}, {format}:\n{}\n{resolved:#}", shop.read(stem));
             assert_eq!(resolved["method"], request.method, "{context}");
             assert_eq!(resolved["url"], api.url() + &request.url, "{context}");
             assert_eq!(resolved["body"]["json"].as_str().unwrap_or_default(), request.body, "{context}");
-            let own = |(name, _): &(String, String)| name.starts_with("x-") || ["authorization", "content-type"].contains(&&**name);
+            let own = |(name, _): &(String, String)| {
+                name.starts_with("x-") || ["authorization", "content-type"].contains(&&**name)
+            };
             let on_the_wire: BTreeMap<_, _> = request.headers.into_iter().filter(own).collect();
-            let pair = |row: &Value| (row["name"].as_str().unwrap().to_lowercase(), row["value"].as_str().unwrap().to_owned());
-            let predicted: BTreeMap<_, _> = resolved["headers"].as_array().unwrap().iter().map(pair).collect();
+            let pair = |row: &Value| {
+                (row["name"].as_str().unwrap().to_lowercase(), row["value"].as_str().unwrap().to_owned())
+            };
+            let predicted: BTreeMap<_, _> =
+                resolved["headers"].as_array().unwrap().iter().map(pair).collect();
             assert_eq!(predicted, on_the_wire, "{context}");
-            scopes.extend(resolved["variables"].as_array().into_iter().flatten().map(|it| it["scope"].to_string()));
+            scopes.extend(
+                resolved["variables"].as_array().into_iter().flatten().map(|it| it["scope"].to_string()),
+            );
         }
     }
     assert_eq!(scopes.len(), 5, "every scope must have won somewhere: {scopes:?}");
@@ -119,10 +133,24 @@ fn each_part_names_its_origin() {
     for format in FORMATS {
         let shop = Shop::new(format);
         shop.environment("dev", None, &rows(&[("host", "h.test"), ("page", "1")]), &[]);
-        let code = |label: &str| Content { script: format!("// {label}"), tests: format!("// {label}"), ..Content::default() };
+        let code = |label: &str| Content {
+            script: format!("// {label}"),
+            tests: format!("// {label}"),
+            ..Content::default()
+        };
         shop.shared(&Content { auth: Some(("bearer", rows(&[("token", "{{jwt}}")]))), ..code("all") });
-        shop.folder("a", &Content { variables: rows(&[("page", "2")]), headers: rows(&[("X-P", "{{page}}")]), ..code("a") });
-        shop.request("login", &Content { after_response: rows(&[("jwt", "res.body.jwt")]), ..get("{{host}}") });
+        shop.folder(
+            "a",
+            &Content {
+                variables: rows(&[("page", "2")]),
+                headers: rows(&[("X-P", "{{page}}")]),
+                ..code("a")
+            },
+        );
+        shop.request(
+            "login",
+            &Content { after_response: rows(&[("jwt", "res.body.jwt")]), ..get("{{host}}") },
+        );
         let url = "{{host}}/{{hots}}/{{$guid}}".to_owned();
         shop.request("a/list", &Content { url, auth: Some(("inherit", Rows::new())), ..code("own") });
 
@@ -130,7 +158,10 @@ fn each_part_names_its_origin() {
         let resolved = resolve(&mut server, &shop, "a/list", json!({"environment": "dev"}));
         let (folder, dev) = (shop.file("a/folder"), shop.file("environments/dev"));
         assert_eq!(resolved["url"], "http://h.test/{{hots}}/{{$guid}}");
-        assert_eq!(resolved["headers"][0], json!({"name": "X-P", "value": "2", "scope": "folder", "source": folder}));
+        assert_eq!(
+            resolved["headers"][0],
+            json!({"name": "X-P", "value": "2", "scope": "folder", "source": folder})
+        );
         assert_eq!(resolved["auth"]["scope"], "collection");
         let variables = json!([
             {"name": "host", "value": "h.test", "scope": "environment", "source": dev},
@@ -138,12 +169,24 @@ fn each_part_names_its_origin() {
             {"name": "page", "value": "2", "scope": "folder", "source": folder, "shadows": [dev]},
         ]);
         assert_eq!(resolved["variables"], variables);
-        assert_eq!(resolved["undefined"], json!([{"name": "hots", "source": shop.file("a/list"), "nearest": "host"}]));
-        let order: Vec<_> = resolved["scripts"].as_array().unwrap().iter().map(|script| &script["scope"]).collect();
-        assert_eq!(json!(order), json!(["collection", "folder", "request", "request", "folder", "collection"]));
+        assert_eq!(
+            resolved["undefined"],
+            json!([{"name": "hots", "source": shop.file("a/list"), "nearest": "host"}])
+        );
+        let order: Vec<_> =
+            resolved["scripts"].as_array().unwrap().iter().map(|script| &script["scope"]).collect();
+        assert_eq!(
+            json!(order),
+            json!(["collection", "folder", "request", "request", "folder", "collection"])
+        );
 
         let unknown = json!({"relativePath": shop.file("login"), "resolve": true, "environment": "deb"});
-        assert!(server.fails("NOT_FOUND", "get_request", shop.with(unknown))["hint"].as_str().unwrap().contains("dev"));
+        assert!(
+            server.fails("NOT_FOUND", "get_request", shop.with(unknown))["hint"]
+                .as_str()
+                .unwrap()
+                .contains("dev")
+        );
     }
 }
 
@@ -158,7 +201,8 @@ fn secrets_and_dotenv_values_are_masked() {
         shop.request("r", &Content { auth, encodes_url: true, ..get("http://h.test/{{pw}}?pin={{pin}}") });
         let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
         let revision = brukit_tests::sha256(shop.read("environments/dev"));
-        let secret = json!({"environment": "dev", "expectedRevision": revision, "name": "pw", "value": "hush-secret"});
+        let secret =
+            json!({"environment": "dev", "expectedRevision": revision, "name": "pw", "value": "hush-secret"});
         server.ok("set_secret", shop.with(secret));
 
         let resolved = resolve(&mut server, &shop, "r", json!({"environment": "dev"}));

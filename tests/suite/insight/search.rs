@@ -16,7 +16,8 @@ fn found(server: &mut Server, shop: &Shop, arguments: Value) -> Vec<String> {
 fn one_word_of_the_docs_finds_a_request_among_two_thousand() {
     for format in FORMATS {
         let shop = Shop::new(format);
-        let documented = |docs: &str| Content { docs: format!("# Orders\nLists them.\n{docs}"), ..get("{{base}}/orders") };
+        let documented =
+            |docs: &str| Content { docs: format!("# Orders\nLists them.\n{docs}"), ..get("{{base}}/orders") };
         for number in 0..2000 {
             let docs = if number == 1234 { "Refunds need a Voucher first." } else { "Nothing special." };
             shop.request(&format!("f{}/r{number}", number / 50), &documented(docs));
@@ -25,9 +26,15 @@ fn one_word_of_the_docs_finds_a_request_among_two_thousand() {
         let text = server.text("search_requests", shop.with(json!({"query": "voucher"})));
         assert!(text.len() < 2000, "{text}");
         let page: Value = serde_json::from_str(&text).unwrap();
-        assert_eq!((&page["total"], &page["items"][0]["relativePath"]), (&json!(1), &json!(shop.file("f24/r1234"))));
+        assert_eq!(
+            (&page["total"], &page["items"][0]["relativePath"]),
+            (&json!(1), &json!(shop.file("f24/r1234")))
+        );
         let line = shop.line("f24/r1234", "Voucher");
-        assert_eq!(page["items"][0]["match"], json!({"field": "request.docs", "line": line, "text": "Refunds need a Voucher first."}));
+        assert_eq!(
+            page["items"][0]["match"],
+            json!({"field": "request.docs", "line": line, "text": "Refunds need a Voucher first."})
+        );
 
         // An edit from outside counts at once, even if it keeps the file's size.
         shop.request("f24/r1234", &documented("Refunds need a Receipt first."));
@@ -48,7 +55,10 @@ fn matches_are_ranked_and_filtered() {
     for format in FORMATS {
         let shop = Shop::new(format);
         shop.request("a", &Content { json: "{\n\"größe\": \"invoice\"\n}".into(), ..get("h/x") });
-        shop.request("b", &Content { docs: "Pays an invoice late".into(), tags: vec!["smoke"], ..get("h/x") });
+        shop.request(
+            "b",
+            &Content { docs: "Pays an invoice late".into(), tags: vec!["smoke"], ..get("h/x") },
+        );
         shop.request("billing/c", &get("h/invoice"));
         shop.folder("billing", &Content { tags: vec!["smoke"], ..Content::default() });
         shop.request("d invoice", &Content { tests: "late(); // an".into(), ..get("h/x") });
@@ -83,7 +93,10 @@ fn a_variable_is_followed_through_values_and_inheritance() {
         let mut server = shop.sandbox.bruno();
         assert_eq!(found(&mut server, &shop, json!({"variable": "host"})), ["f/inherits", "script", "value"]);
         let items = server.ok("search_requests", shop.with(json!({"variable": "{{host}}"})))["items"].take();
-        assert_eq!((&items[0]["indirect"], &items[1]["match"]["line"]), (&json!(true), &json!(shop.line("script", "host"))));
+        assert_eq!(
+            (&items[0]["indirect"], &items[1]["match"]["line"]),
+            (&json!(true), &json!(shop.line("script", "host")))
+        );
 
         shop.environment("dev", None, &rows(&[("base", "http://fixed")]), &[]);
         assert_eq!(found(&mut server, &shop, json!({"variable": "host"})), ["f/inherits", "script"]);
@@ -94,7 +107,8 @@ fn a_variable_is_followed_through_values_and_inheritance() {
 fn a_credential_is_neither_shown_nor_confirmed() {
     for format in FORMATS {
         let shop = Shop::new(format);
-        let (headers, json) = (rows(&[("Authorization", "Bearer hush1")]), r#"{"user": "ann", "password": "hush2"}"#.into());
+        let (headers, json) =
+            (rows(&[("Authorization", "Bearer hush1")]), r#"{"user": "ann", "password": "hush2"}"#.into());
         shop.request("login", &Content { headers, json, ..get("http://ann:hush3@h.test/?token=hush4") });
         let mut server = shop.sandbox.bruno();
         assert_eq!(found(&mut server, &shop, json!({"query": "hush"})), [""; 0]);
@@ -110,8 +124,10 @@ fn without_a_root_every_collection_is_searched() {
     let shop = Shop::new("bru");
     shop.request("one", &get("h/needle"));
     let other = shop.sandbox.collection("deep/other", "yml");
-    shop.sandbox.write("deep/other/two.yml", "info:\n  name: needle\n  type: http\nhttp:\n  method: GET\n  url: h\n");
+    shop.sandbox
+        .write("deep/other/two.yml", "info:\n  name: needle\n  type: http\nhttp:\n  method: GET\n  url: h\n");
     let page = shop.sandbox.bruno().ok("search_requests", json!({"query": "needle"}));
-    let roots: Vec<_> = page["items"].as_array().unwrap().iter().map(|item| &item["collectionRoot"]).collect();
+    let roots: Vec<_> =
+        page["items"].as_array().unwrap().iter().map(|item| &item["collectionRoot"]).collect();
     assert_eq!(json!(roots), json!([other, shop.root]));
 }

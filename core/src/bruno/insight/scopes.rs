@@ -48,20 +48,10 @@ impl Bruno {
     }
 
     /// The folders of the workspaces whose global environments apply to a collection: the known
-    /// ones that register or hold it, and the nearest one above it, which is where `bru` looks.
+    /// ones that register it, and the nearest one above it, which is where `bru` looks.
     pub(in crate::bruno) fn workspaces_around(&self, collection: &Collection) -> Vec<Location> {
         let storage = &*self.ports.storage;
-        let own = collection.location.absolute();
-        let is_own = |path: &std::path::Path| storage.canonicalize(path).is_ok_and(|path| path == own);
-        let mut folders: Vec<Location> = Vec::new();
-        for workspace in self.workspaces() {
-            let listed = self.read_workspace(&workspace).1.map(|listing| listing.registrations);
-            if own.starts_with(workspace.folder.absolute())
-                || listed.iter().flatten().any(|entry| is_own(&entry.path))
-            {
-                folders.push(workspace.folder);
-            }
-        }
+        let folders: Vec<_> = self.workspaces_of(collection).into_iter().map(|known| known.folder).collect();
         let mut above = std::iter::successors(Some(collection.location.clone()), Location::parent);
         let nearest =
             above.find(|folder| matches!(storage.metadata(&folder.join("workspace.yml")), Ok(Some(_))));

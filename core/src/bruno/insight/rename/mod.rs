@@ -66,7 +66,7 @@ impl Bruno {
 
         let session = self.writer.begin(std::slice::from_ref(&collection.location))?;
         self.reading(&collection, |now| now.check_revision(&whole, &input.expected_revision))?;
-        let mut survey = self.survey(&collection, &*self.snapshot(&collection)?, name, new_name);
+        let mut survey = self.survey_names(&collection, &*self.snapshot(&collection)?, name, new_name);
         survey.refuse_misfits(name, new_name)?;
         for (file, model) in &globals {
             let global = Census::of(&fields(model));
@@ -113,7 +113,13 @@ impl Bruno {
         })
     }
 
-    fn survey(&self, collection: &Collection, snapshot: &Snapshot, name: &str, new_name: &str) -> Survey {
+    fn survey_names(
+        &self,
+        collection: &Collection,
+        snapshot: &Snapshot,
+        name: &str,
+        new_name: &str,
+    ) -> Survey {
         let survey = Mutex::new(Survey::default());
         self.parse_each(collection, &super::tree::all_paths(collection, snapshot), |_, path, parsed| {
             let own = parsed.as_ref().map(|parsed| Census::of(&fields(parsed.model()))).unwrap_or_default();

@@ -20,7 +20,7 @@ use crate::bruno::collection::{Collection, File, Snapshot};
 use crate::bruno::format::prune;
 use crate::ports::revisions::Revision;
 use crate::text::lines;
-use crate::{Call, Error, Result};
+use crate::{Call, Error, Location, Result};
 use digest::{Hit, Query, masked};
 
 /// The most bytes shown of a line, a name or a URL.
@@ -108,8 +108,11 @@ impl Bruno {
         let listings =
             self.workspaces().into_iter().filter_map(|workspace| self.read_workspace(&workspace).1.ok());
         let registered = listings.flat_map(|listing| listing.registrations).map(|entry| entry.path);
-        let mut collections: Vec<_> =
-            registered.filter_map(|path| self.collection(path.to_str()?).ok()).collect();
+        let discovery =
+            self.discover(self.allowed_roots().iter().map(|root| Location::trusted(root.as_path())));
+        warnings.extend(discovery.warning);
+        let paths = registered.chain(discovery.found.iter().map(Location::absolute));
+        let mut collections: Vec<_> = paths.filter_map(|path| self.collection(path.to_str()?).ok()).collect();
         collections.sort_by(|a, b| a.location.cmp(&b.location));
         collections.dedup();
         if collections.is_empty() {
