@@ -1,0 +1,95 @@
+//! What is likely to go wrong with the variables of a run, told before it starts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::selection::Selection;
+use super::values::Values;
+use crate::bruno::Bruno;
+use crate::bruno::insight::variables::{PROCESS_PREFIX, Scope, Variables, placeholders, root_of};
+use crate::{RelPath, Result};
+
+/// Looking for the nearest name is slow, and no reply has room for more.
+const MOST_UNDEFINED: usize = 20;
+
+/// What the requests of a run do with variables, taken together.
+#[derive(Default)]
+pub(super) struct Advice {
+    pub(super) used: BTreeSet<String>,
+    /// Those of them that no script of the run sets.
+    needed: BTreeSet<String>,
+    /// A warning about each variable that has one.
+    warnings: BTreeMap<String, String>,
+    pub(super) may_use_others: bool,
+}
+
+impl Advice {
+    /// `columns` are those of the data files, and `settings` the texts of proxies and certificates.
+    pub(super) fn new(bruno: &Bruno, selection: &Selection<'_>, values: &Values, columns: &[String], settings: &str) -> Self {
+        let mut variables = values.variables(bruno);
+        columns.iter().for_each(|name| variables.define(Scope::Data, "the data file", name, None));
+        let note_what_it_sets = |variables: &mut Variables, request: &RelPath| {
+            for (path, file) in selection.files_of(request) {
+                variables.add_set_by(path.as_str(), file.model());
+            }
+        };
+        selection.called.iter().chain(&selection.callable).for_each(|path| note_what_it_sets(&mut variables, path));
+
+        let mut advice = Self { may_use_others: !selection.callable.is_empty(), ..Self::default() };
+        advice.needed.extend(placeholders(settings).map(|name| root_of(&settings[name]).to_owned()));
+        advice.used = advice.needed.clone();
+        for request in selection.expected() {
+            advice.consider(selection, &variables, request);
+            note_what_it_sets(&mut variables, request);
+        }
+        advice
+    }
+
+    /// The warnings, or the keychain's failure if a request needs a secret from it.
+    pub(super) fn warnings(&self, values: &Values) -> Result<Vec<String>> {
+        let missing = || values.layers.iter().flat_map(|layer| &layer.missing);
+        let mut needed = missing().filter(|(name, _)| self.needed.contains(*name));
+        let mut warnings: Vec<String> = match &values.store_failure {
+            None => needed.map(|(_, key)| key.missing_hint()).collect(),
+            Some(failure) => match needed.next() {
+                Some((name, _)) => return Err(failure.clone().within(format!("The run uses the secret {name:?}"))),
+                None => vec![format!("{} No request names a secret, so the run went on without them.", failure.message())],
+            },
+        };
+        warnings.extend(self.warnings.values().cloned());
+        Ok(warnings)
+    }
+
+    fn consider(&mut self, selection: &Selection<'_>, variables: &Variables, request: &RelPath) {
+        let Some(chain) = selection.chain(request) else { return };
+        let in_force = variables.in_force(&chain);
+        let usage = in_force.usage();
+        for undefined in &usage.undefined {
+            let name = &undefined.name;
+            if self.warnings.contains_key(name) || self.warnings.len() >= MOST_UNDEFINED {
+                continue;
+            }
+            let effect = if undefined.is_in_script { "a script gets undefined" } else { "it is sent as it stands" };
+            let remedy = match in_force.nearest(name) {
+                Some(nearest) => format!("Did you mean {{{{{nearest}}}}}?"),
+                None if name.starts_with(PROCESS_PREFIX) => {
+                    "bru gets few of the server's variables: put it in .env, or have the user pass it on.".to_owned()
+                }
+                None => "Choose an environment that has it, or use set_variables or runtimeOverrides.".to_owned(),
+            };
+            let warning = format!("{{{{{name}}}}} in {} is undefined, so {effect}. {remedy}", undefined.source);
+            self.warnings.insert(name.clone(), warning);
+        }
+        for (name, winner) in in_force.shadowed_overrides() {
+            self.warnings.entry(name.to_owned()).or_insert_with(|| {
+                format!("The override {name:?} has no effect where {} defines that name too.", winner.source)
+            });
+        }
+        // A narrower plain variable can hide a secret, which is then not needed.
+        let is_needed = |name: &&String| {
+            in_force.set_by(name).is_none() && in_force.definitions(name).first().is_some_and(|d| d.value.is_none())
+        };
+        self.needed.extend(usage.used.iter().filter(is_needed).cloned());
+        self.used.extend(usage.used);
+        self.may_use_others |= usage.may_use_others;
+    }
+}

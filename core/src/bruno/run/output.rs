@@ -1,0 +1,96 @@
+//! Reading what `bru` prints. It is the only sign of progress, and all there is after a timeout.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use crate::RelPath;
+
+/// A request that `bru` is done with. It quotes nothing from the output, so it needs no redaction.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Finished {
+    pub(super) relative_path: RelPath,
+    /// The HTTP status, `error` or `skipped`.
+    pub(super) response: serde_json::Value,
+}
+
+/// The requests of a run by the name that `bru` prints for each.
+pub(super) struct Labels(HashMap<String, RelPath>);
+
+impl Labels {
+    pub(super) fn new<'a>(requests: impl Iterator<Item = &'a RelPath>) -> Self {
+        let label = |path: &RelPath| path.as_str().rsplit_once('.').map_or("", |(stem, _)| stem).to_owned();
+        Self(requests.map(|path| (label(path), path.clone())).collect())
+    }
+
+    /// The request whose end a line announces.
+    pub(super) fn finished(&self, line: &str) -> Option<Finished> {
+        let find = |label: &str| self.0.get(&label.replace('\\', "/")).cloned();
+        if let Some(file) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix("] Pre-request script error:")) {
+            return Some(Finished { relative_path: find(file.rsplit_once('.')?.0)?, response: "error".into() });
+        }
+        // A name may have brackets of its own, so the longest that fits counts.
+        line.rmatch_indices(" (").find_map(|(at, _)| {
+            let (label, rest) = (&line[..at], &line[at + 2..]);
+            if let Some(relative_path) = label.strip_suffix(" Skipped:").and_then(find) {
+                return Some(Finished { relative_path, response: "skipped".into() });
+            }
+            let code = rest.split(' ').next().and_then(|code| code.parse::<u16>().ok());
+            let response = match code.filter(|code| (100..1000).contains(code) && rest.ends_with(" ms")) {
+                Some(code) => code.into(),
+                None if rest.starts_with("request skipped") => "skipped".into(),
+                None => "error".into(),
+            };
+            Some(Finished { relative_path: find(label)?, response })
+        })
+    }
+
+    /// The output without the lines that repeat the report, which leaves what scripts logged.
+    pub(super) fn remarks(&self, output: &str) -> String {
+        const HEADINGS: [&str; 4] = ["Assertions", "Tests", "Pre-Request Tests", "Post-Response Tests"];
+        const ROUTINE: [&str; 13] = [
+            "   ✓ ", "   ✕ ", "┌", "│", "├", "└", "📊", "Wrote json results", "Iteration: ", "Ran all requests",
+            "Waiting for ", "Executing ", "Client certificates has",
+        ];
+        let mut after_failure = false;
+        let is_remark = |line: &&str| {
+            let is_message = std::mem::replace(&mut after_failure, line.starts_with("   ✕ ")) && line.starts_with("      ");
+            let is_routine = HEADINGS.contains(line) || ROUTINE.iter().any(|start| line.starts_with(start));
+            !(line.trim().is_empty() || is_message || is_routine || line.len() < 4096 && self.finished(line).is_some())
+        };
+        output.lines().filter(is_remark).collect::<Vec<_>>().join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn labels() -> Labels {
+        Labels::new(["a/Get.bru", "a/Get (old).bru"].map(|path| RelPath::parse(path).unwrap()).iter())
+    }
+
+    #[test]
+    fn each_way_that_a_request_ends_is_recognized() {
+        for (line, path, response) in [
+            ("a/Get (200 OK) - 12 ms", "a/Get.bru", json!(200)),
+            ("a\\Get (old) (404 Not (quite) Found) - 1 ms", "a/Get (old).bru", json!(404)),
+            ("a/Get (connect ECONNREFUSED 127.0.0.1:1)", "a/Get.bru", json!("error")),
+            ("a/Get (request skipped via pre-request script)", "a/Get.bru", json!("skipped")),
+            ("a/Get Skipped: (Prompt variables detected", "a/Get.bru", json!("skipped")),
+            ("[a/Get.bru] Pre-request script error:", "a/Get.bru", json!("error")),
+        ] {
+            assert_eq!(json!(labels().finished(line)), json!({"relativePath": path, "response": response}));
+        }
+        assert_eq!(labels().finished("other (200 OK) - 1 ms"), None);
+    }
+
+    #[test]
+    fn only_what_the_report_lacks_remains() {
+        let output = "before\na/Get (200 OK) - 1 ms\nAssertions\n   ✕ res.status: eq 1\n      expected\nafter\n\n┌─┐\n";
+        assert_eq!(labels().remarks(output), "before\nafter");
+    }
+}
