@@ -1,11 +1,49 @@
-//! Tools.
+//! The tools that send requests.
 
+use std::sync::Arc;
+
+use brukit_core::Call;
 use brukit_core::bruno::Bruno;
+use tokio::runtime::Handle;
 
+use super::RUNS;
+use crate::catalogue::Effect::{Read, Run};
 use crate::catalogue::Tool;
 
 pub(super) fn tools() -> Vec<Tool<Bruno>> {
-    Vec::new()
+    vec![
+        Tool::new(
+            "run_request",
+            Run,
+            RUNS,
+            "Send a request with bru. Gives the verdict, its cause and the response, secrets redacted. \
+             setEnvVar values last to later runs.",
+            |bruno: &Arc<Bruno>, call: &Call, input| {
+                Handle::current().block_on(bruno.run_request(call, input))
+            },
+        ),
+        Tool::new(
+            "run_folder",
+            Run,
+            RUNS,
+            "Send a folder's requests in order. Failures come first.",
+            |bruno: &Arc<Bruno>, call: &Call, input| {
+                Handle::current().block_on(bruno.run_folder(call, input))
+            },
+        ),
+        Tool::new(
+            "run_collection",
+            Run,
+            RUNS,
+            "Send all requests in order. For a long run use background, timeoutMs and get_run.",
+            |bruno: &Arc<Bruno>, call: &Call, input| {
+                Handle::current().block_on(bruno.run_collection(call, input))
+            },
+        ),
+        Tool::new("get_run", Read, RUNS, "More of a recent or running run. Sends nothing.", Bruno::get_run),
+    ]
 }
 
-pub(super) fn shutdown(_bruno: &Bruno) {}
+pub(super) fn shutdown(bruno: &Bruno) {
+    bruno.shutdown();
+}

@@ -24,7 +24,13 @@ pub(super) struct Advice {
 
 impl Advice {
     /// `columns` are those of the data files, and `settings` the texts of proxies and certificates.
-    pub(super) fn new(bruno: &Bruno, selection: &Selection<'_>, values: &Values, columns: &[String], settings: &str) -> Self {
+    pub(super) fn new(
+        bruno: &Bruno,
+        selection: &Selection<'_>,
+        values: &Values,
+        columns: &[String],
+        settings: &str,
+    ) -> Self {
         let mut variables = values.variables(bruno);
         columns.iter().for_each(|name| variables.define(Scope::Data, "the data file", name, None));
         let note_what_it_sets = |variables: &mut Variables, request: &RelPath| {
@@ -32,7 +38,11 @@ impl Advice {
                 variables.add_set_by(path.as_str(), file.model());
             }
         };
-        selection.called.iter().chain(&selection.callable).for_each(|path| note_what_it_sets(&mut variables, path));
+        selection
+            .called
+            .iter()
+            .chain(&selection.callable)
+            .for_each(|path| note_what_it_sets(&mut variables, path));
 
         let mut advice = Self { may_use_others: !selection.callable.is_empty(), ..Self::default() };
         advice.needed.extend(placeholders(settings).map(|name| root_of(&settings[name]).to_owned()));
@@ -51,8 +61,13 @@ impl Advice {
         let mut warnings: Vec<String> = match &values.store_failure {
             None => needed.map(|(_, key)| key.missing_hint()).collect(),
             Some(failure) => match needed.next() {
-                Some((name, _)) => return Err(failure.clone().within(format!("The run uses the secret {name:?}"))),
-                None => vec![format!("{} No request names a secret, so the run went on without them.", failure.message())],
+                Some((name, _)) => {
+                    return Err(failure.clone().within(format!("The run uses the secret {name:?}")));
+                }
+                None => vec![format!(
+                    "{} No request names a secret, so the run went on without them.",
+                    failure.message()
+                )],
             },
         };
         warnings.extend(self.warnings.values().cloned());
@@ -68,15 +83,20 @@ impl Advice {
             if self.warnings.contains_key(name) || self.warnings.len() >= MOST_UNDEFINED {
                 continue;
             }
-            let effect = if undefined.is_in_script { "a script gets undefined" } else { "it is sent as it stands" };
+            let effect =
+                if undefined.is_in_script { "a script gets undefined" } else { "it is sent as it stands" };
             let remedy = match in_force.nearest(name) {
                 Some(nearest) => format!("Did you mean {{{{{nearest}}}}}?"),
                 None if name.starts_with(PROCESS_PREFIX) => {
-                    "bru gets few of the server's variables: put it in .env, or have the user pass it on.".to_owned()
+                    "bru gets few of the server's variables: put it in .env, or have the user pass it on."
+                        .to_owned()
                 }
-                None => "Choose an environment that has it, or use set_variables or runtimeOverrides.".to_owned(),
+                None => {
+                    "Choose an environment that has it, or use set_variables or runtimeOverrides.".to_owned()
+                }
             };
-            let warning = format!("{{{{{name}}}}} in {} is undefined, so {effect}. {remedy}", undefined.source);
+            let warning =
+                format!("{{{{{name}}}}} in {} is undefined, so {effect}. {remedy}", undefined.source);
             self.warnings.insert(name.clone(), warning);
         }
         for (name, winner) in in_force.shadowed_overrides() {
@@ -86,7 +106,8 @@ impl Advice {
         }
         // A narrower plain variable can hide a secret, which is then not needed.
         let is_needed = |name: &&String| {
-            in_force.set_by(name).is_none() && in_force.definitions(name).first().is_some_and(|d| d.value.is_none())
+            in_force.set_by(name).is_none()
+                && in_force.definitions(name).first().is_some_and(|d| d.value.is_none())
         };
         self.needed.extend(usage.used.iter().filter(is_needed).cloned());
         self.used.extend(usage.used);

@@ -8,12 +8,38 @@ use crate::bruno::model::credentials::looks_like_credential;
 
 /// What Node needs to start, to find its way to a server and to trust it.
 const ALLOWED: [&str; 32] = [
-    "PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_*", "TZ", "TMPDIR", "TEMP", "TMP",
-    "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
-    "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "SSL_CERT_DIR",
-    "ASDF_DATA_DIR", "MISE_DATA_DIR", "NVM_DIR", "VOLTA_HOME",
-    "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERPROFILE", "USERNAME", "HOMEDRIVE", "HOMEPATH",
-    "APPDATA", "LOCALAPPDATA",
+    "PATH",
+    "HOME",
+    "USER",
+    "LOGNAME",
+    "LANG",
+    "LC_*",
+    "TZ",
+    "TMPDIR",
+    "TEMP",
+    "TMP",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+    "NODE_EXTRA_CA_CERTS",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "ASDF_DATA_DIR",
+    "MISE_DATA_DIR",
+    "NVM_DIR",
+    "VOLTA_HOME",
+    "SYSTEMROOT",
+    "SYSTEMDRIVE",
+    "WINDIR",
+    "COMSPEC",
+    "PATHEXT",
+    "USERPROFILE",
+    "USERNAME",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "APPDATA",
+    "LOCALAPPDATA",
 ];
 
 /// No configuration passes these: the first would turn off TLS checks without an opt-in, the second
@@ -28,7 +54,9 @@ pub(super) fn passed(settings: &RunSettings) -> impl Iterator<Item = &(OsString,
 /// Whether a passed variable could hold a secret, and Node can start without it.
 pub(super) fn is_withheld_while_waiting(name: &OsStr) -> bool {
     let upper = name.to_string_lossy().to_ascii_uppercase();
-    upper.ends_with("_PROXY") || looks_like_credential(&upper) || !(is_passed(name, &[]) || upper.starts_with("NODE_"))
+    upper.ends_with("_PROXY")
+        || looks_like_credential(&upper)
+        || !(is_passed(name, &[]) || upper.starts_with("NODE_"))
 }
 
 /// Adds the passed credentials, also those in the address of a proxy.
@@ -54,7 +82,8 @@ fn is_passed(name: &OsStr, further: &[String]) -> bool {
         Some(start) => name.starts_with(start),
         None => name.eq_ignore_ascii_case(pattern),
     };
-    !NEVER.into_iter().any(matches) && ALLOWED.into_iter().chain(further.iter().map(String::as_str)).any(matches)
+    !NEVER.into_iter().any(matches)
+        && ALLOWED.into_iter().chain(further.iter().map(String::as_str)).any(matches)
 }
 
 #[cfg(test)]

@@ -24,7 +24,8 @@ pub struct Cli {
 impl Cli {
     /// Whether its modules are known to load without looking at the arguments or the working folder.
     pub(super) fn can_wait(&self) -> bool {
-        let is_tried = |version: &String| ["4.0.", "4.1.", "4.2.", "4.3."].iter().any(|v| version.starts_with(v));
+        let is_tried =
+            |version: &String| ["4.0.", "4.1.", "4.2.", "4.3."].iter().any(|v| version.starts_with(v));
         self.version.as_ref().is_some_and(is_tried)
     }
 }
@@ -46,7 +47,9 @@ impl Bruno {
             (None, None) => Err(Error::new(
                 Code::CliUnavailable,
                 match &run.cli_path {
-                    Some(path) => format!("BRUNO_CLI_PATH names {}, which is not an executable file.", path.display()),
+                    Some(path) => {
+                        format!("BRUNO_CLI_PATH names {}, which is not an executable file.", path.display())
+                    }
                     None => "The Bruno CLI, bru, is not on this server's PATH.".to_owned(),
                 },
                 "Ask the user to run `bruno-mcp install-bru` or `npm install -g @usebruno/cli`, or to set \
@@ -93,7 +96,8 @@ impl Bruno {
         let storage = &self.ports.storage;
         let folder = Location::trusted(storage.canonicalize(folder).ok()?);
         let file = storage.read(&folder.join("package.json"), self.settings.file_limit).ok()??;
-        let manifest = json::read(encoding::decode(&file.bytes).ok()?).ok().filter(|m| m["name"] == PACKAGE)?;
+        let manifest =
+            json::read(encoding::decode(&file.bytes).ok()?).ok().filter(|m| m["name"] == PACKAGE)?;
         let entry = storage.canonicalize(&folder.root().join(manifest["bin"]["bru"].as_str()?)).ok()?;
         Some((entry, manifest["version"].as_str()?.to_owned()))
     }

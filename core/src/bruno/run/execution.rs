@@ -36,9 +36,17 @@ struct Prepared {
 }
 
 impl Bruno {
-    pub(super) async fn run(self: &Arc<Self>, call: &Call, root: &str, target: Target<'_>, options: &Options) -> Result<Value> {
+    pub(super) async fn run(
+        self: &Arc<Self>,
+        call: &Call,
+        root: &str,
+        target: Target<'_>,
+        options: &Options,
+    ) -> Result<Value> {
         let run = self.prepare(root, target, options)?;
-        let total = options.known_iterations().map(|count| u64::from(count) * (run.first.len() + run.targets.len()) as u64);
+        let total = options
+            .known_iterations()
+            .map(|count| u64::from(count) * (run.first.len() + run.targets.len()) as u64);
         let id = self.ports.clock.new_id().replace('-', "").chars().take(12).collect();
         let ticket = self.runs.history.admit(id, total, self.settings.run.concurrency)?;
         if options.background != Some(true) {
@@ -85,11 +93,26 @@ impl Bruno {
         hidden.add_variable("", &connection, false);
         allowlist::hide_credentials(&self.settings.run, &mut hidden);
         let Selection { first, targets, skipped, .. } = selection;
-        Ok(Prepared { cli, stage, values, hidden, timeout: options.timeout(&self.settings.run), first, targets, skipped, warnings })
+        Ok(Prepared {
+            cli,
+            stage,
+            values,
+            hidden,
+            timeout: options.timeout(&self.settings.run),
+            first,
+            targets,
+            skipped,
+            warnings,
+        })
     }
 
     /// By the time that the record has its outcome, the process and the private folder are gone.
-    async fn carry_out(self: &Arc<Self>, mut run: Prepared, ticket: Ticket, caller: Option<&dyn Caller>) -> Arc<Record> {
+    async fn carry_out(
+        self: &Arc<Self>,
+        mut run: Prepared,
+        ticket: Ticket,
+        caller: Option<&dyn Caller>,
+    ) -> Arc<Record> {
         let started = self.ports.clock.elapsed();
         let mut outcome = match run.targets.is_empty() {
             // With no target, `bru` would run all that it finds.
@@ -104,7 +127,12 @@ impl Bruno {
         self.runs.history.finish(ticket, outcome)
     }
 
-    async fn send(&self, run: &mut Prepared, record: &Record, caller: Option<&dyn Caller>) -> Result<Outcome> {
+    async fn send(
+        &self,
+        run: &mut Prepared,
+        record: &Record,
+        caller: Option<&dyn Caller>,
+    ) -> Result<Outcome> {
         let is_cancelled = || caller.is_some_and(Caller::is_cancelled);
         if is_cancelled() {
             return Err(launch::cancelled());
@@ -117,7 +145,9 @@ impl Bruno {
         let mut on_line = |line: &str| {
             if let Some(finished) = labels.finished(line) {
                 record.add_finished(finished);
-                caller.inspect(|caller| drop(record.tell_progress(*caller, 0)));
+                if let Some(caller) = caller {
+                    record.tell_progress(caller, 0);
+                }
             }
         };
         let ended = self.supervise(child, run.timeout, &is_cancelled, &mut on_line).await;
@@ -133,12 +163,15 @@ impl Bruno {
         report.iter().for_each(|report| report::hide_headers(report, &mut run.hidden));
 
         let redactor = Redactor::new(&run.hidden)?;
-        let (copy, original) = (run.stage.at(&run.stage.folder).to_string(), run.stage.original.to_string_lossy());
+        let (copy, original) =
+            (run.stage.at(&run.stage.folder).to_string(), run.stage.original.to_string_lossy());
         let reader = Reader { redactor: &redactor, folders: (&copy, &original) };
         let names = |names: Vec<&String>| names.into_iter().map(|name| redactor.key(name)).collect();
         outcome.variables_set = names(set.iter().collect());
-        outcome.variables_recalled = names(run.values.layers.iter().flat_map(|layer| &layer.recalled).collect());
-        let streams = [&ended.diagnostics, &ended.output].map(|stream| labels.remarks(&reader.message(stream)));
+        outcome.variables_recalled =
+            names(run.values.layers.iter().flat_map(|layer| &layer.recalled).collect());
+        let streams =
+            [&ended.diagnostics, &ended.output].map(|stream| labels.remarks(&reader.message(stream)));
         streams.join("\n").trim().clone_into(&mut outcome.output);
         if ended.is_cut {
             let setting = self.settings.run.output_limit.setting;
@@ -150,7 +183,8 @@ impl Bruno {
         }
         match report {
             Ok(report) => {
-                let listed: BTreeSet<&str> = run.first.iter().chain(&run.targets).map(RelPath::as_str).collect();
+                let listed: BTreeSet<&str> =
+                    run.first.iter().chain(&run.targets).map(RelPath::as_str).collect();
                 outcome.entries = reader.entries(&report, &|path| listed.contains(path));
             }
             Err(failure) => outcome.failure = Some(failure),
@@ -163,8 +197,12 @@ impl Bruno {
         let mut names = BTreeSet::new();
         for layer in &run.values.layers {
             let file = self.ports.storage.read(&run.stage.at(layer.path()), self.settings.file_limit);
-            let Some(changed) = file.ok().flatten().and_then(|file| layer.take_back(self, &file.bytes).ok()) else {
-                warnings.push("The variables that scripts set could not be read back, so later runs lack them.".to_owned());
+            let Some(changed) = file.ok().flatten().and_then(|file| layer.take_back(self, &file.bytes).ok())
+            else {
+                warnings.push(
+                    "The variables that scripts set could not be read back, so later runs lack them."
+                        .to_owned(),
+                );
                 continue;
             };
             for (name, value) in changed.into_iter().filter_map(|(name, value)| Some((name, value?))) {
@@ -178,7 +216,9 @@ impl Bruno {
     /// The notes hold what the variables file lacks: values that were replaced, or set with `setVar`.
     fn read_notes(&self, run: &mut Prepared, warnings: &mut Vec<String>) -> Result<()> {
         let notes = self.ports.storage.read(&run.stage.at(NOTES), self.settings.snapshot_byte_limit);
-        let Some(notes) = notes.map_err(|error| Error::from(error).within("What scripts set cannot be redacted"))? else {
+        let Some(notes) =
+            notes.map_err(|error| Error::from(error).within("What scripts set cannot be redacted"))?
+        else {
             let warning = "bru did not get as far as loading this server's guards. If BRUNO_CLI_PATH is a wrapper, it must pass NODE_OPTIONS on.";
             warnings.push(warning.to_owned());
             return Ok(());
@@ -196,8 +236,11 @@ impl Bruno {
     fn read_report(&self, run: &Prepared, ended: &Ended, size: &mut usize) -> Result<Value> {
         let file = self.ports.storage.read(&run.stage.at(REPORT), self.settings.run.report_limit);
         let parse = |bytes: &[u8]| {
-            let report = serde_json::from_slice(bytes).ok().or_else(|| json::read(encoding::decode(bytes).ok()?).ok());
-            report.filter(|report: &Value| report.as_array().is_some_and(|all| all.iter().all(|i| i["results"].is_array())))
+            let report =
+                serde_json::from_slice(bytes).ok().or_else(|| json::read(encoding::decode(bytes).ok()?).ok());
+            report.filter(|report: &Value| {
+                report.as_array().is_some_and(|all| all.iter().all(|i| i["results"].is_array()))
+            })
         };
         // A script's timer can keep the process alive after the run, whose report is then whole.
         if let Ok(Some(file)) = &file
@@ -215,8 +258,14 @@ impl Bruno {
             ),
             (_, Err(error)) if let Fault::TooLarge { limit } = error.fault => Error::new(
                 Code::LimitExceeded,
-                format!("The requests were sent, but their report is past the limit of {} bytes.", limit.most),
-                format!("Run fewer requests or ask for smaller responses, or have the user raise {}.", limit.setting),
+                format!(
+                    "The requests were sent, but their report is past the limit of {} bytes.",
+                    limit.most
+                ),
+                format!(
+                    "Run fewer requests or ask for smaller responses, or have the user raise {}.",
+                    limit.setting
+                ),
             )
             .with("setting", limit.setting),
             (Ending::Exited(code), file) => Error::new(
@@ -239,14 +288,24 @@ impl Prepared {
         let is_target = |entry: &Entry| targets.contains(entry.relative_path.as_str());
         let is_first = |entry: &Entry| self.first.iter().any(|path| path.as_str() == entry.relative_path);
         let entries = &mut outcome.entries;
-        outcome.has_run = entries.iter().any(|entry| entry.verdict != Verdict::Skipped && (is_target(entry) || !is_first(entry)));
+        outcome.has_run = entries
+            .iter()
+            .any(|entry| entry.verdict != Verdict::Skipped && (is_target(entry) || !is_first(entry)));
         outcome.single = entries.iter().rposition(is_target).filter(|_| targets.len() == 1);
-        let skipped = |(path, reason): (RelPath, String)| Entry { relative_path: path.to_string(), reason: Some(reason), ..Entry::default() };
+        let skipped = |(path, reason): (RelPath, String)| Entry {
+            relative_path: path.to_string(),
+            reason: Some(reason),
+            ..Entry::default()
+        };
         entries.extend(self.skipped.into_iter().map(skipped));
 
         let mut warnings = self.warnings;
         if !outcome.has_run && outcome.failure.is_none() {
-            warnings.insert(0, "Nothing ran, so the run has not passed. Check the target, the filters and any data file.".to_owned());
+            warnings.insert(
+                0,
+                "Nothing ran, so the run has not passed. Check the target, the filters and any data file."
+                    .to_owned(),
+            );
         }
         warnings.append(&mut outcome.warnings);
         warnings.extend(skip_warnings(&outcome.entries));
@@ -260,10 +319,14 @@ fn skip_warnings(entries: &[Entry]) -> impl Iterator<Item = String> {
     const NAMED: usize = 3;
     let mut by_reason = std::collections::BTreeMap::<&str, BTreeSet<&str>>::new();
     for entry in entries.iter().filter(|entry| entry.verdict == Verdict::Skipped) {
-        by_reason.entry(entry.reason.as_deref().unwrap_or_default()).or_default().insert(&entry.relative_path);
+        by_reason
+            .entry(entry.reason.as_deref().unwrap_or_default())
+            .or_default()
+            .insert(&entry.relative_path);
     }
     by_reason.into_iter().map(|(reason, paths)| {
-        let more = if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
+        let more =
+            if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
         format!("Skipped {}{more}: {reason}", paths.into_iter().take(NAMED).collect::<Vec<_>>().join(", "))
     })
 }

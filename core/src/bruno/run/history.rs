@@ -56,10 +56,18 @@ impl History {
     /// Records a new run, unless too many are running.
     pub(super) fn admit(&self, id: String, total: Option<u64>, limit: Limit) -> Result<Ticket> {
         let mut records = lock(&self.0);
-        let running: Vec<&str> = records.iter().filter(|r| r.outcome().is_none()).map(|r| r.id.as_str()).collect();
+        let running: Vec<&str> =
+            records.iter().filter(|r| r.outcome().is_none()).map(|r| r.id.as_str()).collect();
         if running.len() as u64 >= limit.most {
-            let message = format!("{} runs are under way, which is the limit that {} sets.", running.len(), limit.setting);
-            let hint = format!("Wait for one with get_run and waitMs ({}), or run a folder in one call.", running.join(", "));
+            let message = format!(
+                "{} runs are under way, which is the limit that {} sets.",
+                running.len(),
+                limit.setting
+            );
+            let hint = format!(
+                "Wait for one with get_run and waitMs ({}), or run a folder in one call.",
+                running.join(", ")
+            );
             return Err(Error::new(Code::LimitExceeded, message, hint).with("setting", limit.setting));
         }
         let record = Arc::new(Record { id, total, progress: Mutex::default(), outcome: OnceLock::new() });
@@ -88,7 +96,11 @@ impl History {
         let records = lock(&self.0);
         records.iter().find(|record| record.id == id.trim()).cloned().ok_or_else(|| {
             let known: Vec<&str> = records.iter().take(5).map(|record| record.id.as_str()).collect();
-            let latest = if known.is_empty() { "there are none".to_owned() } else { format!("the latest are {}", known.join(", ")) };
+            let latest = if known.is_empty() {
+                "there are none".to_owned()
+            } else {
+                format!("the latest are {}", known.join(", "))
+            };
             Error::new(
                 Code::NotFound,
                 format!("There is no run {:?}.", clip(id, 100)),

@@ -52,7 +52,8 @@ impl Bruno {
     pub(in crate::bruno) fn private_folder(&self) -> Result<Box<dyn PrivateFolder>> {
         let folder = self.processes.private_folder(&self.settings.run.temporary_folder);
         folder.map_err(|error| {
-            Error::from(error).with_hint("bru needs a writable temporary folder with free space. Check TMPDIR.")
+            Error::from(error)
+                .with_hint("bru needs a writable temporary folder with free space. Check TMPDIR.")
         })
     }
 

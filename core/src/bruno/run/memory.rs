@@ -43,9 +43,11 @@ impl Memory {
     pub(super) fn keep(&self, key: &Key, stored: &Map<String, Value>, changed: &[(String, Option<Value>)]) {
         let mut all = lock(&self.0);
         let place = all.iter().position(|(known, _)| known == key);
-        let mut changes = place.and_then(|place| all.remove(place)).map(|(_, changes)| changes).unwrap_or_default();
+        let mut changes =
+            place.and_then(|place| all.remove(place)).map(|(_, changes)| changes).unwrap_or_default();
         for (name, value) in changed {
-            changes.insert(name.clone(), Change { replaces: stored.get(name).cloned(), value: value.clone() });
+            changes
+                .insert(name.clone(), Change { replaces: stored.get(name).cloned(), value: value.clone() });
         }
         changes.retain(|_, change| change.value != change.replaces);
         if !changes.is_empty() {

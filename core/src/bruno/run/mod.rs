@@ -99,13 +99,20 @@ impl Bruno {
 
     /// Sends the requests of a folder in order.
     pub async fn run_folder(self: &Arc<Self>, call: &Call, input: RunFolder) -> Result<Value> {
-        let target = Target::Folder { path: &input.relative_path, is_recursive: input.recursive.unwrap_or(true) };
+        let target =
+            Target::Folder { path: &input.relative_path, is_recursive: input.recursive.unwrap_or(true) };
         self.run(call, &input.collection_root, target, &input.options).await
     }
 
     /// Sends all the requests of a collection in order.
     pub async fn run_collection(self: &Arc<Self>, call: &Call, input: RunCollection) -> Result<Value> {
-        self.run(call, &input.collection_root, Target::Folder { path: ".", is_recursive: true }, &input.options).await
+        self.run(
+            call,
+            &input.collection_root,
+            Target::Folder { path: ".", is_recursive: true },
+            &input.options,
+        )
+        .await
     }
 
     /// More of a recent or running run. Nothing is sent again.

@@ -55,7 +55,12 @@ impl Options {
     pub(super) fn check_opt_ins(&self, settings: &RunSettings) -> Result<()> {
         if self.is_developer() {
             let risk = "The developer sandbox lets scripts read any file and start programs";
-            opt_in(risk, "allowDeveloperSandbox", self.allow_developer_sandbox, settings.allow_developer_sandbox)?;
+            opt_in(
+                risk,
+                "allowDeveloperSandbox",
+                self.allow_developer_sandbox,
+                settings.allow_developer_sandbox,
+            )?;
         }
         if self.insecure == Some(true) {
             let risk = "insecure sends requests, and their secrets, to servers that are not verified";
@@ -80,10 +85,20 @@ impl Options {
     /// The flags that name no file. Each is one argument, because `bru` misreads some separate values.
     pub(super) fn flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--sandbox={}", if self.is_developer() { "developer" } else { "safe" })];
-        let switches =
-            [("--bail", self.bail), ("--insecure", self.insecure), ("--noproxy", self.no_proxy), ("--parallel", self.parallel)];
-        flags.extend(switches.iter().filter(|(_, is_on)| *is_on == Some(true)).map(|(flag, _)| (*flag).to_owned()));
-        flags.extend(self.known_iterations().filter(|&count| count > 1).map(|count| format!("--iteration-count={count}")));
+        let switches = [
+            ("--bail", self.bail),
+            ("--insecure", self.insecure),
+            ("--noproxy", self.no_proxy),
+            ("--parallel", self.parallel),
+        ];
+        flags.extend(
+            switches.iter().filter(|(_, is_on)| *is_on == Some(true)).map(|(flag, _)| (*flag).to_owned()),
+        );
+        flags.extend(
+            self.known_iterations()
+                .filter(|&count| count > 1)
+                .map(|count| format!("--iteration-count={count}")),
+        );
         flags.extend(self.delay_ms.map(|ms| format!("--delay={ms}")));
         flags
     }
@@ -118,7 +133,9 @@ fn opt_in(risk: &str, argument: &str, given: Option<bool>, is_permitted: bool) -
     let hint = match (is_permitted, given) {
         (true, Some(true)) => return Ok(()),
         (true, _) => format!("If the user accepts that, add {argument}: true."),
-        (false, _) => "This server's configuration forbids it, whatever a call says. Run without it.".to_owned(),
+        (false, _) => {
+            "This server's configuration forbids it, whatever a call says. Run without it.".to_owned()
+        }
     };
     Err(Error::new(Code::OptInRequired, format!("{risk}."), hint))
 }

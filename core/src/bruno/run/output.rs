@@ -27,8 +27,13 @@ impl Labels {
     /// The request whose end a line announces.
     pub(super) fn finished(&self, line: &str) -> Option<Finished> {
         let find = |label: &str| self.0.get(&label.replace('\\', "/")).cloned();
-        if let Some(file) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix("] Pre-request script error:")) {
-            return Some(Finished { relative_path: find(file.rsplit_once('.')?.0)?, response: "error".into() });
+        if let Some(file) =
+            line.strip_prefix('[').and_then(|rest| rest.strip_suffix("] Pre-request script error:"))
+        {
+            return Some(Finished {
+                relative_path: find(file.rsplit_once('.')?.0)?,
+                response: "error".into(),
+            });
         }
         // A name may have brackets of its own, so the longest that fits counts.
         line.rmatch_indices(" (").find_map(|(at, _)| {
@@ -50,14 +55,29 @@ impl Labels {
     pub(super) fn remarks(&self, output: &str) -> String {
         const HEADINGS: [&str; 4] = ["Assertions", "Tests", "Pre-Request Tests", "Post-Response Tests"];
         const ROUTINE: [&str; 13] = [
-            "   ✓ ", "   ✕ ", "┌", "│", "├", "└", "📊", "Wrote json results", "Iteration: ", "Ran all requests",
-            "Waiting for ", "Executing ", "Client certificates has",
+            "   ✓ ",
+            "   ✕ ",
+            "┌",
+            "│",
+            "├",
+            "└",
+            "📊",
+            "Wrote json results",
+            "Iteration: ",
+            "Ran all requests",
+            "Waiting for ",
+            "Executing ",
+            "Client certificates has",
         ];
         let mut after_failure = false;
         let is_remark = |line: &&str| {
-            let is_message = std::mem::replace(&mut after_failure, line.starts_with("   ✕ ")) && line.starts_with("      ");
+            let is_message = std::mem::replace(&mut after_failure, line.starts_with("   ✕ "))
+                && line.starts_with("      ");
             let is_routine = HEADINGS.contains(line) || ROUTINE.iter().any(|start| line.starts_with(start));
-            !(line.trim().is_empty() || is_message || is_routine || line.len() < 4096 && self.finished(line).is_some())
+            !(line.trim().is_empty()
+                || is_message
+                || is_routine
+                || line.len() < 4096 && self.finished(line).is_some())
         };
         output.lines().filter(is_remark).collect::<Vec<_>>().join("\n")
     }

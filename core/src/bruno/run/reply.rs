@@ -26,7 +26,9 @@ const FULL: Room = Room { body: PAGE, headers: 4000, checks: 12_000 };
 
 /// The reply of the call that started a run. Only a run without a report is an error.
 pub(super) fn verdict(record: &Record) -> Result<Value> {
-    let Some((outcome, failure)) = record.outcome().and_then(|outcome| Some((outcome, outcome.failure.clone()?))) else {
+    let Some((outcome, failure)) =
+        record.outcome().and_then(|outcome| Some((outcome, outcome.failure.clone()?)))
+    else {
         return Ok(overview(record, 0));
     };
     let (count, finished) = record.progress();
@@ -42,7 +44,10 @@ pub(super) fn verdict(record: &Record) -> Result<Value> {
 /// The reply of `get_run`.
 pub(super) fn part(record: &Record, input: &GetRun) -> Result<Value> {
     let from = input.cursor.as_deref().map_or(Ok(0), str::parse::<usize>).map_err(|_| {
-        Error::invalid("The cursor is not one of this run.", "Pass nextCursor unchanged, with the same other arguments.")
+        Error::invalid(
+            "The cursor is not one of this run.",
+            "Pass nextCursor unchanged, with the same other arguments.",
+        )
     })?;
     let Some(outcome) = record.outcome() else { return Ok(overview(record, from)) };
     let mut reply = json!({ "runId": record.id, "status": status(record) });
@@ -54,7 +59,9 @@ pub(super) fn part(record: &Record, input: &GetRun) -> Result<Value> {
     let only = outcome.single.or((outcome.entries.len() == 1).then_some(0));
     let index = match (input.index, &input.pointer) {
         (None, None) => return Ok(overview(record, from)),
-        (index, _) => index.or(only).ok_or_else(|| Error::invalid("pointer needs an index.", "Add the index of a result."))?,
+        (index, _) => index
+            .or(only)
+            .ok_or_else(|| Error::invalid("pointer needs an index.", "Add the index of a result."))?,
     };
     let entry = outcome.entries.get(index).ok_or_else(|| {
         let message = format!("There is no result {index}; the run has {}.", outcome.entries.len());
@@ -73,7 +80,10 @@ pub(super) fn part(record: &Record, input: &GetRun) -> Result<Value> {
 
 pub(super) fn warnings(all: &[String]) -> Value {
     let (mut shown, left) = within(PAGE / 2, all.iter().map(|warning| clipped(warning, 2 * TEXT)));
-    shown.extend((left > 0).then(|| format!("There are {left} more warnings; check_collection lists what is wrong.").into()));
+    shown
+        .extend((left > 0).then(|| {
+            format!("There are {left} more warnings; check_collection lists what is wrong.").into()
+        }));
     shown.into()
 }
 
@@ -89,7 +99,10 @@ fn overview(record: &Record, from: usize) -> Value {
     order.sort_by_key(|(index, entry)| (entry.verdict >= Verdict::Passed, Some(*index) != outcome.single));
     let shown = order.iter().skip(from).map(|&(index, entry)| match Some(index) == outcome.single {
         true => result(index, entry, SINGLE),
-        false if entry.verdict < Verdict::Passed || entry.response.as_ref().is_some_and(|r| r.status >= 400) => {
+        false
+            if entry.verdict < Verdict::Passed
+                || entry.response.as_ref().is_some_and(|r| r.status >= 400) =>
+        {
             result(index, entry, BRIEF)
         }
         false => result(index, entry, Room { body: 0, ..BRIEF }),
@@ -127,7 +140,9 @@ fn without_report(record: &Record, from: usize) -> Value {
 
 fn summary(outcome: &Outcome) -> Value {
     let count = |verdict| outcome.entries.iter().filter(|entry| entry.verdict == verdict).count();
-    let checks = |passed| outcome.entries.iter().flat_map(|entry| &entry.checks).filter(|c| c.has_passed == passed).count();
+    let checks = |passed| {
+        outcome.entries.iter().flat_map(|entry| &entry.checks).filter(|c| c.has_passed == passed).count()
+    };
     json!({
         "requests": outcome.entries.len(),
         "passed": count(Verdict::Passed),
@@ -142,7 +157,9 @@ fn summary(outcome: &Outcome) -> Value {
 
 fn add_remarks(reply: &mut Value, outcome: &Outcome) {
     reply["warnings"] = warnings(&outcome.warnings);
-    for (key, names) in [("variablesSet", &outcome.variables_set), ("variablesFromEarlierRuns", &outcome.variables_recalled)] {
+    for (key, names) in
+        [("variablesSet", &outcome.variables_set), ("variablesFromEarlierRuns", &outcome.variables_recalled)]
+    {
         if !names.is_empty() {
             let (mut shown, left) = within(2 * TEXT, names.iter().map(|name| clipped(name, TEXT)));
             shown.extend((left > 0).then(|| format!("… and {left} more").into()));
@@ -151,13 +168,15 @@ fn add_remarks(reply: &mut Value, outcome: &Outcome) {
     }
     if !outcome.output.is_empty() {
         let (text, next) = piece(&outcome.output, 0, PAGE / 5);
-        reply["output"] = [text, next.map_or("", |_| "… (get_run with output: true has the rest)")].concat().into();
+        reply["output"] =
+            [text, next.map_or("", |_| "… (get_run with output: true has the rest)")].concat().into();
     }
 }
 
 /// A result with as much of its response as `room` allows.
 fn result(index: usize, entry: &Entry, room: Room) -> Value {
-    let (failures, more) = within(room.checks, entry.checks.iter().filter(|check| !check.has_passed).map(failure));
+    let (failures, more) =
+        within(room.checks, entry.checks.iter().filter(|check| !check.has_passed).map(failure));
     let request = entry.request.as_ref().filter(|_| room.body > 0);
     let response = entry.response.as_ref().map(|response| {
         let mut shown = json!({ "status": response.status, "timeMs": response.time_ms });
@@ -171,7 +190,8 @@ fn result(index: usize, entry: &Entry, room: Room) -> Value {
             shown["body"] = body;
             if next.is_some() {
                 shown["bodyTruncated"] = true.into();
-                shown["hint"] = format!("get_run with index {index} and a pointer or cursor has the rest.").into();
+                shown["hint"] =
+                    format!("get_run with index {index} and a pointer or cursor has the rest.").into();
             }
         }
         without_nulls(shown)
@@ -199,7 +219,8 @@ fn in_full(index: usize, entry: &Entry) -> Value {
             shown["request"]["body"] = bounded(&sent.body, PAGE / 3);
         }
     }
-    let (mut passed, left) = within(PAGE / 3, entry.checks.iter().filter(|c| c.has_passed).map(|c| clipped(&c.name, TEXT)));
+    let (mut passed, left) =
+        within(PAGE / 3, entry.checks.iter().filter(|c| c.has_passed).map(|c| clipped(&c.name, TEXT)));
     passed.extend((left > 0).then(|| format!("… and {left} more").into()));
     shown["checksPassed"] = passed.into();
     shown
@@ -219,7 +240,8 @@ fn failure(check: &Check) -> Value {
 fn headers(all: &Map<String, Value>, room: usize) -> Value {
     let pairs = all.iter().map(|(name, value)| json!([clipped(name, TEXT), bounded(value, room / 4)]));
     let (pairs, left) = within(room, pairs);
-    let mut shown: Map<_, _> = pairs.iter().filter_map(|pair| Some((pair[0].as_str()?.to_owned(), pair[1].clone()))).collect();
+    let mut shown: Map<_, _> =
+        pairs.iter().filter_map(|pair| Some((pair[0].as_str()?.to_owned(), pair[1].clone()))).collect();
     shown.extend((left > 0).then(|| ("…".to_owned(), format!("{left} more").into())));
     shown.into()
 }
@@ -239,10 +261,17 @@ fn follow<'v>(body: &'v Value, pointer: &str) -> Result<&'v Value> {
                     }
                     format!("The object there has {}.", piece(&keys.join(", "), 0, TEXT).0)
                 }
-                Value::Array(elements) => format!("The list there has {} elements, which count from 0.", elements.len()),
-                _ => "There is no JSON object or list at that place. Use a shorter pointer, or a cursor.".to_owned(),
+                Value::Array(elements) => {
+                    format!("The list there has {} elements, which count from 0.", elements.len())
+                }
+                _ => "There is no JSON object or list at that place. Use a shorter pointer, or a cursor."
+                    .to_owned(),
             };
-            Error::new(Code::NotFound, format!("The body has nothing at the step {}.", clipped(step, TEXT)), hint)
+            Error::new(
+                Code::NotFound,
+                format!("The body has nothing at the step {}.", clipped(step, TEXT)),
+                hint,
+            )
         })
     })
 }

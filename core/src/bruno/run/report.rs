@@ -87,7 +87,11 @@ impl Reader<'_> {
                 false if result["skipped"] == true => return None,
                 false => self.redactor.text(&path),
             };
-            Some(Entry { relative_path, iteration: has_iterations.then_some(iteration + 1), ..self.entry(result) })
+            Some(Entry {
+                relative_path,
+                iteration: has_iterations.then_some(iteration + 1),
+                ..self.entry(result)
+            })
         };
         results(report).filter_map(entry).collect()
     }
@@ -106,11 +110,14 @@ impl Reader<'_> {
         let error = result["error"].as_str().map(|error| self.message(error));
         let (verdict, reason) = match &response {
             _ if checks.iter().any(|check| !check.has_passed) => (Verdict::Failed, error),
-            None if result["skipped"] == true => (Verdict::Skipped, Some(error.unwrap_or_else(|| self.why_skipped(result)))),
-            None => (Verdict::Error, Some(error.unwrap_or_else(|| "No response arrived.".to_owned()))),
-            Some(response) if response.status >= 400 && checks.is_empty() => {
-                (Verdict::Failed, Some(format!("The status is {}, and no assertion or test expects it.", response.status)))
+            None if result["skipped"] == true => {
+                (Verdict::Skipped, Some(error.unwrap_or_else(|| self.why_skipped(result))))
             }
+            None => (Verdict::Error, Some(error.unwrap_or_else(|| "No response arrived.".to_owned()))),
+            Some(response) if response.status >= 400 && checks.is_empty() => (
+                Verdict::Failed,
+                Some(format!("The status is {}, and no assertion or test expects it.", response.status)),
+            ),
             Some(_) => (Verdict::Passed, None),
         };
         let request = self.sent(&result["request"]).filter(|_| verdict != Verdict::Skipped);
@@ -122,7 +129,9 @@ impl Reader<'_> {
         match (text(&result["skipReason"]), said.split_once("Prompts: ")) {
             ("bail", _) => "bail ended the run at an earlier failure.".to_owned(),
             ("stopExecution", _) => "A script ended the run.".to_owned(),
-            (_, Some((_, prompts))) => format!("bru cannot ask for the prompt variables {}.", self.message(prompts)),
+            (_, Some((_, prompts))) => {
+                format!("bru cannot ask for the prompt variables {}.", self.message(prompts))
+            }
             _ if said.contains("pre-request") => "Its pre-request script skipped it.".to_owned(),
             _ => self.message(said),
         }
@@ -136,13 +145,15 @@ impl Reader<'_> {
             None => self.message(text(&check["description"])),
         };
         // Where the values are not given, the message has them as "expected <actual> to <condition>".
-        let worded = message.as_deref().and_then(|message| message.split_once("expected ")?.1.rsplit_once(" to "));
+        let worded =
+            message.as_deref().and_then(|message| message.split_once("expected ")?.1.rsplit_once(" to "));
         let given = |key: &str| check.get(key).map(|value| self.redactor.value(value));
         let literal = |shown: &str| match shown.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
             Some(quoted) => quoted.into(),
             None => serde_json::from_str(shown).unwrap_or_else(|_| shown.into()),
         };
-        let expected = |condition: &str| condition.strip_prefix("equal ").map_or_else(|| condition.into(), literal);
+        let expected =
+            |condition: &str| condition.strip_prefix("equal ").map_or_else(|| condition.into(), literal);
         Check {
             name,
             has_passed: check["status"] == "pass",
@@ -154,7 +165,8 @@ impl Reader<'_> {
 
     fn sent(&self, request: &Value) -> Option<Sent> {
         let body = &request["data"];
-        let is_file = body["0"].is_u64() || body.get("_streams").is_some() || body.get("_readableState").is_some();
+        let is_file =
+            body["0"].is_u64() || body.get("_streams").is_some() || body.get("_readableState").is_some();
         Some(Sent {
             method: self.redactor.key(text(&request["method"])),
             url: self.redactor.text(request["url"].as_str()?),
@@ -180,7 +192,10 @@ impl Reader<'_> {
                 // The names of cookies say much and give nothing away.
                 Value::Array(cookies) if name.eq_ignore_ascii_case("set-cookie") => {
                     let name_of = |cookie| text(cookie).split_once('=').map_or("", |(name, _)| name);
-                    cookies.iter().map(|cookie| format!("{}={MASK}", self.redactor.key(name_of(cookie)))).collect()
+                    cookies
+                        .iter()
+                        .map(|cookie| format!("{}={MASK}", self.redactor.key(name_of(cookie))))
+                        .collect()
                 }
                 _ if looks_like_credential(name) => MASK.into(),
                 value => self.redactor.value(value),

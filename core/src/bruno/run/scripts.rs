@@ -9,8 +9,22 @@ use crate::bruno::insight::variables::enabled_rows;
 
 /// The modules that the safe sandbox has built in, and Node's most used.
 const LIBRARIES: [&str; 16] = [
-    "ajv", "ajv-formats", "atob", "axios", "btoa", "buffer", "chai", "crypto", "crypto-js", "jsonwebtoken", "moment",
-    "nanoid", "path", "tv4", "url", "uuid",
+    "ajv",
+    "ajv-formats",
+    "atob",
+    "axios",
+    "btoa",
+    "buffer",
+    "chai",
+    "crypto",
+    "crypto-js",
+    "jsonwebtoken",
+    "moment",
+    "nanoid",
+    "path",
+    "tv4",
+    "url",
+    "uuid",
 ];
 
 /// What some scripts may need besides the files of their own request.
@@ -32,7 +46,8 @@ impl Needs {
     /// Comments count too: to copy too much only costs time.
     pub(super) fn add(&mut self, code: &str) {
         static USE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            Regex::new(r#"(?-u:\b)(runRequest|require)(?-u:\b)(?:\s*\(\s*["'`]([^"'`$\\\n]+)["'`]\s*\))?"#).ok()
+            Regex::new(r#"(?-u:\b)(runRequest|require)(?-u:\b)(?:\s*\(\s*["'`]([^"'`$\\\n]+)["'`]\s*\))?"#)
+                .ok()
         });
         for found in USE.iter().flat_map(|pattern| pattern.captures_iter(code)) {
             match (&found[1], found.get(2).map(|literal| literal.as_str())) {
@@ -54,14 +69,20 @@ pub(super) fn has_checks(model: &Value) -> bool {
         ))
         .ok()
     });
-    let calls_test =
-        |code| TOKEN.iter().flat_map(|pattern| pattern.find_iter(code)).any(|token| token.as_str().starts_with("test"));
+    let calls_test = |code| {
+        TOKEN
+            .iter()
+            .flat_map(|pattern| pattern.find_iter(code))
+            .any(|token| token.as_str().starts_with("test"))
+    };
     enabled_rows(&model["request"]["assertions"]).next().is_some() || scripts(model).any(calls_test)
 }
 
 fn scripts(model: &Value) -> impl Iterator<Item = &str> {
     let request = &model["request"];
-    [&request["script"]["req"], &request["script"]["res"], &request["tests"]].into_iter().filter_map(Value::as_str)
+    [&request["script"]["req"], &request["script"]["res"], &request["tests"]]
+        .into_iter()
+        .filter_map(Value::as_str)
 }
 
 #[cfg(test)]
@@ -80,7 +101,9 @@ mod tests {
     fn only_what_is_spelled_out_narrows_the_copy() {
         assert_eq!(needs("require('uuid'); required = 1"), Needs::default());
         assert_eq!(needs("await bru.runRequest( 'auth/log in' )").requests, ["auth/log in"]);
-        assert!(needs("bru.runRequest('a/' + name)").any_request && needs("bru.runRequest(`${a}`)").any_request);
+        assert!(
+            needs("bru.runRequest('a/' + name)").any_request && needs("bru.runRequest(`${a}`)").any_request
+        );
         assert!(needs("require('./lib')").modules && needs("require(name)").modules);
     }
 

@@ -46,7 +46,12 @@ pub(super) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(bruno: &'a Bruno, collection: &'a Collection, target: Target<'_>, options: &Options) -> Result<Self> {
+    pub(super) fn new(
+        bruno: &'a Bruno,
+        collection: &'a Collection,
+        target: Target<'_>,
+        options: &Options,
+    ) -> Result<Self> {
         let marker = RelPath::default().join(collection.format.marker_file());
         let bytes = read(bruno, collection, &marker)?.unwrap_or_default();
         let mut selection = Self {
@@ -84,17 +89,22 @@ impl<'a> Selection<'a> {
 
     /// A selected request with the settings files that it inherits from, the outermost first.
     pub(super) fn files_of(&self, request: &RelPath) -> Vec<(&RelPath, &Document)> {
-        let settings = std::iter::successors(request.parent(), RelPath::parent).map(|f| self.collection.settings_file(&f));
-        let loaded = |path: RelPath| self.documents.get_key_value(&path).and_then(|(key, file)| Some((key, file.as_ref()?)));
+        let settings = std::iter::successors(request.parent(), RelPath::parent)
+            .map(|f| self.collection.settings_file(&f));
+        let loaded = |path: RelPath| {
+            self.documents.get_key_value(&path).and_then(|(key, file)| Some((key, file.as_ref()?)))
+        };
         let mut files: Vec<_> = [request.clone()].into_iter().chain(settings).filter_map(loaded).collect();
         files.reverse();
         files
     }
 
     pub(super) fn chain(&self, request: &RelPath) -> Option<Chain<'_>> {
-        let mut files: Vec<_> = self.files_of(request).into_iter().map(|(path, file)| (path.as_str(), file.model())).collect();
+        let mut files: Vec<_> =
+            self.files_of(request).into_iter().map(|(path, file)| (path.as_str(), file.model())).collect();
         let own = files.pop()?;
-        let has_top = files.first().is_some_and(|(path, _)| *path == self.collection.format.collection_file());
+        let has_top =
+            files.first().is_some_and(|(path, _)| *path == self.collection.format.collection_file());
         let top = has_top.then(|| files.remove(0));
         Some(Chain::new(top, files, own))
     }
@@ -114,9 +124,15 @@ impl<'a> Selection<'a> {
                     let is_request = item.file().is_some_and(|file| file.kind == FileKind::Request);
                     let path = item.path().clone();
                     // The listing's error quotes nothing from the file.
-                    match item.error().cloned().map_or_else(|| if is_request { self.load(&path) } else { Ok(()) }, Err) {
+                    match item
+                        .error()
+                        .cloned()
+                        .map_or_else(|| if is_request { self.load(&path) } else { Ok(()) }, Err)
+                    {
                         Ok(()) if is_request => self.consider(path, options),
-                        Err(error) if is_request || item.file().is_none() => self.skipped.push((path, first_line(&error))),
+                        Err(error) if is_request || item.file().is_none() => {
+                            self.skipped.push((path, first_line(&error)))
+                        }
                         _ => {}
                     }
                 }
@@ -130,8 +146,12 @@ impl<'a> Selection<'a> {
         let files = self.files_of(&path);
         let Some(model) = files.last().map(|(_, own)| own.model()) else { return };
         let has_any = |wanted: &[String]| {
-            let lists = files.iter().flat_map(|(_, file)| [&file.model()["tags"], &file.model()["meta"]["tags"]]);
-            lists.filter_map(|list| list.as_array()).flatten().any(|tag| wanted.iter().any(|name| tag == name))
+            let lists =
+                files.iter().flat_map(|(_, file)| [&file.model()["tags"], &file.model()["meta"]["tags"]]);
+            lists
+                .filter_map(|list| list.as_array())
+                .flatten()
+                .any(|tag| wanted.iter().any(|name| tag == name))
         };
         let is_included = options.include_tags.as_deref().is_none_or(|tags| tags.is_empty() || has_any(tags));
         let is_excluded = options.exclude_tags.as_deref().is_some_and(has_any);
@@ -140,7 +160,8 @@ impl<'a> Selection<'a> {
         } else if matches!(text(&model["type"]), "http-request" | "graphql-request") {
             self.targets.push(path);
         } else {
-            let reason = format!("bru sends only HTTP and GraphQL requests, and this is a {}.", text(&model["type"]));
+            let reason =
+                format!("bru sends only HTTP and GraphQL requests, and this is a {}.", text(&model["type"]));
             self.skipped.push((path, reason));
         }
     }
@@ -187,7 +208,8 @@ impl<'a> Selection<'a> {
 
     /// A safe script can only load code, but a developer script can read anything.
     fn find_modules(&mut self, is_developer: bool, needs: &mut Needs) -> Result<()> {
-        let has_extension = |path: &RelPath, extensions: &[&str]| extensions.iter().any(|e| path.as_str().ends_with(e));
+        let has_extension =
+            |path: &RelPath, extensions: &[&str]| extensions.iter().any(|e| path.as_str().ends_with(e));
         let is_code = |path: &RelPath| has_extension(path, &[".js", ".cjs", ".mjs"]);
         let visit = |path: &RelPath, kind| match kind {
             _ if names::is_never_entered(path.name()) => Visit::Skip,
@@ -199,7 +221,8 @@ impl<'a> Selection<'a> {
         let limit = self.bruno.settings.snapshot_file_limit;
         let with_folders = Limit { most: limit.most.saturating_mul(2), ..limit };
         let entries = self.bruno.ports.storage.scan(&self.collection.location, with_folders, &visit)?;
-        self.modules = entries.into_iter().filter(|entry| entry.metadata.kind != Kind::Folder).map(|e| e.path).collect();
+        self.modules =
+            entries.into_iter().filter(|entry| entry.metadata.kind != Kind::Folder).map(|e| e.path).collect();
         for path in self.modules.iter().filter(|path| is_code(path)) {
             if let Ok(Some(bytes)) = read(self.bruno, self.collection, path) {
                 needs.add(&String::from_utf8_lossy(&bytes));

@@ -97,7 +97,10 @@ impl Stage {
     }
 
     fn copy_requests(&mut self, bruno: &Bruno, selection: &Selection<'_>) -> Result<()> {
-        self.write_text(self.folder.join(selection.collection.format.marker_file()), selection.config.text())?;
+        self.write_text(
+            self.folder.join(selection.collection.format.marker_file()),
+            selection.config.text(),
+        )?;
         let expected = selection.expected().map(|path| (path, true));
         let mut uploads = Vec::new();
         for (request, is_expected) in expected.chain(selection.callable.iter().map(|path| (path, false))) {
@@ -119,7 +122,8 @@ impl Stage {
                 None => Ok(bruno.ports.storage.metadata(&source).is_ok_and(|found| found.is_some())),
             };
             if !is_there.unwrap_or(false) && is_expected {
-                self.warnings.push(format!("{request} is sent without a body, because {source} cannot be read."));
+                self.warnings
+                    .push(format!("{request} is sent without a body, because {source} cannot be read."));
             }
         }
         Ok(())
@@ -131,8 +135,11 @@ impl Stage {
         let body = &model["request"]["body"];
         if body["mode"] == "multipartForm" {
             let parts = enabled_rows(&body["multipartForm"]).filter(|row| row["type"] == "file");
-            let paths = parts.filter_map(|row| row["value"].as_array()).flatten().map(|path| text(path).trim());
-            paths.filter(|path| !path.contains("{{")).try_for_each(|path| self.confine(bruno, path).map(drop))?;
+            let paths =
+                parts.filter_map(|row| row["value"].as_array()).flatten().map(|path| text(path).trim());
+            paths
+                .filter(|path| !path.contains("{{"))
+                .try_for_each(|path| self.confine(bruno, path).map(drop))?;
         }
         let files = body["file"].as_array().filter(|_| body["mode"] == "file").into_iter().flatten();
         let paths = files.filter(|row| row["selected"] == true).map(|row| text(&row["filePath"]));
@@ -141,7 +148,8 @@ impl Stage {
 
     fn copy_modules(&mut self, bruno: &Bruno, selection: &Selection<'_>, is_developer: bool) -> Result<()> {
         let collection = selection.collection;
-        let mut files: Vec<_> = selection.modules.iter().map(|path| (collection.at(path), self.folder.join(path))).collect();
+        let mut files: Vec<_> =
+            selection.modules.iter().map(|path| (collection.at(path), self.folder.join(path))).collect();
         if is_developer && !files.is_empty() {
             files.extend(self.further_module_files(bruno, selection)?);
         }
@@ -165,17 +173,27 @@ impl Stage {
     }
 
     /// The files in the other folders from which the configuration lets developer scripts load.
-    fn further_module_files(&self, bruno: &Bruno, selection: &Selection<'_>) -> Result<Vec<(Location, RelPath)>> {
+    fn further_module_files(
+        &self,
+        bruno: &Bruno,
+        selection: &Selection<'_>,
+    ) -> Result<Vec<(Location, RelPath)>> {
         let mut files = Vec::new();
-        for given in selection.config.model()["scripts"]["additionalContextRoots"].as_array().into_iter().flatten() {
-            let (Some(place), Ok(source)) = (self.place_of(text(given)), self.confine(bruno, text(given))) else { continue };
+        for given in
+            selection.config.model()["scripts"]["additionalContextRoots"].as_array().into_iter().flatten()
+        {
+            let (Some(place), Ok(source)) = (self.place_of(text(given)), self.confine(bruno, text(given)))
+            else {
+                continue;
+            };
             let visit = |path: &RelPath, _| match names::is_never_entered(path.name()) {
                 true => Visit::Skip,
                 false => Visit::Enter,
             };
             match bruno.ports.storage.scan(&source, bruno.settings.snapshot_file_limit, &visit) {
                 Err(error) if error.fault == Fault::NotFound => {}
-                entries => files.extend(entries?.iter().map(|entry| (source.join(&entry.path), place.join(&entry.path)))),
+                entries => files
+                    .extend(entries?.iter().map(|entry| (source.join(&entry.path), place.join(&entry.path)))),
             }
         }
         Ok(files)
@@ -184,7 +202,9 @@ impl Stage {
     /// Node looks for packages in every folder from the collection's upwards.
     fn link_packages(&mut self, bruno: &Bruno, collection: &Collection) {
         let places = std::iter::successors(Some(self.folder.clone()), RelPath::parent);
-        for (folder, place) in std::iter::successors(Some(collection.location.clone()), Location::parent).zip(places) {
+        for (folder, place) in
+            std::iter::successors(Some(collection.location.clone()), Location::parent).zip(places)
+        {
             let packages = folder.join("node_modules");
             if !matches!(bruno.ports.storage.metadata(&packages), Ok(None))
                 && let Err(error) = self.private.link(&place.join("node_modules"), &packages.absolute())
@@ -216,20 +236,30 @@ impl Stage {
 
     fn copy_option_files(&mut self, bruno: &Bruno, options: &Options) -> Result<()> {
         self.copy_option(bruno, "caCertPath", &options.ca_cert_path, "--cacert")?;
-        if let Some(csv) = self.copy_option(bruno, "csvFilePath", &options.csv_file_path, "--csv-file-path")? {
+        if let Some(csv) =
+            self.copy_option(bruno, "csvFilePath", &options.csv_file_path, "--csv-file-path")?
+        {
             let header = csv.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
             self.columns.extend(header.split(',').map(|name| name.trim().trim_matches('"').to_owned()));
         }
-        if let Some(text) = self.copy_option(bruno, "jsonFilePath", &options.json_file_path, "--json-file-path")? {
+        if let Some(text) =
+            self.copy_option(bruno, "jsonFilePath", &options.json_file_path, "--json-file-path")?
+        {
             let rows = parse_json("jsonFilePath", &text)?;
             let rows = rows.as_array().filter(|rows| rows.iter().all(Value::is_object)).ok_or_else(|| {
-                Error::invalid("jsonFilePath must hold a list of objects.", r#"Write one for each iteration: [{"id": 1}, {"id": 2}]."#)
+                Error::invalid(
+                    "jsonFilePath must hold a list of objects.",
+                    r#"Write one for each iteration: [{"id": 1}, {"id": 2}]."#,
+                )
             })?;
-            let names: BTreeSet<_> = rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys()).collect();
+            let names: BTreeSet<_> =
+                rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys()).collect();
             self.columns.extend(names.into_iter().cloned());
         }
         let option = "clientCertConfigPath";
-        if let Some(text) = self.copy_option(bruno, option, &options.client_cert_config_path, "--client-cert-config")? {
+        if let Some(text) =
+            self.copy_option(bruno, option, &options.client_cert_config_path, "--client-cert-config")?
+        {
             self.certificates = parse_json(option, &text)?;
             self.check_certificates(bruno).map_err(|error| error.within(option))?;
         }
@@ -245,10 +275,15 @@ impl Stage {
                 r#"Write {"enabled": true, "certs": [{"domain": "host", "type": "cert", "certFilePath": "a.pem", "keyFilePath": "a.key"}]}."#,
             )
         })?;
-        let paths = listed.iter().flat_map(|entry| ["certFilePath", "keyFilePath", "pfxFilePath"].map(|key| text(&entry[key])));
+        let paths = listed
+            .iter()
+            .flat_map(|entry| ["certFilePath", "keyFilePath", "pfxFilePath"].map(|key| text(&entry[key])));
         for path in paths.filter(|path| !path.is_empty()) {
             if path.contains("{{") {
-                return Err(Error::invalid(format!("The path {path:?} has a variable."), "Write the path out, so that it can be checked."));
+                return Err(Error::invalid(
+                    format!("The path {path:?} has a variable."),
+                    "Write the path out, so that it can be checked.",
+                ));
             }
             let file = self.confine(bruno, path)?;
             bruno.ports.storage.metadata(&file)?.ok_or_else(|| Fault::NotFound.at(&file))?;
@@ -257,13 +292,20 @@ impl Stage {
     }
 
     /// Copies the file that an option names, passes the copy with `flag`, and gives its text.
-    fn copy_option(&mut self, bruno: &Bruno, option: &str, given: &Option<String>, flag: &str) -> Result<Option<String>> {
+    fn copy_option(
+        &mut self,
+        bruno: &Bruno,
+        option: &str,
+        given: &Option<String>,
+        flag: &str,
+    ) -> Result<Option<String>> {
         let Some(given) = given else { return Ok(None) };
         let read = || -> Result<String> {
             let file = self.confine(bruno, given)?;
             let contents = bruno.ports.storage.read(&file, bruno.settings.file_limit)?;
             let bytes = contents.ok_or_else(|| Fault::NotFound.at(&file))?.bytes;
-            let text = encoding::decode(&bytes).map_err(|cause| Error::parse(&file, &cause.without_excerpt()))?;
+            let text =
+                encoding::decode(&bytes).map_err(|cause| Error::parse(&file, &cause.without_excerpt()))?;
             Ok(text.trim_start_matches(BOM).to_owned())
         };
         let text = read().map_err(|error| error.within(option))?;

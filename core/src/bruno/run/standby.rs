@@ -46,7 +46,9 @@ impl Bruno {
             return;
         }
         let mut command = self.command(cli, ("BRUKIT_WAIT", "1"));
-        command.environment.retain(|(name, _)| name == "BRUKIT_WAIT" || !allowlist::is_withheld_while_waiting(name));
+        command
+            .environment
+            .retain(|(name, _)| name == "BRUKIT_WAIT" || !allowlist::is_withheld_while_waiting(name));
         command.folder = Some(self.settings.run.temporary_folder.clone());
         command.takes_input = true;
         let Ok(child) = self.processes.spawn(command).await else { return };

@@ -47,7 +47,8 @@ impl Values {
     pub(super) fn new(bruno: &Bruno, selection: &Selection<'_>, options: &Options) -> Result<Self> {
         let collection = selection.collection;
         let overrides = options.runtime_overrides.clone().unwrap_or_default();
-        let mut values = Self { layers: Vec::new(), overrides, dotenv: None, store_failure: None, warnings: Vec::new() };
+        let mut values =
+            Self { layers: Vec::new(), overrides, dotenv: None, store_failure: None, warnings: Vec::new() };
         if let Some(name) = &options.global_environment {
             let folder = workspace_of(bruno, collection)?.folder;
             let environment = bruno.environment(&Owner::workspace(&folder), name);
@@ -86,7 +87,11 @@ impl Values {
                 };
                 variables.define(scope, source, name, is_known.then(|| value.clone()));
             }
-            variables.add_environment(Scope::Environment, &source, &json!({ "externalSecrets": layer.external_secrets }));
+            variables.add_environment(
+                Scope::Environment,
+                &source,
+                &json!({ "externalSecrets": layer.external_secrets }),
+            );
         }
         for (name, _) in allowlist::passed(&bruno.settings.run) {
             variables.add_process_name("the process environment", &name.to_string_lossy());
@@ -124,16 +129,28 @@ impl Values {
     /// Adds a value that a variable had during the run, if a script set it and it is a credential.
     pub(super) fn hide_if_set(&self, name: &str, value: &Value, hidden: &mut Hidden) {
         if self.layers.iter().all(|layer| layer.given.get(name) != Some(value)) {
-            hidden.add_variable(name, value, self.layers.iter().any(|layer| layer.secrets.contains_key(name)));
+            hidden.add_variable(
+                name,
+                value,
+                self.layers.iter().any(|layer| layer.secrets.contains_key(name)),
+            );
         }
     }
 
-    fn choose_environment(&mut self, bruno: &Bruno, selection: &Selection<'_>, options: &Options) -> Result<Option<Environment>> {
+    fn choose_environment(
+        &mut self,
+        bruno: &Bruno,
+        selection: &Selection<'_>,
+        options: &Options,
+    ) -> Result<Option<Environment>> {
         let owner = Owner::collection(&selection.collection.location, selection.collection.format);
         if let Some(name) = &options.environment {
             return bruno.environment(&owner, name).map(Some);
         }
-        let Some(name) = selection.config.model()["presets"]["defaultEnvironment"].as_str().filter(|name| !name.is_empty()) else {
+        let Some(name) = selection.config.model()["presets"]["defaultEnvironment"]
+            .as_str()
+            .filter(|name| !name.is_empty())
+        else {
             return Ok(None);
         };
         let environment = bruno.environment(&owner, name);
@@ -146,7 +163,8 @@ impl Values {
 
     fn add(&mut self, owner: &Location, is_global: bool, environment: Option<Environment>) {
         let variables = || environment.iter().flat_map(|environment| &environment.variables);
-        let secrets: BTreeMap<_, _> = variables().filter_map(|v| Some((v.name.clone(), v.secret.clone()?))).collect();
+        let secrets: BTreeMap<_, _> =
+            variables().filter_map(|v| Some((v.name.clone(), v.secret.clone()?))).collect();
         self.warnings.extend(environment.iter().flat_map(|environment| environment.warnings.clone()));
         self.layers.push(Layer {
             key: (owner.clone(), is_global, environment.as_ref().map(|environment| environment.name.clone())),
@@ -155,7 +173,9 @@ impl Values {
             missing: secrets.clone(),
             secrets,
             recalled: Vec::new(),
-            external_secrets: environment.filter(|_| !is_global).and_then(|environment| environment.external_secrets),
+            external_secrets: environment
+                .filter(|_| !is_global)
+                .and_then(|environment| environment.external_secrets),
         });
     }
 
@@ -164,8 +184,13 @@ impl Values {
         match secrets.into_iter().find(|(name, _)| self.overrides.contains_key(*name)) {
             None => Ok(()),
             Some((name, key)) => Err(Error::invalid(
-                format!("runtimeOverrides names {name:?}, which is a secret, and overrides are not kept secret."),
-                format!("Leave it out. To change the value, use set_secret or ask the user to run: {}", key.set_command()),
+                format!(
+                    "runtimeOverrides names {name:?}, which is a secret, and overrides are not kept secret."
+                ),
+                format!(
+                    "Leave it out. To change the value, use set_secret or ask the user to run: {}",
+                    key.set_command()
+                ),
             )),
         }
     }
@@ -197,7 +222,8 @@ impl Values {
             bytes => bytes?,
         };
         if let Some(bytes) = bytes {
-            let text = encoding::decode(&bytes).map_err(|cause| Error::parse(".env", &cause.without_excerpt()))?;
+            let text =
+                encoding::decode(&bytes).map_err(|cause| Error::parse(".env", &cause.without_excerpt()))?;
             self.dotenv = Some((text.to_owned(), dotenv::parse(text)));
         }
         Ok(())
@@ -211,7 +237,11 @@ impl Layer {
 
     /// Where its file is in the private folder. A global one lies in a workspace of its own.
     pub(super) fn path(&self) -> RelPath {
-        RelPath::default().join(if self.is_global() { "workspace/environments/global.yml" } else { "no-environment.json" })
+        RelPath::default().join(if self.is_global() {
+            "workspace/environments/global.yml"
+        } else {
+            "no-environment.json"
+        })
     }
 
     /// No row is marked secret, because `bru` drops the value of such a row when it reads YAML or
@@ -227,7 +257,8 @@ impl Layer {
             };
             json!({ "name": name, "value": value })
         };
-        let mut file = json!({ "name": self.key.2, "variables": self.given.iter().map(row).collect::<Value>() });
+        let mut file =
+            json!({ "name": self.key.2, "variables": self.given.iter().map(row).collect::<Value>() });
         if let Some(external) = &self.external_secrets {
             file["externalSecrets"] = external.clone();
         }
@@ -239,14 +270,24 @@ impl Layer {
         let label = "The variables file";
         let model = match bytes == self.file().as_bytes() {
             true => return Ok(Vec::new()),
-            false if self.is_global() => Document::parse(Format::Yml, FileKind::Environment, label, bytes)?.model().clone(),
-            false => encoding::decode(bytes).and_then(json::read).map_err(|cause| Error::parse(label, &cause))?,
+            false if self.is_global() => {
+                Document::parse(Format::Yml, FileKind::Environment, label, bytes)?.model().clone()
+            }
+            false => {
+                encoding::decode(bytes).and_then(json::read).map_err(|cause| Error::parse(label, &cause))?
+            }
         };
         let value_of = |row: &Value| row.get("value").cloned().unwrap_or_else(|| "".into());
-        let left: BTreeMap<_, _> = enabled_rows(&model["variables"]).map(|row| (text(&row["name"]), value_of(row))).collect();
-        let deleted = self.given.keys().filter(|name| !left.contains_key(name.as_str())).map(|name| (name.clone(), None));
+        let left: BTreeMap<_, _> =
+            enabled_rows(&model["variables"]).map(|row| (text(&row["name"]), value_of(row))).collect();
+        let deleted = self
+            .given
+            .keys()
+            .filter(|name| !left.contains_key(name.as_str()))
+            .map(|name| (name.clone(), None));
         let set = left.iter().filter(|(name, value)| self.given.get(**name) != Some(value));
-        let changed: Vec<_> = set.map(|(name, value)| ((*name).to_owned(), Some(value.clone()))).chain(deleted).collect();
+        let changed: Vec<_> =
+            set.map(|(name, value)| ((*name).to_owned(), Some(value.clone()))).chain(deleted).collect();
         bruno.runs.memory.keep(&self.key, &self.stored, &changed);
         Ok(changed)
     }
@@ -256,7 +297,8 @@ impl Layer {
 fn workspace_of(bruno: &Bruno, collection: &Collection) -> Result<Workspace> {
     let root = collection.location.absolute();
     let has_it = |workspace: &Workspace| {
-        let mut registered = bruno.read_workspace(workspace).1.into_iter().flat_map(|listing| listing.registrations);
+        let mut registered =
+            bruno.read_workspace(workspace).1.into_iter().flat_map(|listing| listing.registrations);
         registered.any(|entry| bruno.ports.storage.canonicalize(&entry.path).is_ok_and(|path| path == root))
             || root.starts_with(workspace.folder.absolute())
     };

@@ -23,7 +23,6 @@ const SHORTEST_SETTING: usize = 8;
 /// Folding drops characters, so what is left of a value has to be longer to count.
 const SHORTEST_FOLDED: usize = 6;
 
-
 /// The values to hide, each with whether it counts only as a whole word.
 #[derive(Clone, Default)]
 pub(super) struct Hidden(BTreeMap<String, bool>);
@@ -46,8 +45,9 @@ impl Hidden {
                 Value::String(text) if is_secret => self.add_secret(without_scheme(text)),
                 Value::Number(number) if is_secret => self.add_secret(&number.to_string()),
                 Value::Array(elements) => pending.extend(elements.iter().map(|element| (element, is_secret))),
-                Value::Object(members) => pending
-                    .extend(members.iter().map(|(key, member)| (member, is_secret || looks_like_credential(key)))),
+                Value::Object(members) => pending.extend(
+                    members.iter().map(|(key, member)| (member, is_secret || looks_like_credential(key))),
+                ),
                 _ => {}
             }
         }
@@ -66,15 +66,19 @@ impl Hidden {
                 "cookie" => cookies(usize::MAX).collect(),
                 _ => vec![without_scheme(line)],
             };
-            let telling = |text: &&str| text.len() >= SHORTEST_SETTING && !text.contains("{{") && !text.contains(MASK);
+            let telling =
+                |text: &&str| text.len() >= SHORTEST_SETTING && !text.contains("{{") && !text.contains(MASK);
             credentials.into_iter().filter(telling).for_each(|text| self.add_secret(text));
         }
     }
 
     fn add(&mut self, value: &str, shortest: usize) {
         // A URL ends at `#`, so the start of such a value comes back alone.
-        let before_fragment = value.split_once('#').map(|(start, _)| start).filter(|s| s.len() >= SHORTEST_FOLDED);
-        for text in [value, value.trim()].into_iter().chain(before_fragment).filter(|text| !text.trim().is_empty()) {
+        let before_fragment =
+            value.split_once('#').map(|(start, _)| start).filter(|s| s.len() >= SHORTEST_FOLDED);
+        for text in
+            [value, value.trim()].into_iter().chain(before_fragment).filter(|text| !text.trim().is_empty())
+        {
             *self.0.entry(text.to_owned()).or_insert(true) &= text.len() < shortest;
         }
     }
@@ -117,7 +121,11 @@ impl Redactor {
         let mut builder = AhoCorasick::builder();
         builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
         let too_much = |_| {
-            Error::new(Code::LimitExceeded, "The secrets are too large to redact.", "Keep large values in files.")
+            Error::new(
+                Code::LimitExceeded,
+                "The secrets are too large to redact.",
+                "Keep large values in files.",
+            )
         };
         Ok(Self {
             exact: builder.build(patterns.iter().map(|(text, _)| text)).map_err(too_much)?,
@@ -142,7 +150,9 @@ impl Redactor {
             Value::String(text) => self.text(text).into(),
             Value::Number(number) if self.text(&number.to_string()).contains(MASK) => MASK.into(),
             Value::Array(elements) => elements.iter().map(|element| self.value(element)).collect(),
-            Value::Object(members) => members.iter().map(|(key, member)| (self.key(key), self.value(member))).collect(),
+            Value::Object(members) => {
+                members.iter().map(|(key, member)| (self.key(key), self.value(member))).collect()
+            }
             other => other.clone(),
         }
     }
@@ -171,7 +181,9 @@ impl Redactor {
             let (before, after) = (&bytes[..found.start()], &bytes[found.end()..]);
             match self.rules[found.pattern()] {
                 Rule::Anywhere => push(spans, found.range()),
-                Rule::WholeWord if with_short_values && stands_alone(before, after) => push(spans, found.range()),
+                Rule::WholeWord if with_short_values && stands_alone(before, after) => {
+                    push(spans, found.range())
+                }
                 Rule::WholeWord => {}
                 Rule::Base64 => {
                     let lead = before.iter().rev().take(1).take_while(in_base64).count();
@@ -202,7 +214,11 @@ impl Redactor {
     }
 
     /// The start of a value just before an ellipsis, and the end of one just after it.
-    fn fragments_around<'a>(&'a self, folded: &'a [u8], cut: Range<usize>) -> impl Iterator<Item = Range<usize>> + 'a {
+    fn fragments_around<'a>(
+        &'a self,
+        folded: &'a [u8],
+        cut: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
         let (before, after) = (&folded[..cut.start], &folded[cut.end..]);
         self.folded_values.iter().flat_map(move |value| {
             let lengths = |room: usize| (SHORTEST_SECRET..=value.len().min(room)).rev();
@@ -230,5 +246,7 @@ fn stands_alone(before: &[u8], after: &[u8]) -> bool {
         [.., b'0'..=b'9', b'.'] => false,
         [.., last] => !last.is_ascii_alphanumeric(),
     };
-    starts && !matches!(after, [b'.', b'0'..=b'9', ..]) && !after.first().is_some_and(u8::is_ascii_alphanumeric)
+    starts
+        && !matches!(after, [b'.', b'0'..=b'9', ..])
+        && !after.first().is_some_and(u8::is_ascii_alphanumeric)
 }

@@ -36,7 +36,10 @@ pub(super) fn base64(value: &str) -> BTreeSet<String> {
         let bytes = [&[0; 2][..lead], value.as_bytes()].concat();
         let own = (lead * 8).div_ceil(6)..bytes.len() * 8 / 6;
         if own.len() >= 4 {
-            forms.extend([STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|engine| engine.encode(&bytes)[own.clone()].to_owned()));
+            forms.extend(
+                [STANDARD_NO_PAD, URL_SAFE_NO_PAD]
+                    .map(|engine| engine.encode(&bytes)[own.clone()].to_owned()),
+            );
         }
     }
     forms
@@ -101,7 +104,10 @@ fn decoded(bytes: &[u8], at: usize) -> Option<(u8, usize)> {
     loop {
         let inner = match byte {
             b'%' => hex(bytes, next, 2).and_then(|code| Some((u8::try_from(code).ok()?, 2))),
-            b'&' => ENTITIES.iter().find(|(name, _)| bytes[next..].starts_with(name)).map(|(name, b)| (*b, name.len())),
+            b'&' => ENTITIES
+                .iter()
+                .find(|(name, _)| bytes[next..].starts_with(name))
+                .map(|(name, b)| (*b, name.len())),
             _ => None,
         };
         let Some((inner, length)) = inner else { return Some((byte, next)) };

@@ -32,14 +32,23 @@ fn every_escaped_spelling_is_masked_and_its_surroundings_stay() {
 
 #[test]
 fn quotes_at_the_ends_of_a_value_go_with_it() {
-    let report = json!(["pin=two+words%2B1%26%22q%22", "?pin=two%20words%2B1%26%22q%22", "{\"pin\":\"two words+1&\\\"q\\\"\"}"]);
-    assert_eq!(hiding("two words+1&\"q\"").value(&report), json!(["pin=********", "?pin=********", "{\"pin\":\"********\"}"]));
+    let report = json!([
+        "pin=two+words%2B1%26%22q%22",
+        "?pin=two%20words%2B1%26%22q%22",
+        "{\"pin\":\"two words+1&\\\"q\\\"\"}"
+    ]);
+    assert_eq!(
+        hiding("two words+1&\"q\"").value(&report),
+        json!(["pin=********", "?pin=********", "{\"pin\":\"********\"}"])
+    );
 }
 
 #[test]
 fn a_value_of_several_lines_is_found_however_they_are_joined() {
     let redactor = hiding("first-line\r\nsecond-line\n");
-    for spelling in ["first-linesecond-line", "first-line\\r\\n' +\n    'second-line", "first-line%0Asecond-line"] {
+    for spelling in
+        ["first-linesecond-line", "first-line\\r\\n' +\n    'second-line", "first-line%0Asecond-line"]
+    {
         assert_eq!(redactor.text(&format!("<{spelling}>")), "<********>");
     }
 }
@@ -86,9 +95,9 @@ fn names_decide_which_variables_and_headers_are_hidden() {
     hidden.add_header("Authorization", &json!("Bearer header-value"));
     hidden.add_header("Accept", &json!("application/json"));
     assert_eq!(
-        Redactor::new(&hidden)
-            .unwrap()
-            .text("user-number-one nested-value Lisbon cookie-value /long/enough header-value application/json"),
+        Redactor::new(&hidden).unwrap().text(
+            "user-number-one nested-value Lisbon cookie-value /long/enough header-value application/json"
+        ),
         "user-number-one ******** Lisbon ******** /long/enough ******** application/json"
     );
 }
