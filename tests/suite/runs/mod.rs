@@ -1,1 +1,195 @@
-//! Tests.
+//! Runs with the real `bru`, against loopback servers. Starting it is slow, so each run checks much.
+
+mod copy;
+mod finding;
+#[cfg(target_os = "linux")]
+mod lifetime;
+mod options;
+#[cfg(target_os = "linux")]
+mod secrets;
+mod tls;
+mod verdict;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use brukit_tests::{Api, Received, Response, Sandbox, Server, Tree, bru, tree};
+use serde_json::{Value, json};
+
+/// Each format and each version once.
+const PAIRS: [(&str, &str); 2] = [("bru", "4.0.0"), ("yml", "4.3.0")];
+/// The other two combinations.
+const CROSSED: [(&str, &str); 2] = [("bru", "4.3.0"), ("yml", "4.0.0")];
+
+/// The collection `shop` with the environment `dev`, whose `base` is a loopback server.
+struct Shop {
+    server: Server,
+    api: Api,
+    format: &'static str,
+    version: &'static str,
+    root: PathBuf,
+    sandbox: Sandbox,
+}
+
+impl Shop {
+    fn new(pair: (&'static str, &'static str)) -> Self {
+        Self::with(pair, Api::start(respond), |_| {})
+    }
+
+    fn with((format, version): (&'static str, &'static str), api: Api, configure: impl FnOnce(&mut Command)) -> Self {
+        let sandbox = Sandbox::new();
+        let root = sandbox.collection("shop", format);
+        let mut command = sandbox.bruno_command();
+        configure(command.env("BRUNO_CLI_PATH", bru(version)));
+        let mut shop = Self { server: Server::start(&mut command), api, format, version, root, sandbox };
+        shop.ok("create_environment", json!({"name": "dev", "variables": {"base": shop.api.url()}}));
+        shop
+    }
+
+    /// Ends the server and starts another.
+    fn restart(&mut self, configure: impl FnOnce(&mut Command)) {
+        let mut command = self.sandbox.bruno_command();
+        configure(command.env("BRUNO_CLI_PATH", bru(self.version)));
+        self.server = Server::start(&mut command);
+    }
+
+    /// Adds a GET of `/<path>`, with the members of `request` on top. `tags` and `type` go to the item.
+    fn add(&mut self, path: &str, mut request: Value) {
+        let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
+        let members = request.as_object_mut().unwrap();
+        members.entry("url").or_insert(format!("{{{{base}}}}/{path}").into());
+        let mut item: Value = ["tags", "type"].iter().filter_map(|key| members.shift_remove_entry(*key)).collect();
+        item["request"] = request;
+        self.ok("create_request", json!({"parentPath": parent, "name": name, "item": item}));
+    }
+
+    fn file(&self, path: &str) -> String {
+        format!("{path}.{}", self.format)
+    }
+
+    fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        self.sandbox.write(format!("shop/{path}"), contents)
+    }
+
+    #[track_caller]
+    fn ok(&mut self, tool: &str, mut arguments: Value) -> Value {
+        arguments["collectionRoot"] = json!(self.root);
+        self.server.ok(tool, arguments)
+    }
+
+    #[track_caller]
+    fn set_variables(&mut self, variables: Value) {
+        let revision = self.ok("get_environment", json!({"environment": "dev"}))["revision"].take();
+        self.ok("set_variables", json!({"environment": "dev", "expectedRevision": revision, "variables": variables}));
+    }
+
+    /// The tool and the arguments that run `target` in `dev`: `.`, `folder/` or a request without its extension.
+    fn call_for(&self, target: &str, mut options: Value) -> (&'static str, Value) {
+        options["collectionRoot"] = json!(self.root);
+        options.as_object_mut().unwrap().entry("environment").or_insert("dev".into());
+        let (tool, path) = match target.strip_suffix('/') {
+            _ if target == "." => return ("run_collection", options),
+            Some(folder) => ("run_folder", folder.to_owned()),
+            None => ("run_request", self.file(target)),
+        };
+        options["relativePath"] = path.into();
+        (tool, options)
+    }
+
+    /// Runs to the end, and checks that the run left the user's files alone and none of its own.
+    #[track_caller]
+    fn run(&mut self, target: &str, options: Value) -> Value {
+        let (tool, arguments) = self.call_for(target, options);
+        let before = tree(&self.sandbox.path("."));
+        let reply = self.server.ok(tool, arguments);
+        assert!(tree(&self.sandbox.path(".")) == before, "the run changed a file");
+        self.assert_no_private_folder();
+        reply
+    }
+
+    #[track_caller]
+    fn passes(&mut self, target: &str, options: Value) -> Value {
+        let reply = self.run(target, options);
+        assert_eq!(reply["status"], "passed", "{} with {}: {reply:#}", self.format, self.version);
+        reply
+    }
+
+    #[track_caller]
+    fn fails(&mut self, code: &str, target: &str, options: Value) -> Value {
+        let (tool, arguments) = self.call_for(target, options);
+        let error = self.server.fails(code, tool, arguments);
+        self.assert_no_private_folder();
+        error
+    }
+
+    fn begin(&mut self, target: &str, options: Value) -> u64 {
+        let (tool, arguments) = self.call_for(target, options);
+        self.server.begin(tool, arguments)
+    }
+
+    #[track_caller]
+    fn get_run(&mut self, run: &Value, mut arguments: Value) -> Value {
+        arguments["runId"] = run["runId"].clone();
+        self.server.ok("get_run", arguments)
+    }
+
+    /// The result of a request in a reply.
+    #[track_caller]
+    fn result<'a>(&self, reply: &'a Value, path: &str) -> &'a Value {
+        let found = reply["results"].as_array().unwrap().iter().find(|result| result["relativePath"] == self.file(path));
+        found.unwrap_or_else(|| panic!("no result for {path}: {reply:#}"))
+    }
+
+    /// The paths and queries that arrived since the last look.
+    fn urls(&self) -> Vec<String> {
+        self.api.take().into_iter().map(|request| request.url).collect()
+    }
+
+    fn temporary_folder(&self) -> PathBuf {
+        self.sandbox.top().join("tmp")
+    }
+
+    fn temporary_files(&self) -> Tree {
+        tree(&self.temporary_folder())
+    }
+
+    fn has_private_folder(&self) -> bool {
+        self.temporary_folder().read_dir().unwrap().next().is_some()
+    }
+
+    #[track_caller]
+    fn assert_no_private_folder(&self) {
+        assert!(!self.has_private_folder(), "{:?}", self.temporary_files().keys());
+    }
+
+    fn audit(&self) -> Vec<Value> {
+        let log = std::fs::read_to_string(self.sandbox.state().join("bruno-audit.jsonl")).unwrap();
+        let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        lines.filter(|line| line["tool"].as_str().unwrap().starts_with("run_")).collect()
+    }
+}
+
+fn respond(request: &Received) -> Response {
+    match request.url.split('?').next().unwrap().rsplit('/').next().unwrap() {
+        "rejected" => Response::json(422, &json!({"reason": "isbn must have 13 digits"})),
+        "large" => Response::json(200, &json!({"rows": (0..3000).map(|id| json!({"id": id, "é": "\"x\""})).collect::<Value>()})),
+        "login" => {
+            let mut response = Response::json(200, &json!({"token": "issued-by-login", "ticket": "only-in-this-run", "id": 1}));
+            response.headers.push(("Set-Cookie".into(), "sid=cookie-from-login; Path=/".into()));
+            response
+        }
+        _ => Response::json(200, &request.to_json()),
+    }
+}
+
+fn rows(pairs: &[(&str, &str)]) -> Value {
+    pairs.iter().map(|(name, value)| json!({"name": name, "value": value})).collect()
+}
+
+#[track_caller]
+fn assert_mentions(value: &Value, parts: &[&str]) {
+    let text = value.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in {value:#}");
+    }
+}

@@ -1,0 +1,146 @@
+//! A secret reaches the server and nothing else.
+
+use base64::Engine;
+use brukit_tests::{Api, Keyring, tree};
+use serde_json::{Value, json};
+
+use super::lifetime::processes;
+use super::{CROSSED, PAIRS, Shop, assert_mentions, respond, rows};
+
+/// Each run of letters and digits is a canary of its own, since no encoding but Base64 changes it.
+const SECRET: &str = "Qz7first/Wx8second+Ev9third&Rt1fourth \"Yu2fifth\"\\Io3sixth";
+const LINES: &str = "Pa4seventh\nSd5eighth";
+
+fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring) -> Shop {
+    Shop::with(pair, Api::start(respond), |command| {
+        command.envs([keyring.variable()]).env("BRUKIT_LOG_LEVEL", "debug");
+    })
+}
+
+fn set_secret(shop: &mut Shop, name: &str, value: &str) {
+    let revision = shop.ok("get_environment", json!({"environment": "dev"}))["revision"].take();
+    shop.ok("set_secret", json!({"environment": "dev", "expectedRevision": revision, "name": name, "value": value}));
+}
+
+/// The reply and all that `get_run` has.
+fn everything_about(shop: &mut Shop, reply: &Value) -> String {
+    let count = reply["summary"]["requests"].as_u64().unwrap();
+    let parts = (0..count).map(|index| json!({"index": index})).chain([json!({"output": true})]);
+    parts.fold(reply.to_string(), |all, part| all + &shop.get_run(reply, part).to_string())
+}
+
+#[track_caller]
+fn assert_hidden(text: &str, secrets: &[&str]) {
+    let canaries = secrets.iter().flat_map(|secret| secret.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
+    for canary in canaries.filter(|canary| !canary.is_empty()) {
+        let place = text.find(canary).map(|at| &text[text.floor_char_boundary(at.saturating_sub(200))..text.ceil_char_boundary(at + 100)]);
+        assert_eq!(place, None, "{canary} leaked");
+    }
+}
+
+#[test]
+fn a_secret_is_sent_and_comes_back_in_no_form() {
+    for pair in PAIRS.into_iter().chain(CROSSED) {
+        let keyring = Keyring::start();
+        let mut shop = with_keyring(pair, &keyring);
+        set_secret(&mut shop, "desk", SECRET);
+        set_secret(&mut shop, "lines", LINES);
+        shop.write(".env", "VENDOR=Fg6ninth\n");
+        let script = "const s = bru.getEnvVar('desk'); console.log(s, { s }, JSON.stringify({ s }), btoa('me:' + s)); \
+                      console.error({ lines: bru.getEnvVar('lines').repeat(5) }); bru.setCollectionVar('kept', s); bru.setEnvVar('copy', s);";
+        let headers = rows(&[("X-Desk", "{{desk}}"), ("X-Lines", "{{lines}}"), ("X-Vendor", "{{process.env.VENDOR}}")]);
+        shop.add("header", json!({"headers": headers, "script": {"req": script}}));
+        shop.add("encoded", json!({"url": "{{base}}/?q={{desk}}"}));
+        shop.add("plain", json!({"url": "{{base}}/?q={{desk}}"}));
+        let plain = shop.sandbox.read(format!("shop/{}", shop.file("plain")));
+        shop.write(&shop.file("plain"), plain.replace("encodeUrl: true", "encodeUrl: false"));
+        shop.add("form", json!({"method": "POST", "body": {"formUrlEncoded": rows(&[("q", "{{desk}}")])}}));
+        shop.add("json", json!({"method": "POST", "body": {"json": "{\"q\": \"{{desk}}\"}"}}));
+        let logs_header = "console.log(req.getHeaders(), res.body.headers.authorization)";
+        shop.add("basic", json!({"auth": {"basic": {"username": "me", "password": "{{desk}}"}}, "script": {"res": logs_header}}));
+        let tests = "test('cut', () => expect('Bearer ' + bru.getEnvVar('desk')).to.equal('x')); throw new Error(bru.getEnvVar('desk'))";
+        shop.add("checks", json!({"headers": rows(&[("X-Desk", "{{desk}}")]), "assertions": rows(&[("res.body.headers['x-desk']", "eq other")]), "tests": tests}));
+        shop.add("graphql", json!({"type": "graphql-request", "method": "POST", "body": {"graphql": {"query": "{ a }", "variables": "{\"q\": {{desk}}}"}}}));
+
+        let before = tree(&shop.sandbox.path("."));
+        let id = shop.begin(".", json!({"delayMs": 100}));
+        shop.server.wait_for(|message| message["method"] == "notifications/progress").unwrap();
+        let while_running: Vec<String> = processes(&shop).into_values().collect();
+        let reply = shop.server.answer(id).result["structuredContent"].take();
+
+        let received = shop.api.take();
+        assert_eq!(received[0].header("x-desk"), Some(SECRET), "{reply:#}");
+        assert_eq!(received[0].header("x-vendor"), Some("Fg6ninth"));
+        assert_eq!(received.len(), 7);
+        assert_eq!(shop.result(&reply, "checks")["failures"].as_array().unwrap().len(), 3, "{reply:#}");
+        assert!(tree(&shop.sandbox.path(".")) == before);
+
+        let mut all = everything_about(&mut shop, &reply);
+        all += &format!("{:?} {while_running:?} {}", shop.server.backlog.clone(), shop.server.finish());
+        let files = tree(shop.sandbox.top()).into_iter().filter(|(name, _)| !name.ends_with(".env"));
+        all.extend(files.map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned()));
+        let basic = base64::engine::general_purpose::STANDARD.encode(format!("me:{SECRET}"));
+        assert_hidden(&all, &[SECRET, LINES, "Fg6ninth", &basic[8..24]]);
+        shop.assert_no_private_folder();
+    }
+}
+
+#[test]
+fn a_token_from_a_login_works_in_later_runs_until_they_are_fresh() {
+    for pair in PAIRS {
+        let keyring = Keyring::start();
+        let mut shop = with_keyring(pair, &keyring);
+        shop.set_variables(json!({"key": {"secret": true}}));
+        let script = "bru.setEnvVar('key', res.body.token); bru.setEnvVar('id', res.body.id); bru.setVar('accessToken', res.body.ticket)";
+        shop.add("login", json!({"script": {"res": script}}));
+        shop.add("me", json!({"url": "{{base}}/users/{{id}}", "headers": rows(&[("X-Who", "{{key}}")])}));
+
+        let login = shop.passes("login", json!({}));
+        assert_eq!(login["variablesSet"], json!(["id", "key"]));
+        let response = &login["results"][0]["response"];
+        assert_eq!(response["body"], json!({"token": "********", "ticket": "********", "id": 1}));
+        assert_eq!(response["headers"]["set-cookie"], json!(["sid=********"]));
+
+        let later = shop.passes("me", json!({}));
+        assert_eq!(shop.api.take()[1].header("x-who"), Some("issued-by-login"));
+        assert_eq!(later["results"][0]["response"]["body"]["url"], "/users/1");
+        assert_eq!((&later["warnings"], &later["variablesFromEarlierRuns"]), (&json!([]), &json!(["id", "key"])));
+        assert_hidden(&everything_about(&mut shop, &later), &["issued-by-login"]);
+
+        let fresh = shop.passes("me", json!({"fresh": true}));
+        assert_eq!(shop.api.take()[0].header("x-who").unwrap_or_default(), "");
+        assert_mentions(&fresh["warnings"], &["bruno-mcp secret set", "{{id}}"]);
+    }
+}
+
+#[test]
+fn a_run_needs_the_keychain_only_for_a_secret_that_it_uses() {
+    for pair in CROSSED {
+        let mut keyring = Keyring::start();
+        let mut shop = with_keyring(pair, &keyring);
+        let workspace = shop.sandbox.home().join("workspace.yml");
+        std::fs::write(&workspace, "opencollection: 1.0.0\ninfo:\n  name: w\n  type: workspace\n").unwrap();
+        shop.restart(|command| {
+            command.envs([keyring.variable()]).env("BRUNO_MCP_WORKSPACE_PATHS", &workspace);
+        });
+        let team = shop.server.ok("create_environment", json!({"workspacePath": workspace, "name": "team"}));
+        let secret = json!({"workspacePath": workspace, "environment": "team", "expectedRevision": team["revision"], "name": "shared", "value": "Hj7tenth"});
+        shop.server.ok("set_secret", secret);
+        set_secret(&mut shop, "desk", "Kl8eleventh");
+        shop.set_variables(json!({"indirect": "{{desk}}"}));
+        shop.add("open", json!({}));
+        shop.add("closed", json!({"url": "{{base}}/{{indirect}}/{{shared}}"}));
+
+        let refusal = shop.fails("INVALID_ARGUMENT", "open", json!({"runtimeOverrides": {"desk": "Zx9twelfth"}}));
+        assert_hidden(&refusal.to_string(), &["Zx9twelfth"]);
+
+        keyring.lock();
+        assert_mentions(&shop.fails("SECRET_STORE_UNAVAILABLE", "closed", json!({})), &["desk"]);
+        shop.passes("open", json!({}));
+
+        keyring.unlock();
+        let reply = shop.passes("closed", json!({"globalEnvironment": "team"}));
+        assert_eq!(shop.urls(), ["/open", "/Kl8eleventh/Hj7tenth"]);
+        assert_hidden(&everything_about(&mut shop, &reply), &["Kl8eleventh", "Hj7tenth"]);
+    }
+}
