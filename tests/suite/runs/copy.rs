@@ -24,7 +24,10 @@ fn scripts_modules_and_uploads_work_as_in_place() {
         shop.add("other/computed", json!({}));
         let script = "const lib = require('./lib/calls.js'); await lib.call('computed'); bru.setVar('word', lib.word); \
                       bru.setCollectionVar('saved', 'x'); bru.setNextRequest('body');";
-        shop.add("a/1", json!({"url": "{{base}}/{{word}}/{{process.env.REGION}}", "script": {"req": script}}));
+        shop.add(
+            "a/1",
+            json!({"url": "{{base}}/{{word}}/{{process.env.REGION}}", "script": {"req": script}}),
+        );
         shop.add("a/jumped over", json!({}));
         shop.add("a/body", file_body("../shared/up.txt"));
         shop.add("a/part", form_part("../shared/up.txt"));
@@ -41,7 +44,10 @@ fn scripts_modules_and_uploads_work_as_in_place() {
         assert!(received[2..].iter().all(|request| request.body.contains("from above")), "{received:?}");
         // The values `a` and `1` of .env are masked in texts, and leave the paths and statuses alone.
         assert_eq!(shop.result(&reply, "a/1")["status"], "passed");
-        assert_mentions(&shop.get_run(&reply, json!({"index": 0}))["result"]["request"]["url"], &["127.0.0.1", "/module/********"]);
+        assert_mentions(
+            &shop.get_run(&reply, json!({"index": 0}))["result"]["request"]["url"],
+            &["127.0.0.1", "/module/********"],
+        );
     }
 }
 
@@ -72,14 +78,20 @@ fn an_upload_from_outside_the_roots_is_refused() {
         scripted["script"] = json!({"req": "bru.setVar('late', '../../home/private.txt')"});
         scripted["body"]["multipartForm"][0]["value"] = json!(["{{late}}"]);
         shop.add("late/script", scripted);
-        shop.add("late/calls", json!({"script": {"req": "await bru.runRequest(['written', 'absolute'].join('/'))"}}));
+        shop.add(
+            "late/calls",
+            json!({"script": {"req": "await bru.runRequest(['written', 'absolute'].join('/'))"}}),
+        );
 
         let reply = shop.run("late/", json!({"runtimeOverrides": {"absolute": outside, "up": "../../home"}}));
 
         for result in reply["results"].as_array().unwrap() {
             assert_eq!(result["status"], "error", "{reply:#}");
             let is_call = result["relativePath"] == shop.file("late/calls");
-            assert!(is_call || result["reason"].as_str().unwrap().contains("outside the allowed roots"), "{result}");
+            assert!(
+                is_call || result["reason"].as_str().unwrap().contains("outside the allowed roots"),
+                "{result}"
+            );
         }
         assert!(shop.urls().is_empty());
     }
@@ -97,7 +109,10 @@ fn one_request_among_thousands_is_copied_with_only_what_it_calls() {
         });
         let mut shop = Shop::with(pair, api, |_| {});
         shop.add("auth/login", json!({}));
-        shop.add("many/target", json!({"script": {"req": "require('uuid'); await bru.runRequest('auth/login')"}}));
+        shop.add(
+            "many/target",
+            json!({"script": {"req": "require('uuid'); await bru.runRequest('auth/login')"}}),
+        );
         let text = shop.sandbox.read(format!("shop/{}", shop.file("auth/login")));
         (0..2000).for_each(|number| drop(shop.write(&shop.file(&format!("many/{number}")), &text)));
         // Whatever lists the collection would now be refused.

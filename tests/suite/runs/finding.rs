@@ -13,7 +13,10 @@ fn a_missing_bru_or_node_says_how_to_install_it() {
     shop.restart(|command| {
         command.env_remove("BRUNO_CLI_PATH").env("PATH", &empty);
     });
-    assert_mentions(&shop.fails("CLI_UNAVAILABLE", "ping", json!({})), &["install-bru", "npm install -g @usebruno/cli"]);
+    assert_mentions(
+        &shop.fails("CLI_UNAVAILABLE", "ping", json!({})),
+        &["install-bru", "npm install -g @usebruno/cli"],
+    );
 
     shop.restart(|command| {
         command.env("BRUNO_CLI_PATH", empty.join("bru"));
@@ -51,7 +54,10 @@ mod unix {
         let mut shop = Shop::new(PAIRS[1]);
         shop.add("ping", json!({}));
         let (home, path) = (shop.sandbox.home(), std::env::var_os("PATH").unwrap());
-        let node = std::env::split_paths(&path).map(|folder| folder.join("node")).find(|node| node.is_file()).unwrap();
+        let node = std::env::split_paths(&path)
+            .map(|folder| folder.join("node"))
+            .find(|node| node.is_file())
+            .unwrap();
 
         install(&home.join("npm"));
         let shim = script(home.join("npm/bru.cmd"), "exit 9");
@@ -76,11 +82,17 @@ mod unix {
                 script(home.join(profile), "export FROM_PROFILE=yes; : > \"$HOME/profile-ran\"");
             }
             let names = ["FROM_PROFILE", "UNLISTED", "SHOP_CITY", "SHOP_TOKEN", "NODE_OPTIONS", "BRUKIT_JOB"];
-            let script_text = format!("req.setBody({}.map((name) => bru.getProcessEnv(name) ?? '-').join())", json!(names));
+            let script_text =
+                format!("req.setBody({}.map((name) => bru.getProcessEnv(name) ?? '-').join())", json!(names));
             shop.add("env", json!({"method": "POST", "body": {"text": "x"}, "script": {"req": script_text}}));
             let wrapper = script(home.join("bru"), &format!("exec node '{}' \"$@\"", bru(pair.1).display()));
             shop.restart(|command| {
-                command.envs([("UNLISTED", "x"), ("SHOP_CITY", "Oslo"), ("SHOP_TOKEN", "passed-on"), ("BRUNO_MCP_RUN_PASS_ENV", "SHOP_*")]);
+                command.envs([
+                    ("UNLISTED", "x"),
+                    ("SHOP_CITY", "Oslo"),
+                    ("SHOP_TOKEN", "passed-on"),
+                    ("BRUNO_MCP_RUN_PASS_ENV", "SHOP_*"),
+                ]);
                 command.envs(is_wrapped.then_some(("BRUNO_CLI_PATH", wrapper)));
             });
 
@@ -98,7 +110,9 @@ mod unix {
         let mut shop = Shop::new(PAIRS[0]);
         shop.add("ping", json!({}));
         let garbles = "for a; do case $a in --reporter-json=*) echo '[{' > \"${a#*=}\";; esac; done";
-        for (body, part) in [("echo out of memory >&2", "out of memory"), (garbles, "unreadable"), ("kill -9 $$", "signal")] {
+        for (body, part) in
+            [("echo out of memory >&2", "out of memory"), (garbles, "unreadable"), ("kill -9 $$", "signal")]
+        {
             let broken = script(shop.sandbox.home().join("bru"), body);
             shop.restart(|command| {
                 command.env("BRUNO_CLI_PATH", broken);

@@ -16,7 +16,11 @@ pub(super) fn processes(shop: &Shop) -> BTreeMap<u32, String> {
     let mark = format!("TMPDIR={}\0", shop.temporary_folder().display());
     let describe = |entry: std::fs::DirEntry| {
         let id = entry.file_name().to_str()?.parse().ok().filter(|&id| id != shop.server.id())?;
-        let read = |name| std::fs::read(entry.path().join(name)).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let read = |name| {
+            std::fs::read(entry.path().join(name))
+                .ok()
+                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        };
         let environment = read("environ").filter(|environment| environment.contains(&mark))?;
         Some((id, read("cmdline")? + &environment))
     };
@@ -74,9 +78,14 @@ fn a_timeout_names_what_had_finished_and_leaves_nothing() {
         shop.passes("quick", json!({}));
         let timeout = (started.elapsed() * 3 + Duration::from_secs(2)).as_millis();
 
-        let error = shop.fails("RUN_TIMEOUT", ".", json!({"timeoutMs": timeout, "sandbox": "developer", "allowDeveloperSandbox": true}));
+        let error = shop.fails(
+            "RUN_TIMEOUT",
+            ".",
+            json!({"timeoutMs": timeout, "sandbox": "developer", "allowDeveloperSandbox": true}),
+        );
 
-        let finished = ["a/spawns", "quick"].map(|path| json!({"relativePath": shop.file(path), "response": 200}));
+        let finished =
+            ["a/spawns", "quick"].map(|path| json!({"relativePath": shop.file(path), "response": 200}));
         assert_eq!(error["finished"], json!(finished));
         assert_eq!(error["output"], "********");
         let kept = shop.get_run(&error, json!({}));
@@ -102,7 +111,9 @@ fn a_run_keeps_its_files_private_blocks_no_edit_and_ends_when_cancelled() {
     shop.server.notify("notifications/cancelled", json!({"requestId": id}));
 
     wait_until_nothing_remains(&shop);
-    eventually("the run is in the audit log", || shop.audit().iter().any(|line| line["error"] == "CANCELLED"));
+    eventually("the run is in the audit log", || {
+        shop.audit().iter().any(|line| line["error"] == "CANCELLED")
+    });
 }
 
 #[test]
@@ -150,7 +161,9 @@ fn a_background_run_is_followed_with_get_run_and_counts_towards_the_limit() {
     assert_eq!(started["status"], "running");
     wait_for_slow(&shop);
 
-    eventually("the first request is listed", || shop.get_run(&started, json!({"waitMs": 30}))["summary"] == json!({"finished": 1, "requests": 2}));
+    eventually("the first request is listed", || {
+        shop.get_run(&started, json!({"waitMs": 30}))["summary"] == json!({"finished": 1, "requests": 2})
+    });
     let refusal = shop.server.fails("LIMIT_EXCEEDED", tool, arguments);
     assert_mentions(&refusal, &["BRUNO_MCP_RUN_CONCURRENCY", started["runId"].as_str().unwrap()]);
 
@@ -172,17 +185,24 @@ fn output_and_reports_are_bounded() {
     assert_eq!((&error["setting"], &error["finishedCount"]), (&json!(limits[1].0), &json!(1)));
     assert_mentions(&error["warnings"], &[limits[0].0]);
     let output = shop.get_run(&error, json!({"output": true}))["output"].take();
-    assert!(output.as_str().is_some_and(|text| text.starts_with("line 0\n") && text.len() <= 303), "{output}");
+    assert!(
+        output.as_str().is_some_and(|text| text.starts_with("line 0\n") && text.len() <= 303),
+        "{output}"
+    );
 }
 
 /// A reply without what differs between any two runs.
 fn without_times(mut value: Value) -> Value {
     match &mut value {
         Value::Object(members) => {
-            members.retain(|key, _| !["runId", "timeMs", "durationMs", "date", "request-start-time"].contains(&key.as_str()));
+            members.retain(|key, _| {
+                !["runId", "timeMs", "durationMs", "date", "request-start-time"].contains(&key.as_str())
+            });
             members.values_mut().for_each(|member| *member = without_times(member.take()));
         }
-        Value::Array(elements) => elements.iter_mut().for_each(|element| *element = without_times(element.take())),
+        Value::Array(elements) => {
+            elements.iter_mut().for_each(|element| *element = without_times(element.take()))
+        }
         _ => {}
     }
     value
@@ -191,11 +211,18 @@ fn without_times(mut value: Value) -> Value {
 #[test]
 fn a_waiting_bru_serves_one_run_with_the_same_result_and_holds_no_secret() {
     for pair in CROSSED {
-        let variables = [("BRUNO_MCP_WARM_CLI", "true"), ("BRUNO_MCP_RUN_PASS_ENV", "SHOP_*"), ("SHOP_TOKEN", "passed-on")];
+        let variables = [
+            ("BRUNO_MCP_WARM_CLI", "true"),
+            ("BRUNO_MCP_RUN_PASS_ENV", "SHOP_*"),
+            ("SHOP_TOKEN", "passed-on"),
+        ];
         let (mut shop, _gate) = gated(pair, &variables);
         shop.write("lib.js", "module.exports = 'module'");
         let script = "console.log(require('./lib.js'), ['SHOP_TOKEN', 'BRUKIT_WAIT', 'NODE_OPTIONS'].map((n) => bru.getProcessEnv(n)?.length))";
-        shop.add("a/rejected", json!({"script": {"req": script}, "assertions": rows(&[("res.status", "eq 200")])}));
+        shop.add(
+            "a/rejected",
+            json!({"script": {"req": script}, "assertions": rows(&[("res.status", "eq 200")])}),
+        );
         let part = json!([{"name": "p", "type": "file", "value": ["{{up}}/x"]}]);
         shop.add("a/upload", json!({"method": "POST", "body": {"multipartForm": part}}));
         shop.add("a/echo", json!({"url": "{{base}}/{{process.env.SHOP_TOKEN}}", "tests": "test('t', () => expect(1).to.equal(2))"}));
@@ -221,7 +248,8 @@ fn a_waiting_bru_serves_one_run_with_the_same_result_and_holds_no_secret() {
 
 #[test]
 fn a_waiting_bru_is_replaced_if_it_dies_and_leaves_when_idle() {
-    let (mut shop, _gate) = gated(PAIRS[1], &[("BRUNO_MCP_WARM_CLI", "true"), ("BRUNO_MCP_WARM_CLI_IDLE_MS", "5000")]);
+    let (mut shop, _gate) =
+        gated(PAIRS[1], &[("BRUNO_MCP_WARM_CLI", "true"), ("BRUNO_MCP_WARM_CLI_IDLE_MS", "5000")]);
     shop.passes("quick", json!({}));
     processes(&shop).into_keys().for_each(|id| signal(&shop, "KILL", id));
     wait_until_nothing_remains(&shop);

@@ -36,7 +36,11 @@ impl Shop {
         Self::with(pair, Api::start(respond), |_| {})
     }
 
-    fn with((format, version): (&'static str, &'static str), api: Api, configure: impl FnOnce(&mut Command)) -> Self {
+    fn with(
+        (format, version): (&'static str, &'static str),
+        api: Api,
+        configure: impl FnOnce(&mut Command),
+    ) -> Self {
         let sandbox = Sandbox::new();
         let root = sandbox.collection("shop", format);
         let mut command = sandbox.bruno_command();
@@ -58,7 +62,8 @@ impl Shop {
         let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
         let members = request.as_object_mut().unwrap();
         members.entry("url").or_insert(format!("{{{{base}}}}/{path}").into());
-        let mut item: Value = ["tags", "type"].iter().filter_map(|key| members.shift_remove_entry(*key)).collect();
+        let mut item: Value =
+            ["tags", "type"].iter().filter_map(|key| members.shift_remove_entry(*key)).collect();
         item["request"] = request;
         self.ok("create_request", json!({"parentPath": parent, "name": name, "item": item}));
     }
@@ -80,7 +85,10 @@ impl Shop {
     #[track_caller]
     fn set_variables(&mut self, variables: Value) {
         let revision = self.ok("get_environment", json!({"environment": "dev"}))["revision"].take();
-        self.ok("set_variables", json!({"environment": "dev", "expectedRevision": revision, "variables": variables}));
+        self.ok(
+            "set_variables",
+            json!({"environment": "dev", "expectedRevision": revision, "variables": variables}),
+        );
     }
 
     /// The tool and the arguments that run `target` in `dev`: `.`, `folder/` or a request without its extension.
@@ -136,7 +144,11 @@ impl Shop {
     /// The result of a request in a reply.
     #[track_caller]
     fn result<'a>(&self, reply: &'a Value, path: &str) -> &'a Value {
-        let found = reply["results"].as_array().unwrap().iter().find(|result| result["relativePath"] == self.file(path));
+        let found = reply["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|result| result["relativePath"] == self.file(path));
         found.unwrap_or_else(|| panic!("no result for {path}: {reply:#}"))
     }
 
@@ -172,9 +184,15 @@ impl Shop {
 fn respond(request: &Received) -> Response {
     match request.url.split('?').next().unwrap().rsplit('/').next().unwrap() {
         "rejected" => Response::json(422, &json!({"reason": "isbn must have 13 digits"})),
-        "large" => Response::json(200, &json!({"rows": (0..3000).map(|id| json!({"id": id, "é": "\"x\""})).collect::<Value>()})),
+        "large" => Response::json(
+            200,
+            &json!({"rows": (0..3000).map(|id| json!({"id": id, "é": "\"x\""})).collect::<Value>()}),
+        ),
         "login" => {
-            let mut response = Response::json(200, &json!({"token": "issued-by-login", "ticket": "only-in-this-run", "id": 1}));
+            let mut response = Response::json(
+                200,
+                &json!({"token": "issued-by-login", "ticket": "only-in-this-run", "id": 1}),
+            );
             response.headers.push(("Set-Cookie".into(), "sid=cookie-from-login; Path=/".into()));
             response
         }

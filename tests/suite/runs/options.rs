@@ -21,7 +21,10 @@ fn tags_tests_only_run_first_and_delay_choose_and_pace_the_requests() {
         let mut shop = Shop::with(pair, api, |_| {});
         let checked = || rows(&[("res.status", "eq 200")]);
         shop.add("login", json!({"script": {"res": "bru.setVar('ticket', res.body.ticket)"}}));
-        shop.add("a/kept", json!({"url": "{{base}}/kept?{{ticket}}", "tags": ["smoke"], "assertions": checked()}));
+        shop.add(
+            "a/kept",
+            json!({"url": "{{base}}/kept?{{ticket}}", "tags": ["smoke"], "assertions": checked()}),
+        );
         shop.add("a/untagged", json!({"assertions": checked()}));
         shop.add("a/excluded", json!({"tags": ["smoke", "slow"], "assertions": checked()}));
         shop.add("a/unchecked", json!({"tags": ["smoke"], "tests": "// test('off', () => {})"}));
@@ -55,7 +58,10 @@ fn recursion_iterations_and_bail_decide_how_far_a_run_goes() {
         let reply = shop.run("a/", json!({"recursive": false, "iterations": 3, "bail": true}));
 
         assert_eq!(shop.urls(), ["/1", "/a/next", "/2"]);
-        assert_eq!((&reply["results"][0]["status"], &reply["results"][0]["iteration"]), (&json!("failed"), &json!(2)));
+        assert_eq!(
+            (&reply["results"][0]["status"], &reply["results"][0]["iteration"]),
+            (&json!("failed"), &json!(2))
+        );
         assert_mentions(&reply["warnings"], &["bail"]);
     }
 }
@@ -75,7 +81,8 @@ fn data_files_give_one_iteration_a_row_and_parallel_overlaps_them() {
         shop.sandbox.write("cities.csv", "\u{feff}city,size\r\nOslo,1\r\nRome,2");
         let books = shop.write("books.json", "\u{feff}[{\"book\": {\"id\": 1}}, {\"book\": {\"id\": 2}}]");
 
-        let reply = shop.passes("row", json!({"csvFilePath": "../cities.csv", "jsonFilePath": books, "parallel": true}));
+        let reply = shop
+            .passes("row", json!({"csvFilePath": "../cities.csv", "jsonFilePath": books, "parallel": true}));
 
         let mut urls = shop.urls();
         urls.sort();
@@ -88,21 +95,29 @@ fn data_files_give_one_iteration_a_row_and_parallel_overlaps_them() {
 fn overrides_beat_the_environment_which_beats_its_parent_and_the_global_one() {
     for pair in CROSSED {
         let mut shop = Shop::new(pair);
-        let workspace = shop.sandbox.write("workspace.yml", "opencollection: 1.0.0\ninfo:\n  name: w\n  type: workspace\n");
+        let workspace = shop
+            .sandbox
+            .write("workspace.yml", "opencollection: 1.0.0\ninfo:\n  name: w\n  type: workspace\n");
         shop.restart(|command| {
             command.env("BRUNO_MCP_WORKSPACE_PATHS", workspace);
         });
         shop.sandbox.write("environments/all.yml", "name: all\nvariables:\n  - name: a\n    value: '007'\n");
-        let variables = "  - name: b\n    value: global\n  - name: n\n    value:\n      type: number\n      data: '5'\n";
-        shop.sandbox.write("environments/team.yml", format!("name: team\nextends: all\nvariables:\n{variables}"));
+        let variables =
+            "  - name: b\n    value: global\n  - name: n\n    value:\n      type: number\n      data: '5'\n";
+        shop.sandbox
+            .write("environments/team.yml", format!("name: team\nextends: all\nvariables:\n{variables}"));
         shop.set_variables(json!({"b": "parent", "c": "parent", "d": "parent"}));
-        let child = shop.ok("create_environment", json!({"name": "child", "variables": {"c": "child", "d": "child"}}));
+        let child = shop
+            .ok("create_environment", json!({"name": "child", "variables": {"c": "child", "d": "child"}}));
         shop.ok("update_environment", json!({"environment": "child", "expectedRevision": child["revision"], "patch": {"extends": "dev"}}));
         let script = "bru.setVar('e', [bru.getEnvName(), bru.getGlobalEnvVar('n') + 1, bru.getEnvVar('page') + 1].join()); bru.setGlobalEnvVar('made', 'x')";
         shop.add("vars", json!({"method": "POST", "body": {"text": "{{a}} {{b}} {{c}} {{d}} {{e}}"}, "script": {"req": script}}));
 
         let overrides = json!({"d": "--two=\nlines", "page": 1});
-        let reply = shop.passes("vars", json!({"environment": "child", "globalEnvironment": "team", "runtimeOverrides": overrides}));
+        let reply = shop.passes(
+            "vars",
+            json!({"environment": "child", "globalEnvironment": "team", "runtimeOverrides": overrides}),
+        );
 
         assert_eq!(shop.api.take()[0].body, "007 parent child --two=\nlines child,6,2");
         assert_eq!((&reply["warnings"], &reply["variablesSet"]), (&json!([]), &json!(["made"])));
@@ -133,10 +148,14 @@ fn only_the_developer_sandbox_has_files_and_packages() {
         let mut shop = Shop::new(pair);
         shop.write("note.txt", "file");
         shop.write("node_modules/own/index.js", "module.exports = 'package'");
-        let script = "bru.setVar('x', require('fs').readFileSync(bru.cwd() + '/note.txt') + '/' + require('own'))";
+        let script =
+            "bru.setVar('x', require('fs').readFileSync(bru.cwd() + '/note.txt') + '/' + require('own'))";
         shop.add("reads", json!({"url": "{{base}}/{{x}}", "script": {"req": script}}));
 
-        assert_mentions(&shop.run("reads", json!({"allowDeveloperSandbox": true}))["results"][0]["reason"], &["fs"]);
+        assert_mentions(
+            &shop.run("reads", json!({"allowDeveloperSandbox": true}))["results"][0]["reason"],
+            &["fs"],
+        );
         shop.passes("reads", json!({"sandbox": "developer", "allowDeveloperSandbox": true}));
 
         assert_eq!(shop.urls(), ["/file/package"]);

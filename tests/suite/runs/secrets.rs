@@ -19,7 +19,10 @@ fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring) -> Shop {
 
 fn set_secret(shop: &mut Shop, name: &str, value: &str) {
     let revision = shop.ok("get_environment", json!({"environment": "dev"}))["revision"].take();
-    shop.ok("set_secret", json!({"environment": "dev", "expectedRevision": revision, "name": name, "value": value}));
+    shop.ok(
+        "set_secret",
+        json!({"environment": "dev", "expectedRevision": revision, "name": name, "value": value}),
+    );
 }
 
 /// The reply and all that `get_run` has.
@@ -31,9 +34,12 @@ fn everything_about(shop: &mut Shop, reply: &Value) -> String {
 
 #[track_caller]
 fn assert_hidden(text: &str, secrets: &[&str]) {
-    let canaries = secrets.iter().flat_map(|secret| secret.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
+    let canaries =
+        secrets.iter().flat_map(|secret| secret.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
     for canary in canaries.filter(|canary| !canary.is_empty()) {
-        let place = text.find(canary).map(|at| &text[text.floor_char_boundary(at.saturating_sub(200))..text.ceil_char_boundary(at + 100)]);
+        let place = text.find(canary).map(|at| {
+            &text[text.floor_char_boundary(at.saturating_sub(200))..text.ceil_char_boundary(at + 100)]
+        });
         assert_eq!(place, None, "{canary} leaked");
     }
 }
@@ -48,7 +54,8 @@ fn a_secret_is_sent_and_comes_back_in_no_form() {
         shop.write(".env", "VENDOR=Fg6ninth\n");
         let script = "const s = bru.getEnvVar('desk'); console.log(s, { s }, JSON.stringify({ s }), btoa('me:' + s)); \
                       console.error({ lines: bru.getEnvVar('lines').repeat(5) }); bru.setCollectionVar('kept', s); bru.setEnvVar('copy', s);";
-        let headers = rows(&[("X-Desk", "{{desk}}"), ("X-Lines", "{{lines}}"), ("X-Vendor", "{{process.env.VENDOR}}")]);
+        let headers =
+            rows(&[("X-Desk", "{{desk}}"), ("X-Lines", "{{lines}}"), ("X-Vendor", "{{process.env.VENDOR}}")]);
         shop.add("header", json!({"headers": headers, "script": {"req": script}}));
         shop.add("encoded", json!({"url": "{{base}}/?q={{desk}}"}));
         shop.add("plain", json!({"url": "{{base}}/?q={{desk}}"}));
@@ -104,7 +111,10 @@ fn a_token_from_a_login_works_in_later_runs_until_they_are_fresh() {
         let later = shop.passes("me", json!({}));
         assert_eq!(shop.api.take()[1].header("x-who"), Some("issued-by-login"));
         assert_eq!(later["results"][0]["response"]["body"]["url"], "/users/1");
-        assert_eq!((&later["warnings"], &later["variablesFromEarlierRuns"]), (&json!([]), &json!(["id", "key"])));
+        assert_eq!(
+            (&later["warnings"], &later["variablesFromEarlierRuns"]),
+            (&json!([]), &json!(["id", "key"]))
+        );
         assert_hidden(&everything_about(&mut shop, &later), &["issued-by-login"]);
 
         let fresh = shop.passes("me", json!({"fresh": true}));
@@ -131,7 +141,8 @@ fn a_run_needs_the_keychain_only_for_a_secret_that_it_uses() {
         shop.add("open", json!({}));
         shop.add("closed", json!({"url": "{{base}}/{{indirect}}/{{shared}}"}));
 
-        let refusal = shop.fails("INVALID_ARGUMENT", "open", json!({"runtimeOverrides": {"desk": "Zx9twelfth"}}));
+        let refusal =
+            shop.fails("INVALID_ARGUMENT", "open", json!({"runtimeOverrides": {"desk": "Zx9twelfth"}}));
         assert_hidden(&refusal.to_string(), &["Zx9twelfth"]);
 
         keyring.lock();

@@ -15,14 +15,18 @@ impl Https {
     /// Makes the certificates in `work/keys/`, and a request `secure` to the server.
     fn start(shop: &mut Shop) -> Self {
         let keys = shop.sandbox.write("keys/.keep", "").with_file_name("");
-        let openssl = |words: &str| Outcome::of(shop.sandbox.program("openssl").current_dir(&keys).args(words.split(' '))).success();
+        let openssl = |words: &str| {
+            Outcome::of(shop.sandbox.program("openssl").current_dir(&keys).args(words.split(' '))).success()
+        };
         for name in ["server", "client"] {
             openssl(&format!(
                 "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name} \
                  -addext subjectAltName=IP:127.0.0.1 -keyout {name}.key -out {name}.pem"
             ));
         }
-        openssl("pkcs12 -export -in client.pem -inkey client.key -passout pass:opens-the-pfx -out client.pfx");
+        openssl(
+            "pkcs12 -export -in client.pem -inkey client.key -passout pass:opens-the-pfx -out client.pfx",
+        );
         let mut node = shop.sandbox.program("node");
         node.arg(repository().join("tests/node/https-server.js")).current_dir(keys);
         let mut child = node.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -58,13 +62,19 @@ fn tls_is_verified_unless_a_call_opts_out_and_certificates_are_presented() {
         shop.set_variables(json!({"phrase": "opens-the-pfx"}));
         let pfx = json!({"domain": "127.0.0.1", "type": "pfx", "pfxFilePath": "../keys/client.pfx", "passphrase": "{{phrase}}"});
         shop.write("certs.json", json!({"enabled": true, "certs": [pfx]}).to_string());
-        let trusted = shop.passes("secure", json!({"caCertPath": "../keys/server.pem", "clientCertConfigPath": "certs.json"}));
+        let trusted = shop.passes(
+            "secure",
+            json!({"caCertPath": "../keys/server.pem", "clientCertConfigPath": "certs.json"}),
+        );
         assert_eq!(client_of(&trusted), "client");
 
         let pem = json!({"domain": "127.0.0.1", "type": "cert", "certFilePath": "../keys/client.pem", "keyFilePath": "../keys/client.key"});
         let revision = shop.ok("get_collection", json!({}))["revision"].take();
         let patch = json!({"config": {"clientCertificates": {"certs": [pem]}}});
         shop.ok("update_collection", json!({"expectedRevision": revision, "patch": patch}));
-        assert_eq!(client_of(&shop.passes("secure", json!({"insecure": true, "allowInsecureTls": true}))), "client");
+        assert_eq!(
+            client_of(&shop.passes("secure", json!({"insecure": true, "allowInsecureTls": true}))),
+            "client"
+        );
     }
 }

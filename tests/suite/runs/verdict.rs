@@ -11,8 +11,14 @@ fn failures_come_first_with_their_cause() {
         shop.set_variables(json!({"bookId": "7", "unused": "{{?never asked}}"}));
         shop.add("-fine", json!({"assertions": rows(&[("res.status", "eq 200")])}));
         shop.add("rejected", json!({}));
-        shop.add("expected", json!({"url": "{{base}}/rejected", "assertions": rows(&[("res.status", "eq 422")])}));
-        shop.add("asserted", json!({"url": "{{base}}/rejected", "assertions": rows(&[("res.status", "eq 201")])}));
+        shop.add(
+            "expected",
+            json!({"url": "{{base}}/rejected", "assertions": rows(&[("res.status", "eq 422")])}),
+        );
+        shop.add(
+            "asserted",
+            json!({"url": "{{base}}/rejected", "assertions": rows(&[("res.status", "eq 201")])}),
+        );
         shop.add("tested", json!({"tests": "console.log('said', 1); test('is a post', () => expect(req.getMethod()).to.equal('POST'))"}));
         shop.add("throws", json!({"script": {"req": "throw new Error('not ready')"}}));
         shop.add("typo", json!({"url": "{{base}}/books/{{bokId}}"}));
@@ -24,24 +30,41 @@ fn failures_come_first_with_their_cause() {
         let reply = shop.run(".", json!({"runtimeOverrides": {"page": 2}}));
 
         assert_eq!(reply["status"], "failed");
-        let statuses: Vec<_> = reply["results"].as_array().unwrap().iter().map(|it| it["status"].as_str().unwrap()).collect();
+        let statuses: Vec<_> =
+            reply["results"].as_array().unwrap().iter().map(|it| it["status"].as_str().unwrap()).collect();
         assert_eq!(statuses[..5], ["failed", "failed", "failed", "error", "passed"], "{reply:#}");
         let counts = ["requests", "passed", "failed", "errors", "skipped", "checksPassed", "checksFailed"];
-        assert_eq!(counts.map(|key| reply["summary"][key].as_u64().unwrap()), [11, 4, 3, 1, 3, 2, 2], "{reply:#}");
+        assert_eq!(
+            counts.map(|key| reply["summary"][key].as_u64().unwrap()),
+            [11, 4, 3, 1, 3, 2, 2],
+            "{reply:#}"
+        );
         assert_eq!(shop.result(&reply, "rejected")["response"]["body"]["reason"], "isbn must have 13 digits");
         assert_eq!(shop.result(&reply, "expected")["status"], "passed");
-        let compared = |path| ["expected", "actual"].map(|key| shop.result(&reply, path)["failures"][0][key].clone());
+        let compared =
+            |path| ["expected", "actual"].map(|key| shop.result(&reply, path)["failures"][0][key].clone());
         assert_eq!(compared("asserted"), [201, 422]);
         assert_eq!(compared("tested"), ["POST", "GET"]);
         assert_mentions(&shop.result(&reply, "throws")["reason"], &["not ready"]);
         assert_mentions(&reply["output"], &["said 1"]);
-        let warnings = ["{{bokId}}", "mean {{bookId}}?", r#"override \"page\""#, "Which", "ws-request", &shop.file("broken")];
+        let warnings = [
+            "{{bokId}}",
+            "mean {{bookId}}?",
+            r#"override \"page\""#,
+            "Which",
+            "ws-request",
+            &shop.file("broken"),
+        ];
         assert_mentions(&reply["warnings"], &warnings);
         assert!(!reply.to_string().contains("brukit-run-") && reply.to_string().len() < 10_000, "{reply:#}");
 
-        let progress = shop.server.backlog.iter().filter(|message| message["method"] == "notifications/progress");
+        let progress =
+            shop.server.backlog.iter().filter(|message| message["method"] == "notifications/progress");
         let told: Vec<&Value> = progress.map(|message| &message["params"]).collect();
-        assert!(told.iter().any(|step| step["message"] == format!("{}: 200", shop.file("-fine"))), "{told:?}");
+        assert!(
+            told.iter().any(|step| step["message"] == format!("{}: 200", shop.file("-fine"))),
+            "{told:?}"
+        );
         assert!(told.iter().all(|step| step["total"] == 9.0), "{told:?}");
         assert_eq!(shop.audit()[0]["result"], json!({"runId": reply["runId"], "status": "failed"}));
     }
@@ -51,7 +74,10 @@ fn failures_come_first_with_their_cause() {
 fn a_single_request_has_its_response_and_get_run_has_the_rest() {
     for pair in PAIRS {
         let mut shop = Shop::new(pair);
-        shop.add("large", json!({"method": "POST", "body": {"json": "{\"a\": 1}"}, "headers": rows(&[("X-Trace", "on")])}));
+        shop.add(
+            "large",
+            json!({"method": "POST", "body": {"json": "{\"a\": 1}"}, "headers": rows(&[("X-Trace", "on")])}),
+        );
 
         let reply = shop.passes("large", json!({}));
 
@@ -61,7 +87,10 @@ fn a_single_request_has_its_response_and_get_run_has_the_rest() {
         assert!(response["timeMs"].is_u64() && reply.to_string().len() < 10_000);
         assert_eq!(reply["warnings"], json!([]));
         assert_eq!(shop.get_run(&reply, json!({})), reply);
-        assert_eq!(shop.get_run(&reply, json!({"pointer": "/rows/2999"}))["body"], json!({"id": 2999, "é": "\"x\""}));
+        assert_eq!(
+            shop.get_run(&reply, json!({"pointer": "/rows/2999"}))["body"],
+            json!({"id": 2999, "é": "\"x\""})
+        );
 
         let mut page = shop.get_run(&reply, json!({"index": 0}));
         assert_eq!(page["result"]["request"]["headers"]["X-Trace"], "on");
@@ -73,7 +102,8 @@ fn a_single_request_has_its_response_and_get_run_has_the_rest() {
         }
         assert_eq!(serde_json::from_str::<Value>(&body).unwrap()["rows"].as_array().unwrap().len(), 3000);
 
-        let astray = shop.server.fails("NOT_FOUND", "get_run", json!({"runId": reply["runId"], "pointer": "/row/1"}));
+        let astray =
+            shop.server.fails("NOT_FOUND", "get_run", json!({"runId": reply["runId"], "pointer": "/row/1"}));
         assert_mentions(&astray["hint"], &["rows"]);
         shop.server.fails("NOT_FOUND", "get_run", json!({"runId": reply["runId"], "index": 1}));
         let unknown = shop.server.fails("NOT_FOUND", "get_run", json!({"runId": "none"}));
@@ -135,9 +165,14 @@ fn a_mistake_is_refused_before_anything_is_sent() {
         }
 
         shop.restart(|command| {
-            command.env("BRUNO_MCP_ALLOW_DEVELOPER_SANDBOX", "false").env("BRUNO_MCP_ALLOW_INSECURE_TLS", "false");
+            command
+                .env("BRUNO_MCP_ALLOW_DEVELOPER_SANDBOX", "false")
+                .env("BRUNO_MCP_ALLOW_INSECURE_TLS", "false");
         });
-        for options in [json!({"sandbox": "developer", "allowDeveloperSandbox": true}), json!({"insecure": true, "allowInsecureTls": true})] {
+        for options in [
+            json!({"sandbox": "developer", "allowDeveloperSandbox": true}),
+            json!({"insecure": true, "allowInsecureTls": true}),
+        ] {
             assert_mentions(&shop.fails("OPT_IN_REQUIRED", "books", options), &["forbids"]);
         }
         assert!(shop.urls().is_empty());

@@ -34,7 +34,7 @@ impl Bruno {
     /// The CLI from the setting, else from `PATH`, else from the folder that `install-bru` fills.
     pub fn cli_status(&self) -> Result<Cli> {
         let run = &self.settings.run;
-        let program = self.locate(run.cli_path.as_deref().unwrap_or(Path::new("bru")));
+        let program = self.find_program(run.cli_path.as_deref().unwrap_or(Path::new("bru")));
         let package = match program.as_ref().or(run.cli_path.as_ref()) {
             Some(program) => self.package_behind(program),
             None => self.package_in(&run.managed_cli_folder.join("node_modules").join(PACKAGE)),
@@ -62,8 +62,8 @@ impl Bruno {
         // A desktop client has a bare PATH, but version managers keep Node next to what npm installs.
         let beside = || self.processes.locate(OsStr::new("node"), Some(program?.parent()?.as_os_str()));
         let found = match &self.settings.run.node_path {
-            Some(path) => self.locate(path),
-            None => self.locate(Path::new("node")).or_else(beside),
+            Some(path) => self.find_program(path),
+            None => self.find_program(Path::new("node")).or_else(beside),
         };
         found.ok_or_else(|| {
             Error::new(
@@ -74,7 +74,7 @@ impl Bruno {
         })
     }
 
-    fn locate(&self, program: &Path) -> Option<PathBuf> {
+    fn find_program(&self, program: &Path) -> Option<PathBuf> {
         self.processes.locate(program.as_os_str(), allowlist::search_path(&self.settings.run))
     }
 
