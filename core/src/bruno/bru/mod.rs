@@ -14,6 +14,8 @@ mod locate;
 mod parser;
 mod read;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use serde_json::Value;
