@@ -78,16 +78,8 @@ pub(super) fn unindent(content: &str) -> String {
 
 /// A repeated part of an example overrides the earlier one, in lists too, place by place.
 fn overlay(target: &mut Value, source: Value) {
-    match (target, source) {
-        (Value::Array(elements), Value::Array(more)) => {
-            elements.resize(elements.len().max(more.len()), Value::Null);
-            elements.iter_mut().zip(more).for_each(|(element, value)| overlay(element, value));
-        }
-        (Value::Object(members), Value::Object(more)) => {
-            for (key, value) in more {
-                overlay(members.entry(key).or_insert(Value::Null), value);
-            }
-        }
-        (target, source) => *target = source,
-    }
+    read::merge_with(target, source, |elements, more| {
+        elements.resize(elements.len().max(more.len()), Value::Null);
+        elements.iter_mut().zip(more).for_each(|(element, value)| overlay(element, value));
+    });
 }

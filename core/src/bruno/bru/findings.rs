@@ -116,8 +116,8 @@ impl Survey<'_> {
         let row = rows::read(self.grammar, block, pair).pop().unwrap_or_default();
         let Some(data_type) = row["dataType"].as_str() else { return };
         let (start, key) = (pair.key_span.start, label(pair));
-        if data_type == "number" && javascript::is_big_integer(&pair.text()) {
-            self.misread(start, format!("Bruno rounds `{key}`, a number above 2^53. Store it as text."));
+        if data_type != "boolean" && javascript::big_integers(&pair.text()).next().is_some() {
+            self.misread(start, format!("Bruno rounds a number above 2^53 in `{key}`. Store it as text."));
         } else if row["value"].as_str().is_some_and(|text| !text.is_empty() && !text.contains("{{")) {
             self.misread(
                 start,
@@ -169,10 +169,13 @@ impl Survey<'_> {
                 }
                 _ => {}
             }
-            if let Role::Auth(scheme) = block.spec.role
-                && !key.starts_with('~')
-                && scheme.0.iter().all(|field| field.key != key)
-            {
+            let is_read = match block.spec.role {
+                Role::Auth(scheme) => scheme.0.iter().any(|field| field.key == key),
+                Role::Method => ["method", "url", "body", "auth"].contains(&key),
+                Role::Settings => key == "omitHeaders" || read::SETTINGS.contains(&key),
+                _ => true,
+            };
+            if !is_read && !key.starts_with('~') {
                 self.misread(start, format!("Bruno ignores `{key}` in `{}`.", block.name));
             }
         }

@@ -85,10 +85,18 @@ pub(super) fn float(number: f64) -> Value {
     if is_whole { (number as i64).into() } else { number.into() }
 }
 
-/// Whether `text` is an integer that JavaScript may round.
-pub(super) fn is_big_integer(text: &str) -> bool {
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-    !digits.is_empty()
-        && digits.bytes().all(|byte| byte.is_ascii_digit())
-        && !digits.parse::<u64>().is_ok_and(|integer| integer <= LARGEST_EXACT_INTEGER)
+/// The integers that JavaScript may round in a number or in JSON, outside its strings.
+pub(super) fn big_integers(json: &str) -> impl Iterator<Item = &str> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let is_between_numbers = move |character: char| {
+        is_quoted ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        is_quoted || !(character.is_ascii_alphanumeric() || "+-.".contains(character))
+    };
+    json.split(is_between_numbers).filter(|word| {
+        let digits = word.strip_prefix(['+', '-']).unwrap_or(word);
+        !digits.is_empty()
+            && digits.bytes().all(|byte| byte.is_ascii_digit())
+            && !digits.parse::<u64>().is_ok_and(|integer| integer <= LARGEST_EXACT_INTEGER)
+    })
 }

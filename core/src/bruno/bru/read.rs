@@ -18,6 +18,16 @@ pub(super) const ITEM_TYPES: [(&str, &str); 5] = [
     ("app", "app"),
 ];
 
+/// The settings that have one line, in Bruno's order.
+pub(super) const SETTINGS: [&str; 6] = [
+    "encodeUrl",
+    "timeout",
+    "followRedirects",
+    "maxRedirects",
+    "forwardAuthorizationHeader",
+    "keepAliveInterval",
+];
+
 pub(super) fn summary(blocks: &[Block]) -> Summary {
     let metas = || blocks.iter().filter(|block| block.spec.role == Role::Meta);
     let in_last_meta =
@@ -254,11 +264,16 @@ fn slot<'v>(root: &'v mut Value, path: &str) -> &'v mut Value {
 }
 
 fn merge(target: &mut Value, source: Value) {
+    merge_with(target, source, Vec::extend);
+}
+
+/// Overrides `target` member by member, and lets `join` deal with two lists.
+pub(super) fn merge_with(target: &mut Value, source: Value, join: fn(&mut Vec<Value>, Vec<Value>)) {
     match (target, source) {
-        (Value::Array(elements), Value::Array(more)) => elements.extend(more),
+        (Value::Array(elements), Value::Array(more)) => join(elements, more),
         (Value::Object(members), Value::Object(more)) => {
             for (key, value) in more {
-                merge(members.entry(key).or_insert(Value::Null), value);
+                merge_with(members.entry(key).or_insert(Value::Null), value, join);
             }
         }
         (target, source) => *target = source,

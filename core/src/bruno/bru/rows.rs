@@ -114,17 +114,16 @@ fn split_descriptions(mut row: Value, annotations: Vec<Value>) -> Vec<Value> {
 pub(super) fn typed(value: Value, data_type: &str) -> Value {
     let Some(text) = value.as_str().filter(|text| !text.is_empty()) else { return value };
     let converted = match data_type {
-        // An integer that not even 64 bits hold stays text, so that no digit is lost.
-        "number" => {
-            javascript::number(text).filter(|number| !number.is_f64() || !javascript::is_big_integer(text))
-        }
+        "number" => javascript::number(text),
         "boolean" => text.parse::<bool>().ok().map(Value::from),
         "object" => {
             serde_json::from_str(text).ok().filter(|json: &Value| json.is_object() || json.is_array())
         }
         _ => None,
     };
-    converted.unwrap_or(value)
+    // With an integer that not even 64 bits hold it stays text, so that no digit is lost.
+    let is_too_wide = |integer: &str| integer.parse::<i64>().is_err() && integer.parse::<u64>().is_err();
+    converted.filter(|_| !javascript::big_integers(text).any(is_too_wide)).unwrap_or(value)
 }
 
 fn description_in(annotations: &[Value]) -> String {
@@ -169,6 +168,9 @@ pub(super) fn complete(grammar: Grammar, kind: RowKind, row: &mut Map<String, Va
             _ => {}
         }
         *value = typed(value.take(), data_type.as_deref().unwrap_or_default());
+    }
+    if is_file && grammar.is_in_example() && row.get("value").is_none_or(|paths| paths.get(0).is_none()) {
+        row.insert("value".into(), json!([""]));
     }
     if !grammar.is_in_example() && kind != RowKind::ExternalSecret {
         complete_annotations(row, kind.is_typed().then_some(data_type.as_deref()));

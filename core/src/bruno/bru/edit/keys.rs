@@ -172,15 +172,7 @@ fn keys(grammar: Grammar, spec: &Spec, model: &Value) -> Vec<Key> {
             vec![flag("enabled"), only_if(!at("code").is_null(), key("code", "code", Setting::Code))]
         }
         (Role::Settings, _) => {
-            let names = [
-                "encodeUrl",
-                "timeout",
-                "followRedirects",
-                "maxRedirects",
-                "forwardAuthorizationHeader",
-                "keepAliveInterval",
-            ];
-            names.into_iter().map(optional).chain([list("omitHeaders")]).collect()
+            read::SETTINGS.into_iter().map(optional).chain([list("omitHeaders")]).collect()
         }
         (Role::Status, _) => {
             vec![key("code", "status", Setting::Text), key("text", "statusText", Setting::Text)]

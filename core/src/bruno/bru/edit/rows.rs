@@ -230,7 +230,7 @@ impl Table<'_> {
             }
             value => {
                 let text = javascript::string(value);
-                if row["dataType"] == "number" && javascript::is_big_integer(&text) {
+                if row["dataType"] == "number" && javascript::big_integers(&text).next().is_some() {
                     let advice = "Store it as text, without a dataType.";
                     return Err(Unrepresentable::new(
                         field.as_str(),

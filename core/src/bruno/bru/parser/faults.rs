@@ -54,6 +54,10 @@ impl Parser<'_> {
     pub(super) fn bad_pair(&mut self, name: Range<usize>, stop: usize, last: Option<&Pair>) -> ParseError {
         let block = lines::clip(&self.text[name.clone()], 80);
         let at = self.gap(stop);
+        // The rules are tried again below, from before the point that they had reached.
+        self.name_end = 0;
+        let is_annotated = !self.annotations(at).0.is_empty();
+        let is_pair = !is_annotated && self.pair(at, false).is_some();
         let line = &self.text[at..self.line_end(at)];
         let open_value = last.and_then(|pair| match pair.written {
             Written::Line(value) => Some((pair.value_start, value.trim_end())),
@@ -77,11 +81,11 @@ impl Parser<'_> {
             _ if line.starts_with('}') => {
                 format!("an empty `{block}` block cannot hold blank lines or spaces")
             }
-            _ if self.pair(at, false).is_some() => {
+            _ if is_pair => {
                 "this block cannot have spaces after its `{` or a blank line before this pair".into()
             }
             _ if self.is_comment(at) => "a .bru file cannot have comments (`~` turns a row off)".into(),
-            _ if !self.annotations(at).0.is_empty() => "an annotation must be directly above a pair".into(),
+            _ if is_annotated => "an annotation must be directly above a pair".into(),
             _ if last.is_some_and(|pair| matches!(pair.written, Written::Quoted { .. }))
                 && lines::start_of_line(self.text, at) <= stop =>
             {

@@ -19,7 +19,7 @@ use crate::text::encoding::BOM;
 pub(super) use pairs::is_list_character;
 
 pub(super) fn parse(grammar: Grammar, text: &str) -> Result<Vec<Block<'_>>, ParseError> {
-    let mut parser = Parser { text, grammar, parenthesis: 0..0, dead_parenthesis: None };
+    let mut parser = Parser { text, grammar, parenthesis: 0..0, dead_parenthesis: None, name_end: 0 };
     let mut blocks = Vec::with_capacity(8);
     let mut at = if text.starts_with(BOM) && !grammar.is_in_example() { BOM.len_utf8() } else { 0 };
     loop {
@@ -44,6 +44,8 @@ struct Parser<'a> {
     parenthesis: Range<usize>,
     /// A `)` that is known not to end its line.
     dead_parenthesis: Option<usize>,
+    /// The end of the last name that made no annotation. An `@` inside it starts none either.
+    name_end: usize,
 }
 
 impl<'a> Parser<'a> {

@@ -115,18 +115,19 @@ impl<'a> Parser<'a> {
     /// The annotation lines from `at` on, and where the first thing after them starts.
     pub(super) fn annotations(&mut self, mut at: usize) -> (Vec<Annotation<'a>>, usize) {
         let mut annotations = Vec::new();
-        while self.has(at, "@")
-            && !self.grammar.is_in_example()
-            && let Some((annotation, next_line)) = self.annotation(at)
-        {
+        while self.has(at, "@") && !self.grammar.is_in_example() && at >= self.name_end {
+            let name_end = self.skip(at, |byte| !b"() \t\r\n:".contains(&byte));
+            let Some((annotation, next_line)) = self.annotation(at, name_end) else {
+                self.name_end = name_end;
+                break;
+            };
             annotations.push(annotation);
             at = self.blanks(next_line);
         }
         (annotations, at)
     }
 
-    fn annotation(&mut self, start: usize) -> Option<(Annotation<'a>, usize)> {
-        let mut end = self.skip(start + 1, |byte| !b"() \t\r\n:".contains(&byte));
+    fn annotation(&mut self, start: usize, mut end: usize) -> Option<(Annotation<'a>, usize)> {
         let name = Some(&self.text[start + 1..end]).filter(|name| !name.is_empty())?;
         let mut argument = None;
         if self.has(end, "(") {

@@ -78,7 +78,10 @@ fn rows(is_annotated: bool, more: Vec<(&'static str, Values)>) -> Values {
 
 fn typed() -> Vec<(&'static str, Values)> {
     let value = prop_oneof![string(), lines(), one_of(json!([7, 1.5, true, "12", "{\"a\": [1, \"'''\"]}"]))];
-    vec![("value", value.boxed()), ("dataType", often(one_of(json!(["string", "number", "boolean", "object"]))))]
+    vec![
+        ("value", value.boxed()),
+        ("dataType", often(one_of(json!(["string", "number", "boolean", "object"])))),
+    ]
 }
 
 fn scheme(scheme: &'static Scheme, grant: Value) -> Values {
@@ -98,7 +101,9 @@ fn scheme(scheme: &'static Scheme, grant: Value) -> Values {
         let stages = if grant == "implicit" {
             vec![("authorization", extras(json!(["headers", "queryparams"])))]
         } else {
-            ["token", "refresh"].map(|stage| (stage, extras(json!(["headers", "queryparams", "body"])))).into()
+            ["token", "refresh"]
+                .map(|stage| (stage, extras(json!(["headers", "queryparams", "body"]))))
+                .into()
         };
         members.push(("additionalParameters", object(stages)));
         members.push(("grantType", Just(grant).boxed()));
@@ -142,7 +147,10 @@ fn http(is_annotated: bool) -> Vec<(&'static str, Values)> {
         ("xml", seldom(string())),
         ("graphql", seldom(object(vec![("query", lines()), ("variables", often(string()))]))),
         ("formUrlEncoded", seldom(rows(is_annotated, vec![]))),
-        ("multipartForm", seldom(prop_oneof![rows(is_annotated, vec![content_type()]), rows(is_annotated, files)].boxed())),
+        (
+            "multipartForm",
+            seldom(prop_oneof![rows(is_annotated, vec![content_type()]), rows(is_annotated, files)].boxed()),
+        ),
         ("file", seldom(list(object(file)))),
     ];
     vec![
@@ -158,12 +166,21 @@ fn example() -> Values {
         ("status", often(one_of(json!([201, "404"])))),
         ("statusText", often(string())),
         ("headers", often(rows(false, vec![("enabled", Just(Value::Null).boxed())]))),
-        ("body", often(object(vec![("type", often(string())), ("content", often(prop_oneof![string(), lines()].boxed()))]))),
+        (
+            "body",
+            often(object(vec![
+                ("type", often(string())),
+                ("content", often(prop_oneof![string(), lines()].boxed())),
+            ])),
+        ),
     ];
     object(vec![
         ("name", often(string())),
         ("description", seldom(prop_oneof![string(), lines()].boxed())),
-        ("request", often(object(http(false).into_iter().chain([("headers", often(rows(false, vec![])))]).collect()))),
+        (
+            "request",
+            often(object(http(false).into_iter().chain([("headers", often(rows(false, vec![])))]).collect())),
+        ),
         ("response", often(object(response))),
     ])
 }
@@ -196,7 +213,9 @@ fn item(item_type: &'static str, mut request: Vec<(&'static str, Values)>) -> Va
 pub(super) fn model(kind: FileKind) -> Values {
     match kind {
         FileKind::Request => {
-            let message = || vec![("name", often(string())), ("content", often(prop_oneof![string(), lines()].boxed()))];
+            let message = || {
+                vec![("name", often(string())), ("content", often(prop_oneof![string(), lines()].boxed()))]
+            };
             let body = |stream, members| ("body", object(vec![(stream, list(object(members)))]));
             let grpc = ["url", "method", "protoPath", "methodType"].map(|member| (member, often(string())));
             let ws = message().into_iter().chain([("type", often(string())), ("selected", often(flag()))]);
@@ -210,17 +229,27 @@ pub(super) fn model(kind: FileKind) -> Values {
             .boxed()
         }
         FileKind::Folder | FileKind::Collection => {
-            let meta = vec![("name", often(string())), ("seq", often(one_of(json!([1, 3])))), ("tags", seldom(list(string())))];
-            object(vec![("meta", often(object(meta))), ("request", object(shared())), ("docs", often(lines()))])
+            let meta = vec![
+                ("name", often(string())),
+                ("seq", often(one_of(json!([1, 3])))),
+                ("tags", seldom(list(string()))),
+            ];
+            object(vec![
+                ("meta", often(object(meta))),
+                ("request", object(shared())),
+                ("docs", often(lines())),
+            ])
         }
         FileKind::Environment => {
-            let secrets = rows(true, vec![("secret", one_of(json!([true]))), ("value", Just(Value::Null).boxed())]);
+            let secrets =
+                rows(true, vec![("secret", one_of(json!([true]))), ("value", Just(Value::Null).boxed())]);
             let variables = (rows(true, typed()), secrets).prop_map(|(plain, secrets)| {
                 [secrets, plain].iter().flat_map(|list| list.as_array().unwrap()).cloned().collect()
             });
             let external = select(&[("azure-key-vault", "vaultName"), ("hashicorp-vault-cloud", "path")][..]);
             let external = external.prop_flat_map(|(provider, member)| {
-                let row = object(vec![("name", string()), (member, often(string())), ("enabled", often(flag()))]);
+                let row =
+                    object(vec![("name", string()), (member, often(string())), ("enabled", often(flag()))]);
                 object(vec![("type", one_of(json!([provider]))), ("variables", list(row))])
             });
             object(vec![
@@ -244,7 +273,8 @@ pub(super) fn damaged(files: BoxedStrategy<String>) -> BoxedStrategy<String> {
     (files, prop::collection::vec(damage, 1..3), prop::bool::weighted(0.2))
         .prop_map(|(mut text, damages, is_crlf)| {
             for (place, how, piece, other) in damages {
-                let is_edge = |at: usize| text[..at].ends_with(['\n', ' ', ':']) || text[at..].starts_with(['\n', ':']);
+                let is_edge =
+                    |at: usize| text[..at].ends_with(['\n', ' ', ':']) || text[at..].starts_with(['\n', ':']);
                 let places = text.char_indices().map(|(at, _)| at).filter(|&at| how == 0 || is_edge(at));
                 let places: Vec<usize> = places.chain([text.len()]).collect();
                 let at = *place.get(&places);
@@ -253,10 +283,17 @@ pub(super) fn damaged(files: BoxedStrategy<String>) -> BoxedStrategy<String> {
                     _ => text.split_inclusive("\n}\n").map(str::to_owned).collect(),
                 };
                 match how {
-                    4 => text.replace_range(at..text.ceil_char_boundary((at + 1 + other.index(3)).min(text.len())), ""),
+                    4 => text.replace_range(
+                        at..text.ceil_char_boundary((at + 1 + other.index(3)).min(text.len())),
+                        "",
+                    ),
                     5..=7 if !parts.is_empty() => {
                         let mut parts = parts;
-                        let moved = if how == 7 { parts.remove(other.index(parts.len())) } else { other.get(&parts).clone() };
+                        let moved = if how == 7 {
+                            parts.remove(other.index(parts.len()))
+                        } else {
+                            other.get(&parts).clone()
+                        };
                         parts.insert(place.index(parts.len() + 1), moved);
                         text = parts.concat();
                     }
@@ -270,6 +307,16 @@ pub(super) fn damaged(files: BoxedStrategy<String>) -> BoxedStrategy<String> {
 
 /// Pieces and block names in any order.
 pub(super) fn noise() -> BoxedStrategy<String> {
-    let openers = &["headers {\n", "vars {\n", "vars:secret [", "extends [", "example {\n  request: {\n", "assert {", "😀"][..];
-    prop::collection::vec(prop_oneof![5 => select(PIECES), 1 => select(openers)], 0..30).prop_map(|pieces| pieces.concat()).boxed()
+    let openers = &[
+        "headers {\n",
+        "vars {\n",
+        "vars:secret [",
+        "extends [",
+        "example {\n  request: {\n",
+        "assert {",
+        "😀",
+    ][..];
+    prop::collection::vec(prop_oneof![5 => select(PIECES), 1 => select(openers)], 0..30)
+        .prop_map(|pieces| pieces.concat())
+        .boxed()
 }

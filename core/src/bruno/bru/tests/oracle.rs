@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use serde_json::{Value, json};
 
-use super::properties::runner;
+use super::properties::{edited, runner};
 use super::{KINDS, generate};
 use crate::bruno::bru::Bru;
 use crate::bruno::format::{FileKind, FindingKind, Syntax, prune};
@@ -40,7 +40,8 @@ fn ask(package: &str, files: &[(FileKind, String)]) -> Vec<Value> {
     let input: Value = files.iter().map(|(kind, text)| json!([parser(*kind), text])).collect();
     let mut command = Command::new("node");
     command.args(["-e", SCRIPT, package]).current_dir(env!("CARGO_MANIFEST_DIR"));
-    let mut node = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("these tests need Node");
+    let mut node =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("these tests need Node");
     node.stdin.take().unwrap().write_all(input.to_string().as_bytes()).expect("run `npm ci` first");
     let models: Vec<Value> = serde_json::from_slice(&node.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(models.len(), files.len());
@@ -66,7 +67,8 @@ fn compare(files: &[(FileKind, String)]) {
     for ((kind, text), mut theirs) in files.iter().zip(ask("@usebruno/filestore", files)) {
         prune(&mut theirs);
         let reading = Bru.read(*kind, text).ok();
-        let reading = reading.filter(|reading| reading.findings.iter().all(|found| found.kind != FindingKind::Refused));
+        let reading =
+            reading.filter(|reading| reading.findings.iter().all(|found| found.kind != FindingKind::Refused));
         let ours = reading.map(|reading| reading.model).unwrap_or_default();
         if !agrees(&ours, &theirs) {
             disagreements.push(format!("{text:?}\n  ours: {ours}\ntheirs: {theirs}\n"));
@@ -103,24 +105,36 @@ fn bruno_reads_or_refuses_damaged_files_as_we_do() {
 fn bruno_3_4_2_parses_what_we_write_unless_we_warn() {
     let mut files = sample(generate::file);
     files.retain(|(kind, text)| {
-        Bru.read(*kind, text).unwrap().findings.iter().all(|found| !found.message.contains("3.4.2 cannot read"))
+        Bru.read(*kind, text)
+            .unwrap()
+            .findings
+            .iter()
+            .all(|found| !found.message.contains("3.4.2 cannot read"))
     });
     assert!(files.len() > 100);
-    let mut refused: Vec<_> = files.iter().zip(ask("filestore-3.4", &files)).filter(|(_, model)| model.is_null()).collect();
+    let mut refused: Vec<_> =
+        files.iter().zip(ask("filestore-3.4", &files)).filter(|(_, model)| model.is_null()).collect();
     refused.sort_by_key(|((_, text), _)| text.len());
     assert!(refused.is_empty(), "{} refused, such as {:?}", refused.len(), refused.first());
 }
 
 #[test]
-fn bruno_reads_the_corpus_and_damaged_copies_as_we_do() {
+fn real_files_can_be_edited_and_are_read_as_bruno_does() {
     let Some(corpus) = std::env::var_os("BRUKIT_CORPUS") else {
         return eprintln!("The corpus was left out: BRUKIT_CORPUS is not set.");
     };
     let mut files = Vec::new();
     collect(Path::new(&corpus), &mut files);
     assert!(!files.is_empty());
+    for pair in files.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        let [(kind, from), (_, to)] = pair else { continue };
+        if let (Ok(_), Ok(after)) = (Bru.read(*kind, from), Bru.read(*kind, to)) {
+            edited(*kind, from, &after.model).unwrap_or_else(|failure| panic!("{from}\n{failure}"));
+        }
+    }
     files.extend(sample(|kind| {
-        let texts: Vec<String> = files.iter().filter(|(own, _)| *own == kind).map(|(_, text)| text.clone()).collect();
+        let texts: Vec<String> =
+            files.iter().filter(|(own, _)| *own == kind).map(|(_, text)| text.clone()).collect();
         generate::damaged(prop::sample::select(texts).boxed())
     }));
     compare(&files);

@@ -18,11 +18,13 @@ fn check<S: Strategy>(strategy: S, test: impl Fn(S::Value) -> TestCaseResult) {
 }
 
 /// An edit reads back as it was meant, or is refused with the field named. Gives the new text.
-fn edited(kind: FileKind, text: &str, after: &Value) -> Result<Option<String>, TestCaseError> {
+pub(super) fn edited(kind: FileKind, text: &str, after: &Value) -> Result<Option<String>, TestCaseError> {
     let before = if text.is_empty() { Value::Null } else { super::model(kind, text) };
     match Bru.edit(kind, text, &before, after) {
         Ok(written) => {
-            let read = Bru.read(kind, &written).map_err(|error| TestCaseError::fail(format!("{error}\n{written}")))?;
+            let read = Bru
+                .read(kind, &written)
+                .map_err(|error| TestCaseError::fail(format!("{error}\n{written}")))?;
             let (read, meant) = (completed(kind, read.model), completed(kind, after.clone()));
             prop_assert!(read == meant, "read {read}\nmeant {meant}\n{written}");
             Ok(Some(written))
@@ -76,11 +78,20 @@ fn a_row_added_to_any_file_only_adds_lines_and_can_be_taken_back() {
                 _ if before["type"] == "app" => return Ok(()),
                 _ => &mut after["request"]["headers"],
             };
-            *list = list.as_array().into_iter().flatten().cloned().chain([json!({"name": "X", "value": "1"})]).collect();
+            *list = list
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain([json!({"name": "X", "value": "1"})])
+                .collect();
             let added = edited(kind, &text, &after)?.unwrap();
             let mut lines = added.lines();
             prop_assert!(text.lines().all(|old| lines.any(|new| new == old)), "{added}");
-            if !["headers {\n}", "metadata {\n}", "vars {\n}"].iter().any(|empty| text.replace('\r', "").contains(empty)) {
+            if !["headers {\n}", "metadata {\n}", "vars {\n}"]
+                .iter()
+                .any(|empty| text.replace('\r', "").contains(empty))
+            {
                 prop_assert_eq!(edited(kind, &added, &before)?, Some(text));
             }
             Ok(())
@@ -109,7 +120,13 @@ fn no_text_causes_a_panic() {
 
 #[test]
 fn a_model_of_the_wrong_shape_causes_no_panic() {
-    let wrong = [json!(1), json!("x"), json!([1, ["x"]]), json!({"a": {"b": 1}}), json!([{"name": [1], "value": {"a": 1}}])];
+    let wrong = [
+        json!(1),
+        json!("x"),
+        json!([1, ["x"]]),
+        json!({"a": {"b": 1}}),
+        json!([{"name": [1], "value": {"a": 1}}]),
+    ];
     for kind in KINDS {
         check((generate::model(kind), any::<[prop::sample::Index; 5]>()), |(mut model, picks)| {
             let mut part = &mut model;
