@@ -90,11 +90,11 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
         let mut server = with_password(&shop, &keyring);
         shop.write(
             "broken",
-            shop.pick("headers {\n  a: b\n}\ntoken hush0 {\n}\n", "info:\n  type: http\n\ttoken: hush0\n"),
+            shop.pick("headers {\n  a: b\n}\ntoken hush0 {\n}\n", "info:\n  type: http\n  token: hush0: x\n"),
         );
         let misread = shop.pick(
             "get {\n  url: h\n}\n\ndocs {\n}\n\ntests {\n  swallowed()\n}\n",
-            "info:\n  type: http\nhttp:\n  url: h\n  headers:\n    - name: X-Pin\n      value: 007\n",
+            "info:\n  type: http\nhttp:\n  url: h\n  headers:\n    - name: X-Agent\n      value: 007\n",
         );
         shop.write("misread", misread);
         shop.request(
