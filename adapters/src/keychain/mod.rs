@@ -36,13 +36,17 @@ impl SecretStore for Keychain {
     }
 
     fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError> {
-        let (account, value) = (account.to_owned(), value.clone());
-        self.when_ready(|worker| worker.run(move |store| store.set(&account, &value)))
+        self.when_ready(|worker| {
+            let (account, value) = (account.to_owned(), value.clone());
+            worker.run(move |store| store.set(&account, &value))
+        })
     }
 
     fn delete(&self, account: &str) -> Result<(), SecretError> {
-        let account = account.to_owned();
-        self.when_ready(|worker| worker.run(move |store| store.delete(&account)))
+        self.when_ready(|worker| {
+            let account = account.to_owned();
+            worker.run(move |store| store.delete(&account))
+        })
     }
 
     fn check(&self) -> Result<(), SecretError> {
@@ -53,17 +57,20 @@ impl SecretStore for Keychain {
 impl Keychain {
     /// Unlocking is a step of its own, so that a dialog answered after the deadline cannot let
     /// through a write that was reported as failed.
-    fn when_ready<T>(&self, work: impl FnOnce(&Worker) -> Result<T, Failure>) -> Result<T, SecretError> {
+    fn when_ready<T>(&self, work: impl Fn(&Worker) -> Result<T, Failure>) -> Result<T, SecretError> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let attempt = |worker: Worker| {
+            worker.run(Connection::ready)?;
+            let value = work(&worker)?;
+            *idle() = Some(worker);
+            Ok(value)
+        };
         let kept = idle().take();
-        let worker = match kept.map(Worker::ready) {
-            // The store may have been restarted since this connection was made.
-            None | Some(Err(Failure::Broken(_))) => Worker::start().and_then(Worker::ready),
+        Ok(match kept.map(attempt) {
+            // The store may have been restarted since that connection was made. All work can be repeated.
+            None | Some(Err(Failure::Broken(_))) => Worker::start().and_then(attempt),
             Some(outcome) => outcome,
-        }?;
-        let value = work(&worker)?;
-        *idle() = Some(worker);
-        Ok(value)
+        }?)
     }
 }
 
@@ -83,10 +90,6 @@ impl Worker {
         };
         thread::Builder::new().name("keychain".into()).spawn(serve).map_err(Failure::broken)?;
         Ok(Self { jobs })
-    }
-
-    fn ready(self) -> Result<Self, Failure> {
-        self.run(Connection::ready).map(|()| self)
     }
 
     fn run<T: Send + 'static>(

@@ -11,7 +11,8 @@ use crate::bruno::collection::{Editing, Subject};
 use crate::bruno::format::{FileKind, Format, prune};
 use crate::bruno::model::mask::MASK;
 use crate::bruno::model::{Document, apply_patch};
-use crate::{Code, Error, Result};
+use crate::ports::storage::Limit;
+use crate::{Error, Result};
 
 /// A shorter value would match all over a file, so only its own row is hidden.
 const SHORTEST_SOUGHT: usize = 4;
@@ -104,6 +105,11 @@ impl EnvironmentFile {
     ) -> Result<Subject> {
         editing.warnings.extend(after.warnings_since(before));
         editing.put(&self.path, after.text())?;
+        // Among several changes to one file, the diff starts from what was there before them all.
+        let original = editing.transaction.original(&editing.collection.at(&self.path), Limit::NONE)?;
+        let original = (original.filter(|bytes| **bytes != before.text().as_bytes()))
+            .and_then(|bytes| Document::parse(self.format, FileKind::Environment, &self.path, &bytes).ok());
+        let before = original.as_ref().unwrap_or(before);
         let mut hidden = Hidden::between(before.model(), after.model());
         hidden.values.extend(secret.map(str::to_owned).into_iter().chain(self.ignored_values(before)));
         if !hidden.values.is_empty() {
@@ -183,13 +189,4 @@ impl<'a> Hidden<'a> {
 
 fn text_of_value(row: &Value) -> Option<String> {
     row.get("value").map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-}
-
-/// Refuses a delete that was not confirmed. `what` ends the sentence "This would delete".
-pub(super) fn require_confirmation(confirm: bool, what: &str) -> Result<()> {
-    if confirm {
-        return Ok(());
-    }
-    let hint = "If that is what the user wants, call again with confirm: true.";
-    Err(Error::new(Code::ConfirmationRequired, format!("This would delete {what}."), hint))
 }

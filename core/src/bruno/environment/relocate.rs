@@ -5,13 +5,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::change::new_name;
-use super::edit::require_confirmation;
 use super::file::EnvironmentFile;
 use super::owner::OwnerKind;
 use super::rows::rows;
 use super::{Owner, Scope, SecretChange};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, Subject};
+use crate::bruno::collection::{Editing, require_confirmation, Subject};
 use crate::bruno::format::{FileKind, Format};
 use crate::bruno::model::{Config, Document};
 use crate::{Call, Code, Error, RelPath, Result};
@@ -38,8 +37,7 @@ pub struct DeleteEnvironment {
     scope: Scope,
     environment: String,
     expected_revision: String,
-    #[serde(default)]
-    confirm: bool,
+    confirm: Option<bool>,
     #[serde(default)]
     dry_run: bool,
 }
@@ -89,7 +87,7 @@ impl Bruno {
 
     /// Sends an environment's file to the trash, and deletes the values of its secrets.
     pub fn delete_environment(&self, _: &Call, input: DeleteEnvironment) -> Result<Value> {
-        require_confirmation(input.confirm, "an environment, and the values of its secrets for good")?;
+        require_confirmation(input.confirm, input.dry_run, "an environment, with the values of its secrets,")?;
         let owner = input.scope.open(self)?;
         let collection = owner.as_collection();
         let session = self.writer.begin(std::slice::from_ref(&owner.location))?;

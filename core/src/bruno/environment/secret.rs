@@ -4,12 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::edit::require_confirmation;
 use super::file::EnvironmentFile;
 use super::rows::{is_enabled, is_secret, name_of, rows, secret_names, with_rows};
 use super::{Owner, Scope, SecretChange};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, Subject, names};
+use crate::bruno::collection::{Editing, require_confirmation, Subject, names};
 use crate::bruno::model::Document;
 use crate::bruno::model::mask::MASK;
 use crate::ports::secrets::Secret;
@@ -38,8 +37,7 @@ pub struct RenameSecret {
 pub struct DeleteSecret {
     #[serde(flatten)]
     target: Target,
-    #[serde(default)]
-    confirm: bool,
+    confirm: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -104,7 +102,7 @@ impl Bruno {
 
     /// Removes a secret from its file, of which a copy goes to the trash, and its value for good.
     pub fn delete_secret(&self, _: &Call, DeleteSecret { target, confirm }: DeleteSecret) -> Result<Value> {
-        require_confirmation(confirm, "a secret's value for good, since a keychain has no trash")?;
+        require_confirmation(confirm, target.dry_run, "a secret, whose value cannot be restored,")?;
         let name = &target.name;
         self.change_secret(
             &target,

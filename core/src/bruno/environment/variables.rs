@@ -6,13 +6,12 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::edit::require_confirmation;
 use super::file::EnvironmentFile;
 use super::owner::OwnerKind;
 use super::rows::{is_enabled, is_secret, name_of, secret_names};
 use super::{Owner, Scope};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, Subject, format_of};
+use crate::bruno::collection::{Editing, require_confirmation, Subject, format_of};
 use crate::bruno::format::FileKind;
 use crate::bruno::model::{Document, apply_patch, normalize};
 use crate::ports::storage::Kind;
@@ -32,8 +31,7 @@ pub struct DeleteVariables {
     #[serde(flatten)]
     target: Target,
     names: Vec<String>,
-    #[serde(default)]
-    confirm: bool,
+    confirm: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -99,7 +97,7 @@ impl DeleteVariables {
     }
 
     fn plan_for(&self, owner: &Owner, editing: &mut Editing<'_, '_>) -> Result<Subject> {
-        require_confirmation(self.confirm, "variables; a copy of their file goes to the trash")?;
+        require_confirmation(self.confirm, self.target.dry_run, "variables")?;
         if self.names.is_empty() {
             return Err(Error::invalid("names is empty.", "Name at least one variable."));
         }
