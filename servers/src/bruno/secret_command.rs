@@ -5,8 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use brukit_adapters::Keychain;
 use brukit_core::bruno::environment::{Scope, SecretOrigin};
 use brukit_core::bruno::{Bruno, Settings};
+use brukit_core::ports::secrets::SecretStore;
 use brukit_core::{Call, Client, Code, Error, Result};
 use clap::{ArgGroup, Args, Subcommand};
 use serde::de::DeserializeOwned;
@@ -123,8 +125,9 @@ struct Shell {
 
 impl Shell {
     fn set(&self, secret: &Named) -> Result<()> {
-        // Nobody should type a value only to hear that the environment's name was wrong.
+        // Nobody should type a value only to hear of a wrong name or a locked keychain.
         self.bruno.declares_secret(&self.scope, &secret.environment, &secret.name)?;
+        Keychain::default().check()?;
         let value = read_value(&secret.name)?;
         let (revision, _) = self.bruno.declares_secret(&self.scope, &secret.environment, &secret.name)?;
         let mut arguments = secret.arguments(&revision);

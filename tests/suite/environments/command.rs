@@ -23,7 +23,10 @@ fn secrets_are_set_listed_and_deleted_from_a_shell() {
         assert_eq!((stored.code, keyring.values()), (Some(0), vec![VALUE.to_owned()]));
         assert_eq!(run(&["list"]).success(), "dev\tkey\tpresent\n");
         run(&["delete", "-e", "dev", "key", "--value-only"]).success();
-        assert_eq!(run(&["list", "--json"]).json(), json!([{"environment": "dev", "name": "key", "present": false}]));
+        assert_eq!(
+            run(&["list", "--json"]).json(),
+            json!([{"environment": "dev", "name": "key", "present": false}])
+        );
 
         Outcome::with_input(&mut library.shell(&set), VALUE).success();
         run(&["delete", "-e", "dev", "key"]).success();
@@ -34,7 +37,10 @@ fn secrets_are_set_listed_and_deleted_from_a_shell() {
         std::fs::remove_file(library.sandbox.path(library.file("dev"))).unwrap();
         run(&["delete", "-e", "dev", "key"]).success();
         assert!(keyring.values().is_empty());
-        assert_mentions(library.sandbox.read(library.sandbox.state().join("bruno-audit.jsonl")), "secret set");
+        assert_mentions(
+            library.sandbox.read(library.sandbox.state().join("bruno-audit.jsonl")),
+            "secret set",
+        );
     });
 }
 
@@ -42,7 +48,8 @@ fn secrets_are_set_listed_and_deleted_from_a_shell() {
 fn follow_hint(library: &mut Library, environment: &str) {
     let read = library.ok("get_environment", json!({"environment": environment}));
     let (_, command) = read["warnings"][0].as_str().unwrap().split_once("run: ").unwrap();
-    let path = format!("{}:{}", binary("bruno-mcp").parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", binary("bruno-mcp").parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut shell = library.sandbox.program("sh");
     shell.env("PATH", path).envs(library.bus.clone()).args(["-c", command]);
     Outcome::with_input(&mut shell, VALUE).success();
@@ -98,7 +105,8 @@ fn a_terminal_does_not_show_what_is_typed() {
     let command = "(until stty -a </dev/tty | grep -q ' -echo '; do sleep 0.05; done; echo @) & \"$BINARY\" secret set -e dev key";
     let mut script = library.sandbox.program("script");
     script.args(["-qec", command, "/dev/null"]).env("BINARY", binary("bruno-mcp")).envs(library.bus.clone());
-    let mut child = script.current_dir(library.root()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        script.current_dir(library.root()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut keys, mut screen) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let mut byte = [0];
     while byte != *b"@" {

@@ -46,7 +46,10 @@ impl Library {
     fn new(format: &'static str, keyring: Option<&Keyring>) -> Self {
         let sandbox = Sandbox::new();
         sandbox.collection("library", format);
-        sandbox.write("../team/workspace.yml", "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n");
+        sandbox.write(
+            "../team/workspace.yml",
+            "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n",
+        );
         let bus = keyring.map(Keyring::variable).map(|(name, address)| (name, address.to_owned()));
         let mut command = sandbox.bruno_command();
         command.envs(bus.clone()).env("BRUNO_MCP_WORKSPACE_PATHS", sandbox.top().join("team/workspace.yml"));
@@ -122,13 +125,17 @@ impl Library {
 
     #[track_caller]
     fn variables(&mut self, environment: &str) -> Vec<Value> {
-        self.ok("get_environment", json!({"environment": environment}))["variables"].as_array().unwrap().clone()
+        self.ok("get_environment", json!({"environment": environment}))["variables"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     /// The `present` of a secret.
     #[track_caller]
     fn present(&mut self, environment: &str, name: &str) -> Value {
-        let secret = self.variables(environment).into_iter().find(|row| row["name"] == name && row["secret"] == true);
+        let secret =
+            self.variables(environment).into_iter().find(|row| row["name"] == name && row["secret"] == true);
         secret.unwrap_or_else(|| panic!("{environment} has no secret {name}"))["present"].take()
     }
 

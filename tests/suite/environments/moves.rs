@@ -28,7 +28,10 @@ fn a_secret_follows_every_move_and_goes_with_a_delete() {
         for (folder, format) in [("same", library.format), ("other", library.pick("yml", "bru"))] {
             let (old_file, variables) = (library.file("Dev"), library.variables("Dev"));
             let destination = library.sandbox.collection(folder, format);
-            let moved = library.ok("move_environment", json!({"environment": "Dev", "destinationCollectionRoot": destination}));
+            let moved = library.ok(
+                "move_environment",
+                json!({"environment": "Dev", "destinationCollectionRoot": destination}),
+            );
             (library.folder, library.format) = (folder, format);
             assert_eq!(moved["revision"], sha256(library.text("Dev")));
             assert_eq!(library.variables("Dev"), variables);
@@ -105,7 +108,12 @@ fn the_secrets_of_a_file_that_does_not_parse_follow_it_too() {
 fn a_linked_worktree_reads_the_main_value_and_changes_only_its_own() {
     with_keychain(|library, keyring| {
         library.set_secret("dev", "key");
-        for arguments in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"], &["worktree", "add", "-q", "../linked"]] {
+        for arguments in [
+            &["init", "-q"][..],
+            &["add", "."],
+            &["commit", "-qm", "Start"],
+            &["worktree", "add", "-q", "../linked"],
+        ] {
             library.sandbox.git("library", arguments);
         }
         library.sandbox.git(".", &["clone", "-q", "library", "clone"]);

@@ -24,7 +24,10 @@ fn assert_unavailable(library: &mut Library) {
 }
 
 fn declare_key(library: &mut Library) {
-    library.ok("update_environment", json!({"environment": "dev", "patch": {"variables": {"key": {"secret": true}}}}));
+    library.ok(
+        "update_environment",
+        json!({"environment": "dev", "patch": {"variables": {"key": {"secret": true}}}}),
+    );
 }
 
 #[test]
@@ -58,7 +61,10 @@ fn a_daemon_with_no_default_keyring_is_not_healthy() {
     let mut library = Library::new("yml", Some(&keyring));
     declare_key(&mut library);
     assert_unavailable(&mut library);
-    assert_mentions(&library.ok("get_environment", json!({"environment": "dev"}))["warnings"], "no default keyring");
+    assert_mentions(
+        &library.ok("get_environment", json!({"environment": "dev"}))["warnings"],
+        "no default keyring",
+    );
     keyring.unlock();
     assert_eq!(library.present("dev", "key"), false);
 }

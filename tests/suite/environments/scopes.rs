@@ -22,7 +22,8 @@ fn variables_are_set_and_deleted_in_every_scope() {
             let which = if path == "." { json!({}) } else { json!({"relativePath": path}) };
             let revision = library.ok(tool, which.clone())["revision"].take();
             let variables = json!({"page": 1, "shelf": "a: b"});
-            let arguments = json!({"relativePath": path, "expectedRevision": revision, "variables": variables});
+            let arguments =
+                json!({"relativePath": path, "expectedRevision": revision, "variables": variables});
             let set = library.ok("set_variables", arguments.clone());
             library.fails("REVISION_CONFLICT", "set_variables", arguments);
 
@@ -31,7 +32,10 @@ fn variables_are_set_and_deleted_in_every_scope() {
             let read = library.ok(tool, which);
             assert_eq!(read["revision"], deleted["revision"], "{path}");
             let rows = read.pointer(pointer).unwrap().as_array().unwrap();
-            assert_eq!((rows.len(), &rows[0]["name"], &rows[0]["value"]), (1, &json!("shelf"), &json!("a: b")));
+            assert_eq!(
+                (rows.len(), &rows[0]["name"], &rows[0]["value"]),
+                (1, &json!("shelf"), &json!("a: b"))
+            );
         }
         assert!(library.sandbox.read(format!("library/{request}")).starts_with(text));
         assert_eq!(library.trashed().iter().filter(|text| text.contains("page")).count(), 3);

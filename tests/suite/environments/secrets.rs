@@ -24,14 +24,22 @@ fn whole_life(library: &mut Library, keyring: &Keyring, kind: &str) {
     assert_eq!((keyring.value(&account).as_str(), &again["diff"]), (awkward, &json!("")));
 
     library.set_secret("dev", "deskKey");
-    library.fails("ALREADY_EXISTS", "rename_secret", json!({"environment": "dev", "name": "deskKey", "newName": "host"}));
+    library.fails(
+        "ALREADY_EXISTS",
+        "rename_secret",
+        json!({"environment": "dev", "name": "deskKey", "newName": "host"}),
+    );
     library.ok("rename_secret", json!({"environment": "dev", "name": "deskKey", "newName": "key"}));
     assert_eq!(library.present("dev", "key"), true);
     assert_eq!((keyring.values(), keyring.value(&account)), (vec![VALUE.to_owned()], String::new()));
 
     let before = library.text("dev");
     library.fails("CONFIRMATION_REQUIRED", "delete_secret", json!({"environment": "dev", "name": "key"}));
-    library.fails("NOT_FOUND", "delete_secret", json!({"environment": "dev", "name": "host", "confirm": true}));
+    library.fails(
+        "NOT_FOUND",
+        "delete_secret",
+        json!({"environment": "dev", "name": "host", "confirm": true}),
+    );
     library.ok("delete_secret", json!({"environment": "dev", "name": "key", "confirm": true}));
     assert!(keyring.values().is_empty() && !library.text("dev").contains("key"));
     assert_eq!(library.trashed(), [before]);
@@ -73,9 +81,18 @@ fn a_disabled_plain_row_of_the_same_name_stays_as_it_is() {
 fn a_plain_variable_becomes_the_secret_and_its_old_value_shows_nowhere() {
     with_keychain(|library, keyring| {
         for (bru, yml) in [
-            ("vars {\n  key: OLD\n  host: x\n}\n", "variables:\n  - name: key\n    value: OLD\n  - name: host\n    value: x\n"),
-            ("vars {\n  key: '''\n    a\n    OLD\n  '''\n}\ncolor: red\n", "variables:\n  - name: key\n    value: |-\n      a\n      OLD\n"),
-            ("vars {\r\n  key: OLD\r\n  key: 2-OLD\r\n}", "variables: [{name: key, value: \"OLD\"}, {name: key, value: 2-OLD}]"),
+            (
+                "vars {\n  key: OLD\n  host: x\n}\n",
+                "variables:\n  - name: key\n    value: OLD\n  - name: host\n    value: x\n",
+            ),
+            (
+                "vars {\n  key: '''\n    a\n    OLD\n  '''\n}\ncolor: red\n",
+                "variables:\n  - name: key\n    value: |-\n      a\n      OLD\n",
+            ),
+            (
+                "vars {\r\n  key: OLD\r\n  key: 2-OLD\r\n}",
+                "variables: [{name: key, value: \"OLD\"}, {name: key, value: 2-OLD}]",
+            ),
             (
                 "vars:secret [\n  ~key\n]\nvars {\n  key: OLD\n}\n",
                 "variables:\n  - {name: key, secret: true, disabled: true}\n  - name: key\n    value: OLD\n",
@@ -83,10 +100,12 @@ fn a_plain_variable_becomes_the_secret_and_its_old_value_shows_nowhere() {
         ] {
             library.write("dev", &bru.replace("OLD", VALUE), &yml.replace("OLD", VALUE));
             for dry_run in [true, false] {
-                let arguments = json!({"environment": "dev", "name": "key", "value": "rotated", "dryRun": dry_run});
+                let arguments =
+                    json!({"environment": "dev", "name": "key", "value": "rotated", "dryRun": dry_run});
                 assert_mentions(&library.ok("set_secret", arguments)["diff"], "[masked]");
             }
-            let rows: Vec<_> = library.variables("dev").into_iter().filter(|row| row["name"] == "key").collect();
+            let rows: Vec<_> =
+                library.variables("dev").into_iter().filter(|row| row["name"] == "key").collect();
             assert_eq!(rows, [json!({"name": "key", "enabled": true, "secret": true, "present": true})]);
             assert!(!library.text("dev").contains(VALUE), "{}", library.text("dev"));
         }
@@ -101,7 +120,11 @@ fn copies_of_a_value_near_the_change_stay_out_of_the_diff() {
         library.write("dev", &bru, &format!("variables:\n  - name: url\n    value: x # was {VALUE}\n"));
         assert_mentions(&library.set_secret("dev", "key")["diff"], "[masked]");
         // Bruno ignores a value in a secret's row, but whoever typed it there meant it as the secret.
-        library.write("dev", "", &format!("variables:\n  - name: key\n    secret: true\n    value: {VALUE}\n"));
+        library.write(
+            "dev",
+            "",
+            &format!("variables:\n  - name: key\n    secret: true\n    value: {VALUE}\n"),
+        );
         library.ok("set_variables", json!({"environment": "dev", "variables": {"a": "1"}}));
         library.variables("dev");
         library.write("dev", "", "");
@@ -148,14 +171,29 @@ fn no_other_tool_strands_or_exposes_a_secret() {
             let arguments = json!({"environment": "prod", "patch": {"variables": variables}});
             assert_mentions(library.fails("INVALID_ARGUMENT", "update_environment", arguments), way);
         }
-        library.fails("INVALID_ARGUMENT", "update_environment", json!({"environment": "prod", "patch": {"variables": null}}));
-        library.fails("INVALID_ARGUMENT", "set_variables", json!({"environment": "prod", "variables": {"key": VALUE}}));
-        library.fails("INVALID_ARGUMENT", "delete_variables", json!({"environment": "prod", "names": ["key"], "confirm": true}));
+        library.fails(
+            "INVALID_ARGUMENT",
+            "update_environment",
+            json!({"environment": "prod", "patch": {"variables": null}}),
+        );
+        library.fails(
+            "INVALID_ARGUMENT",
+            "set_variables",
+            json!({"environment": "prod", "variables": {"key": VALUE}}),
+        );
+        library.fails(
+            "INVALID_ARGUMENT",
+            "delete_variables",
+            json!({"environment": "prod", "names": ["key"], "confirm": true}),
+        );
         let row = json!({"name": "key", "secret": true, "value": VALUE});
         library.fails("INVALID_ARGUMENT", "create_environment", json!({"name": "new", "variables": [row]}));
 
         let as_read = json!({"variables": library.variables("prod")});
-        assert_eq!(library.ok("update_environment", json!({"environment": "prod", "patch": as_read}))["diff"], "");
+        assert_eq!(
+            library.ok("update_environment", json!({"environment": "prod", "patch": as_read}))["diff"],
+            ""
+        );
         let disable = json!({"variables": {"key": {"enabled": false}}});
         library.ok("update_environment", json!({"environment": "prod", "patch": disable}));
         assert_eq!(library.variables("prod")[1]["enabled"], false);

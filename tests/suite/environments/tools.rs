@@ -12,10 +12,12 @@ fn whole_life(library: &mut Library) {
     assert_eq!(created["relativePath"], format!("environments/prod eu.{}", library.format));
 
     let patch = json!({"color": "#336699", "variables": {"off": {"enabled": true}, "page": null}});
-    let arguments = json!({"environment": "prod eu", "expectedRevision": created["revision"], "patch": patch});
+    let arguments =
+        json!({"environment": "prod eu", "expectedRevision": created["revision"], "patch": patch});
     let updated = library.ok("update_environment", arguments);
     let rows = json!([{"name": "host", "value": "http://b.test"}, {"name": "new", "value": ""}]);
-    let arguments = json!({"environment": "prod eu", "expectedRevision": updated["revision"], "variables": rows});
+    let arguments =
+        json!({"environment": "prod eu", "expectedRevision": updated["revision"], "variables": rows});
     let set = library.ok("set_variables", arguments);
     assert_mentions(&set["diff"], "http://b.test");
 
@@ -25,7 +27,8 @@ fn whole_life(library: &mut Library) {
     assert_eq!(read["variables"], json!([row("host", "http://b.test"), row("off", "x"), row("new", "")]));
 
     let before = library.text("prod eu");
-    library.ok("delete_variables", json!({"environment": "prod eu", "names": ["off", "new"], "confirm": true}));
+    library
+        .ok("delete_variables", json!({"environment": "prod eu", "names": ["off", "new"], "confirm": true}));
     assert_eq!(library.variables("prod eu"), [row("host", "http://b.test")]);
     assert_eq!(library.trashed(), [before]);
 
@@ -47,7 +50,11 @@ fn so_is_a_global_one() {
     library.go_global();
     whole_life(&mut library);
     assert_eq!(library.ok("list_environments", json!({}))["total"], 0);
-    library.fails("INVALID_ARGUMENT", "list_environments", json!({"collectionRoot": library.sandbox.path("library")}));
+    library.fails(
+        "INVALID_ARGUMENT",
+        "list_environments",
+        json!({"collectionRoot": library.sandbox.path("library")}),
+    );
     let arguments = json!({"relativePath": ".", "expectedRevision": sha256(""), "variables": {"a": "1"}});
     library.fails("INVALID_ARGUMENT", "set_variables", arguments);
     library.folder = "library";
@@ -57,10 +64,21 @@ fn so_is_a_global_one() {
 #[test]
 fn a_listing_is_paged_and_shows_broken_files_without_their_text() {
     without_keychain(|library| {
-        library.write("Broken", &format!("vars {{\n}}\n{VALUE}\n"), &format!("variables: [\n  a: \"{VALUE}\n"));
-        library.write("keys", "vars:secret [\n  a,\n  ~b\n]\n", "variables:\n  - {name: a, secret: true}\n  - {name: b, secret: true}\n");
+        library.write(
+            "Broken",
+            &format!("vars {{\n}}\n{VALUE}\n"),
+            &format!("variables: [\n  a: \"{VALUE}\n"),
+        );
+        library.write(
+            "keys",
+            "vars:secret [\n  a,\n  ~b\n]\n",
+            "variables:\n  - {name: a, secret: true}\n  - {name: b, secret: true}\n",
+        );
         let first = library.ok("list_environments", json!({"limit": 2}));
-        assert_eq!((&first["total"], &first["items"][0]["error"]["code"]), (&json!(3), &json!("PARSE_ERROR")));
+        assert_eq!(
+            (&first["total"], &first["items"][0]["error"]["code"]),
+            (&json!(3), &json!("PARSE_ERROR"))
+        );
         assert_eq!(first["items"][1]["revision"], sha256(library.text("dev")));
         assert_eq!(first["items"][1]["variableCount"], 1);
         assert_eq!(first["collectionRevision"].as_str().unwrap().len(), 64);
@@ -68,7 +86,11 @@ fn a_listing_is_paged_and_shows_broken_files_without_their_text() {
         assert_eq!(library.ok("list_environments", next.clone())["items"][0]["secretCount"], 2);
 
         library.fails("PARSE_ERROR", "get_environment", json!({"environment": "Broken"}));
-        library.fails("PARSE_ERROR", "set_variables", json!({"environment": "Broken", "variables": {"a": "1"}}));
+        library.fails(
+            "PARSE_ERROR",
+            "set_variables",
+            json!({"environment": "Broken", "variables": {"a": "1"}}),
+        );
         library.ok("move_environment", json!({"environment": "Broken", "name": "old"}));
         library.ok("delete_environment", json!({"environment": "old", "confirm": true}));
         library.fails("REVISION_CONFLICT", "list_environments", next);
@@ -131,7 +153,11 @@ fn a_link_out_of_the_roots_is_not_followed() {
         let outside = library.sandbox.write("../outside", library.text("dev"));
         std::os::unix::fs::symlink(&outside, library.sandbox.path(library.file("linked"))).unwrap();
         library.fails("PATH_NOT_ALLOWED", "get_environment", json!({"environment": "linked"}));
-        library.fails("PATH_NOT_ALLOWED", "set_variables", json!({"environment": "linked", "variables": {"a": "1"}}));
+        library.fails(
+            "PATH_NOT_ALLOWED",
+            "set_variables",
+            json!({"environment": "linked", "variables": {"a": "1"}}),
+        );
         let arguments = json!({"environment": "dev", "destinationCollectionRoot": library.sandbox.top()});
         library.fails("PATH_NOT_ALLOWED", "move_environment", arguments);
     });
@@ -153,7 +179,10 @@ fn mistakes_with_variables_are_named() {
         let arguments = json!({"environment": "dev", "names": ["host", "hots"], "confirm": true});
         assert_mentions(library.fails("NOT_FOUND", "delete_variables", arguments), "nearest");
         let arguments = json!({"environment": "dev", "patch": {"name": "prod"}});
-        assert_mentions(library.fails("INVALID_ARGUMENT", "update_environment", arguments), "move_environment");
+        assert_mentions(
+            library.fails("INVALID_ARGUMENT", "update_environment", arguments),
+            "move_environment",
+        );
     });
 }
 
@@ -170,7 +199,8 @@ fn inherited_variables_are_shown_and_references_follow_a_rename() {
         let child = library.ok("get_environment", json!({"environment": "child"}));
         let host = json!({"name": "host", "value": "http://library.test", "secret": false, "from": "base"});
         assert_eq!(child["inherited"], json!([host]));
-        let looped = library.ok("update_environment", json!({"environment": "base", "patch": {"extends": "child"}}));
+        let looped =
+            library.ok("update_environment", json!({"environment": "base", "patch": {"extends": "child"}}));
         assert_mentions(&looped["warnings"], "loop");
         let deleted = library.ok("delete_environment", json!({"environment": "base", "confirm": true}));
         assert_mentions(&deleted["warnings"], "still extends");
@@ -185,12 +215,18 @@ fn a_long_value_is_cut_and_can_be_read_whole() {
         library.ok("set_variables", json!({"environment": "dev", "variables": {"long": long}}));
         let variables = library.variables("dev");
         assert!(json!(variables).to_string().len() < 10_000);
-        library.fails("INVALID_ARGUMENT", "set_variables", json!({"environment": "dev", "variables": variables}));
-        let mut read = |offset| {
-            library.ok("get_environment", json!({"environment": "dev", "field": "variables[1].value", "offset": offset}))
-        };
-        let first = read(json!(0));
-        let second = read(first["nextOffset"].clone());
-        assert_eq!([&first, &second].map(|page| page["text"].as_str().unwrap()).concat(), long);
+        library.fails(
+            "INVALID_ARGUMENT",
+            "set_variables",
+            json!({"environment": "dev", "variables": variables}),
+        );
+        let (mut whole, mut offset) = (String::new(), json!(0));
+        while !offset.is_null() {
+            let arguments = json!({"environment": "dev", "field": "variables[1].value", "offset": offset});
+            let mut page = library.ok("get_environment", arguments);
+            whole += page["text"].as_str().unwrap();
+            offset = page["nextOffset"].take();
+        }
+        assert!(whole == long);
     });
 }

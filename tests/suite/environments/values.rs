@@ -7,14 +7,20 @@ use super::{Library, assert_mentions, with_keychain, without_keychain};
 
 /// What a release of Bruno's parser makes of environment files, given as format and text.
 fn read_by_bruno(sandbox: &Sandbox, package: &str, files: &[(&str, String)]) -> Vec<Value> {
-    let files: Vec<_> = files.iter().map(|(format, text)| json!({"format": format, "kind": "environment", "text": text})).collect();
+    let files: Vec<_> = files
+        .iter()
+        .map(|(format, text)| json!({"format": format, "kind": "environment", "text": text}))
+        .collect();
     let answers = sandbox.node("filestore.js", &json!({"package": package, "files": files}));
     answers.as_array().unwrap().iter().map(|answer| answer["model"].clone()).collect()
 }
 
 fn by_name(model: &Value) -> Map<String, Value> {
     let rows = model["variables"].as_array().into_iter().flatten();
-    rows.map(|row| (row["name"].as_str().unwrap_or("").to_owned(), row.get("value").cloned().unwrap_or(json!("")))).collect()
+    rows.map(|row| {
+        (row["name"].as_str().unwrap_or("").to_owned(), row.get("value").cloned().unwrap_or(json!("")))
+    })
+    .collect()
 }
 
 #[test]
@@ -68,14 +74,21 @@ fn long_numbers_and_untouched_scalars_keep_their_spelling() {
         assert_eq!(library.text("dev").replace(added, ""), before);
         assert_mentions(&library.ok("get_environment", json!({"environment": "dev"}))["warnings"], "Line");
         let typed = json!({"big": {"value": "912345678901234567", "dataType": "number"}});
-        library.fails("UNREPRESENTABLE_VALUE", "set_variables", json!({"environment": "dev", "variables": typed}));
+        library.fails(
+            "UNREPRESENTABLE_VALUE",
+            "set_variables",
+            json!({"environment": "dev", "variables": typed}),
+        );
     });
 }
 
 #[test]
 fn a_file_keeps_its_line_ends_and_bom_and_its_color_stays_last() {
     with_keychain(|library, _| {
-        let before = ["vars {\n  host: x\n}\ncolor: #336699\n", "name: dev\ncolor: red\nvariables:\n  - name: host\n    value: x\n"];
+        let before = [
+            "vars {\n  host: x\n}\ncolor: #336699\n",
+            "name: dev\ncolor: red\nvariables:\n  - name: host\n    value: x\n",
+        ];
         let edit = |library: &mut Library, spell: &dyn Fn(&str) -> String| {
             library.write("dev", &spell(before[0]), &spell(before[1]));
             library.ok("set_variables", json!({"environment": "dev", "variables": {"note": "a\nb"}}));
@@ -84,10 +97,14 @@ fn a_file_keeps_its_line_ends_and_bom_and_its_color_stays_last() {
         };
         let clean = edit(library, &str::to_owned);
         assert!(library.format == "yml" || clean.ends_with("]\ncolor: #336699\n"), "{clean}");
-        let model = read_by_bruno(&library.sandbox, "filestore-3.4", &[(library.format, clean.clone())]).remove(0);
+        let model =
+            read_by_bruno(&library.sandbox, "filestore-3.4", &[(library.format, clean.clone())]).remove(0);
         assert_eq!(json!(by_name(&model)), json!({"host": "x", "note": "a\nb", "key": ""}));
-        let spellings: [fn(&str) -> String; 3] =
-            [|text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}"), |text| text.trim_end().to_owned()];
+        let spellings: [fn(&str) -> String; 3] = [
+            |text| text.replace('\n', "\r\n"),
+            |text| format!("\u{feff}{text}"),
+            |text| text.trim_end().to_owned(),
+        ];
         for spell in spellings {
             assert_eq!(edit(library, &spell), spell(&clean));
         }
@@ -99,7 +116,8 @@ fn real_environments_read_as_in_bruno_and_an_edit_touches_only_its_lines() {
     let Some(corpus) = corpus() else { return };
     let files = tree(&corpus);
     without_keychain(|library| {
-        let is_environment = |path: &str| path.rsplit('/').nth(1) == Some("environments") && path.ends_with(library.format);
+        let is_environment =
+            |path: &str| path.rsplit('/').nth(1) == Some("environments") && path.ends_with(library.format);
         let (paths, texts): (Vec<_>, Vec<_>) = (files.iter().filter(|(path, _)| is_environment(path)))
             .map(|(path, bytes)| (path, (library.format, String::from_utf8(bytes.clone()).unwrap())))
             .unzip();
@@ -111,7 +129,11 @@ fn real_environments_read_as_in_bruno_and_an_edit_touches_only_its_lines() {
                 library.fails("PARSE_ERROR", "get_environment", json!({"environment": "dev"}));
                 continue;
             }
-            assert_eq!(by_name(&library.ok("get_environment", json!({"environment": "dev"}))), by_name(&model), "{path}");
+            assert_eq!(
+                by_name(&library.ok("get_environment", json!({"environment": "dev"}))),
+                by_name(&model),
+                "{path}"
+            );
             library.ok("set_variables", json!({"environment": "dev", "variables": {"brukitAdded": "1"}}));
             let edited = library.text("dev");
             let mut lines = edited.lines();

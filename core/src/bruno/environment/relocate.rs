@@ -10,7 +10,7 @@ use super::owner::OwnerKind;
 use super::rows::rows;
 use super::{Owner, Scope, SecretChange};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, require_confirmation, Subject};
+use crate::bruno::collection::{Editing, Subject, require_confirmation};
 use crate::bruno::format::{FileKind, Format};
 use crate::bruno::model::{Config, Document};
 use crate::{Call, Code, Error, RelPath, Result};
@@ -87,7 +87,11 @@ impl Bruno {
 
     /// Sends an environment's file to the trash, and deletes the values of its secrets.
     pub fn delete_environment(&self, _: &Call, input: DeleteEnvironment) -> Result<Value> {
-        require_confirmation(input.confirm, input.dry_run, "an environment, with the values of its secrets,")?;
+        require_confirmation(
+            input.confirm,
+            input.dry_run,
+            "an environment, with the values of its secrets,",
+        )?;
         let owner = input.scope.open(self)?;
         let collection = owner.as_collection();
         let session = self.writer.begin(std::slice::from_ref(&owner.location))?;

@@ -8,7 +8,7 @@ use super::file::EnvironmentFile;
 use super::rows::{is_enabled, is_secret, name_of, rows, secret_names, with_rows};
 use super::{Owner, Scope, SecretChange};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, require_confirmation, Subject, names};
+use crate::bruno::collection::{Editing, Subject, names, require_confirmation};
 use crate::bruno::model::Document;
 use crate::bruno::model::mask::MASK;
 use crate::ports::secrets::Secret;

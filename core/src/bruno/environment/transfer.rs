@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Owner, SecretKey};
 use crate::bruno::Bruno;
-use crate::ports::secrets::Secret;
+use crate::ports::secrets::{Secret, SecretStore};
 use crate::write::Session;
 use crate::{Location, Result};
 
@@ -56,7 +56,8 @@ impl Bruno {
         }
         let rehearsal = write(true)?;
         let Work { stores, removals, moves } = self.work_for(changes)?;
-        let mut reply = if dry_run { rehearsal } else { self.store_then(&stores, || write(false))? };
+        let mut reply =
+            if dry_run { rehearsal } else { store_then(&*self.secrets, &stores, || write(false))? };
         if moves {
             warn(&mut reply, DESKTOP_WARNING.to_owned());
         }
@@ -92,20 +93,25 @@ impl Bruno {
         let stored = removals.iter().zip(self.own_values(&removals)?).filter(|(_, value)| value.is_some());
         Ok(Work { stores: stores.collect(), removals: stored.map(|(key, _)| key.account()).collect(), moves })
     }
+}
 
-    fn store_then(&self, stores: &[Store], write: impl FnOnce() -> Result<Value>) -> Result<Value> {
-        let mut stored = Vec::new();
-        let outcome = stores.iter().try_for_each(|store| {
-            self.secrets.set(&store.account, &store.value).map(|()| stored.push(store))
+/// Stores all of `stores` and then writes the files. If either fails, the keychain is put back.
+fn store_then(
+    keychain: &dyn SecretStore,
+    stores: &[Store],
+    write: impl FnOnce() -> Result<Value>,
+) -> Result<Value> {
+    let mut stored = Vec::new();
+    let outcome = stores
+        .iter()
+        .try_for_each(|store| keychain.set(&store.account, &store.value).map(|()| stored.push(store)));
+    outcome.map_err(Into::into).and_then(|()| write()).inspect_err(|_| {
+        // If this fails too, a spare copy remains, and the first failure is the one to report.
+        let _ = stored.iter().rev().try_for_each(|store| match &store.previous {
+            Some(previous) => keychain.set(&store.account, previous),
+            None => keychain.delete(&store.account),
         });
-        outcome.map_err(Into::into).and_then(|()| write()).inspect_err(|_| {
-            // If this fails too, a spare copy remains, and the first failure is the one to report.
-            let _ = stored.iter().rev().try_for_each(|store| match &store.previous {
-                Some(previous) => self.secrets.set(&store.account, previous),
-                None => self.secrets.delete(&store.account),
-            });
-        })
-    }
+    })
 }
 
 struct Work {
@@ -125,5 +131,56 @@ fn warn(reply: &mut Value, warning: String) {
         reply.as_object_mut().map(|reply| reply.entry("warnings").or_insert(Value::Array(Vec::new())));
     if let Some(Value::Array(warnings)) = warnings {
         warnings.push(warning.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+    use std::sync::Mutex;
+
+    use super::*;
+    use crate::Code;
+    use crate::ports::secrets::SecretError;
+
+    /// A keychain that takes short values only, as the one of Windows does.
+    struct Small(Mutex<BTreeMap<String, Secret>>);
+
+    impl SecretStore for Small {
+        fn get(&self, accounts: &[String]) -> Result<Vec<Option<Secret>>, SecretError> {
+            Ok(accounts.iter().map(|account| self.0.lock().unwrap().get(account).cloned()).collect())
+        }
+
+        fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError> {
+            if value.expose().len() > 3 {
+                return Err(SecretError::TooLong { limit: 3 });
+            }
+            self.0.lock().unwrap().insert(account.into(), value.clone());
+            Ok(())
+        }
+
+        fn delete(&self, account: &str) -> Result<(), SecretError> {
+            self.0.lock().unwrap().remove(account);
+            Ok(())
+        }
+
+        fn check(&self) -> Result<(), SecretError> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_store_that_fails_half_way_is_put_back_and_no_file_is_written() {
+        let secret = |text: &str| Secret::new(text.into());
+        let before = BTreeMap::from([("a".to_owned(), secret("old"))]);
+        let keychain = Small(Mutex::new(before.clone()));
+        let stores = [("a", "new"), ("b", "new"), ("c", "too long")].map(|(account, value)| Store {
+            account: account.into(),
+            value: secret(value),
+            previous: before.get(account).cloned(),
+        });
+        let error = store_then(&keychain, &stores, || panic!("files were written")).unwrap_err();
+        assert_eq!(error.code(), Code::LimitExceeded);
+        assert_eq!(keychain.0.into_inner().unwrap(), before);
     }
 }

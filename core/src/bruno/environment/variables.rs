@@ -11,7 +11,7 @@ use super::owner::OwnerKind;
 use super::rows::{is_enabled, is_secret, name_of, secret_names};
 use super::{Owner, Scope};
 use crate::bruno::Bruno;
-use crate::bruno::collection::{Editing, require_confirmation, Subject, format_of};
+use crate::bruno::collection::{Editing, Subject, format_of, require_confirmation};
 use crate::bruno::format::FileKind;
 use crate::bruno::model::{Document, apply_patch, normalize};
 use crate::ports::storage::Kind;
