@@ -1,8 +1,34 @@
-//! Bruto task boards: the use cases are the methods of [`Bruto`].
+//! Bruto task boards: the use cases are the methods of [`Bruto`], and their results are text.
 
+mod board;
+mod cache;
+mod change;
+mod claim;
+mod context;
+mod create;
+mod describe;
+mod files;
+mod history;
+mod holders;
+mod list;
+mod log;
+mod project;
+mod read;
 mod settings;
+mod update;
+mod words;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use claim::ClaimNote;
+pub use context::GetContext;
+pub use create::{ConnectNotes, CreateNote, CreateNotes};
+pub use history::GetHistory;
+pub use list::{ListNotes, SearchNotes};
+pub use project::Survey;
+pub use read::{GetNote, Illustrated, Image};
 pub use settings::Settings;
+pub use update::{AnswerNote, SetEnvironment, SetStatus};
 
 use crate::Location;
 use crate::ports::Ports;
@@ -13,12 +39,27 @@ pub struct Bruto {
     ports: Ports,
     settings: Settings,
     writer: Writer,
+    cache: cache::Cache,
+    holders: holders::Holders,
+    checkout: Mutex<Option<project::KnownCheckout>>,
 }
 
 impl Bruto {
     /// Connects the use cases to their ports.
     pub fn new(ports: Ports, settings: Settings) -> Self {
         let writer = Writer::new(ports.clone(), Location::trusted(settings.state_folder.as_path()));
-        Self { ports, settings, writer }
+        Self {
+            ports,
+            settings,
+            writer,
+            cache: Default::default(),
+            holders: Default::default(),
+            checkout: Default::default(),
+        }
     }
+}
+
+/// What these mutexes guard is whole after every step, so a panic elsewhere does not spoil it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

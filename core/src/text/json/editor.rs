@@ -75,11 +75,6 @@ impl<'a> Editor<'a> {
         self.splices.push((end - 1..end, Value::from(tail).to_string().split_off(1)));
     }
 
-    /// Whether nothing that was asked for makes a difference.
-    pub(crate) fn is_unchanged(&self) -> bool {
-        self.splices.is_empty() && self.reshapes.is_empty()
-    }
-
     /// The changed text, scanned again.
     pub(crate) fn finish(mut self) -> Result<Tree, EditError> {
         for (index, reshape) in std::mem::take(&mut self.reshapes) {

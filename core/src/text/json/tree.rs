@@ -65,10 +65,6 @@ impl<'a> Node<'a> {
         self.first_byte() == b'['
     }
 
-    pub(crate) fn is_null(self) -> bool {
-        self.first_byte() == b'n'
-    }
-
     pub(crate) fn as_str(self) -> Option<Cow<'a, str>> {
         let inner = self.raw().strip_prefix('"')?.strip_suffix('"')?;
         Some(if inner.contains('\\') { unescape(inner).into() } else { inner.into() })

@@ -1,0 +1,153 @@
+//! A board as the app would read it, as a view over the file's own text.
+
+mod arrows;
+mod draft;
+mod environments;
+mod fields;
+mod ghosts;
+mod ids;
+mod layout;
+mod note;
+mod queue;
+mod status;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use arrows::Arrows;
+pub(super) use draft::{Draft, NewNote};
+pub(super) use environments::{Environment, Environments};
+pub(super) use fields::{fold, parse_time, text};
+pub(super) use ghosts::{Ghost, Zone};
+use ids::Ids;
+pub(super) use ids::{Target, search_key};
+pub(super) use layout::{Layout, Spot};
+pub(super) use note::{Action, Author, CrossLink, Note, Signature};
+pub(super) use queue::Obstacle;
+pub(super) use status::{Kind, Status};
+
+use crate::ports::revisions::Revision;
+use crate::text::json::{Node, Tree};
+use crate::text::{ParseError, encoding};
+
+/// One state of a board file. Notes are named by their position among the file's notes, which no
+/// change of ours alters.
+pub(super) struct Board {
+    tree: Tree,
+    notes: Vec<Arc<Note>>,
+    /// Positions in reading order. A note that repeats an id is left out, as in the app.
+    order: Vec<usize>,
+    ids: Ids,
+    arrows: OnceLock<Arrows>,
+    pub(super) environments: Environments,
+    pub(super) zones: Vec<Zone>,
+}
+
+impl Board {
+    /// Reads a board. Notes that are spelled as in `earlier` are shared with it.
+    pub(super) fn parse(bytes: &[u8], earlier: Option<&Self>) -> Result<Self, ParseError> {
+        Self::from_tree(Tree::parse(encoding::decode(bytes)?)?, earlier)
+    }
+
+    /// The text of a board that has no notes yet.
+    pub(super) fn blank(title: &str) -> String {
+        let board = serde_json::json!({
+            "version": 4, "title": title, "description": "", "aiContext": "",
+            "documentation": [], "notes": [], "connections": [],
+        });
+        format!("{board:#}\n")
+    }
+
+    fn from_tree(tree: Tree, earlier: Option<&Self>) -> Result<Self, ParseError> {
+        let root = tree.root();
+        let broken = |node: Node<'_>, reason| ParseError::at(tree.text(), node.range().start, reason);
+        if !root.is_object() {
+            return Err(broken(root, "a board must be a JSON object".to_owned()));
+        }
+        for key in ["notes", "connections", "documentation"] {
+            if let Some(node) = root.get(key).filter(|node| !node.is_array()) {
+                return Err(broken(node, format!("\"{key}\" must be a list")));
+            }
+        }
+
+        let mut known = earlier.into_iter().flat_map(|board| board.note_nodes().zip(&board.notes));
+        let read = |(position, node): (usize, Node<'_>)| match known.next() {
+            Some((old, note)) if note.has_stored_id && old.raw() == node.raw() => note.clone(),
+            _ => Arc::new(Note::read(node, position)),
+        };
+        let mut notes: Vec<Arc<Note>> = fields::objects(root, "notes").enumerate().map(read).collect();
+        derive_missing_ids(&mut notes);
+
+        let mut seen = HashSet::with_capacity(notes.len());
+        let mut order: Vec<usize> = (0..notes.len()).filter(|&at| seen.insert(&notes[at].id)).collect();
+        order.sort_by(|&a, &b| notes[a].y.total_cmp(&notes[b].y).then(notes[a].x.total_cmp(&notes[b].x)));
+        let zones: Vec<Zone> = fields::objects(root, "ghosts").map(Zone::read).collect();
+        Ok(Self {
+            ids: Ids::new(&notes, &order, &zones),
+            environments: Environments::read(root.get("environments")),
+            arrows: OnceLock::new(),
+            zones,
+            order,
+            notes,
+            tree,
+        })
+    }
+
+    /// The whole file.
+    pub(super) fn text(&self) -> &str {
+        self.tree.text()
+    }
+
+    /// One of the board's own texts, such as its `title`; empty if it is missing.
+    pub(super) fn field(&self, key: &str) -> String {
+        text(self.tree.root().get(key))
+    }
+
+    /// The name, type and address of each linked document.
+    pub(super) fn documentation(&self) -> impl Iterator<Item = [String; 3]> {
+        fields::objects(self.tree.root(), "documentation")
+            .map(|entry| ["name", "type", "url"].map(|key| text(entry.get(key))))
+    }
+
+    pub(super) fn note(&self, position: usize) -> &Note {
+        &self.notes[position]
+    }
+
+    /// The notes in reading order.
+    pub(super) fn notes(&self) -> impl ExactSizeIterator<Item = &Note> + Clone {
+        self.order.iter().map(|&position| self.note(position))
+    }
+
+    /// How many notes are hidden because an earlier one has their id.
+    pub(super) fn repeated_ids(&self) -> usize {
+        self.notes.len() - self.order.len()
+    }
+
+    fn note_nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        fields::objects(self.tree.root(), "notes")
+    }
+}
+
+/// Gives each note without an id one that is the same at every read, also after other notes have
+/// come, gone or had theirs stored.
+fn derive_missing_ids(notes: &mut [Arc<Note>]) {
+    if notes.iter().all(|note| note.has_stored_id) {
+        return;
+    }
+    let stored: HashSet<String> = notes.iter().map(|note| note.id.clone()).collect();
+    let mut twins: HashMap<Revision, u64> = HashMap::new();
+    // Such a note is never shared with an earlier board.
+    for note in notes.iter_mut().filter(|note| !note.has_stored_id).filter_map(Arc::get_mut) {
+        let content = Revision::of_parts([&note.title, &note.description]);
+        let count = twins.entry(content).or_default();
+        while stored.contains(&note.id) {
+            let hex = Revision::of_parts([content.as_ref(), &count.to_be_bytes()]).to_string();
+            let parts = [&hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]];
+            note.id = format!("{}-{}-4{}-8{}-{}", parts[0], parts[1], parts[2], parts[3], parts[4]);
+            *count += 1;
+        }
+        note.key = search_key(&note.id).into();
+    }
+}

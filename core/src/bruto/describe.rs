@@ -1,0 +1,196 @@
+//! Notes and ghosts as text for a model.
+
+use jiff::Timestamp;
+
+use super::board::{Board, CrossLink, Environment, Ghost, Kind, Note, Obstacle, Signature, Status, Zone};
+use super::words::{ago, count, fitting, inline, inline_up_to, quote, some_of};
+use crate::ports::clock::iso;
+
+/// Describes the notes of one board at one time.
+#[derive(Clone, Copy)]
+pub(super) struct Describer<'a> {
+    pub board: &'a Board,
+    pub now: Timestamp,
+    /// The most bytes shown of any one text or list of a note.
+    pub longest: usize,
+}
+
+const READ_ON: &str = "get_note has the rest.";
+
+impl Describer<'_> {
+    /// A heading and all that the note holds.
+    pub(super) fn note(&self, note: &Note) -> String {
+        let board = self.board;
+        let mut lines = vec![format!("### {}", board.name(note))];
+        lines.extend((note.kind != Kind::Task).then(|| format!("Kind: {}", note.kind.name())));
+        lines.extend(note.status.map(|status| format!("Status: {status}")));
+        lines.extend(environment_of(board, note).map(|environment| {
+            let protected = if environment.is_protected { " (protected)" } else { "" };
+            let since = note.environment_at.map(|at| format!(", moved there {}", ago(at, self.now)));
+            format!("Environment: {}{protected}{}", inline(&environment.name), since.unwrap_or_default())
+        }));
+        lines.extend(
+            note.is_read_only.then(|| "Access: read only for agents; do not answer or move it".into()),
+        );
+        lines.extend(note.created_at.map(|at| format!("Created: {}", ago(at, self.now))));
+        lines.extend(
+            (note.sent_back > 0).then(|| format!("Sent back: {}", count(note.sent_back as usize, "time"))),
+        );
+        lines.extend(reverted(note));
+        lines.extend(note.holder().map(|holder| format!("Held by: {}", holding(holder))));
+        lines.extend(self.text("Description", &note.description));
+        lines.extend(self.list("Files", &note.files));
+        lines.extend(self.list("Links", &note.links));
+        lines.extend(self.list("Images", &note.images));
+        lines.extend(self.text("Answer", &note.answer));
+        lines.extend(self.list("Files changed", &note.answer_files));
+        lines.extend(self.text("Feedback", &note.feedback));
+        lines.extend(self.cross_links(&note.cross_links));
+        lines.join("\n")
+    }
+
+    /// The note, who changed it last, and the notes at the other ends of its arrows.
+    pub(super) fn note_in_full(&self, note: &Note) -> String {
+        let board = self.board;
+        let mut lines = vec![self.note(note)];
+        lines.extend(note.signature.as_ref().map(|signature| {
+            format!(
+                "Last agent change: {} by {} at {}",
+                signature.action.name(),
+                author(signature),
+                iso(signature.at)
+            )
+        }));
+        let standing = |other| format!("{} ({})", board.name(other), status_name(other.status));
+        lines.extend(self.bullets("Points to", board.successors(note).map(standing)));
+        lines.extend(self.bullets("Pointed to from", board.predecessors(note).map(standing)));
+        lines.join("\n")
+    }
+
+    /// A heading and all that was copied of a ghost.
+    pub(super) fn ghost(&self, zone: &Zone, ghost: &Ghost) -> String {
+        let mut lines = vec![
+            format!("### {}", self.board.name_of(&ghost.id, &ghost.title)),
+            format!("Ghost, read only: it is worked on in the project {}", self.origin(zone)),
+        ];
+        lines.extend((ghost.kind != Kind::Task).then(|| format!("Kind: {}", ghost.kind.name())));
+        lines.extend(ghost.status.map(|status| format!("Status: {status}")));
+        lines.extend(ghost.environment.as_ref().map(|name| format!("Environment: {}", inline(name))));
+        lines.extend(self.text("Description", &ghost.description));
+        lines.extend(self.list("Files", &ghost.files));
+        lines.extend(self.cross_links(&ghost.cross_links));
+        lines.join("\n")
+    }
+
+    /// A zone's project and the age of its copy.
+    pub(super) fn origin(&self, zone: &Zone) -> String {
+        let age = zone.synced_at.map_or("at an unknown time".into(), |at| ago(at, self.now));
+        format!("\"{}\" (copied {age})", inline(&zone.project))
+    }
+
+    /// The rules in force as a section of about `room` bytes at most, if there are any.
+    pub(super) fn rules(&self, room: usize) -> Option<String> {
+        let mut rules = self.board.notes().filter(|note| note.is_rule_in_force());
+        let mut parts = fitting(rules.clone().map(|rule| self.note(rule)), room);
+        if let Some(last) = parts.len().checked_sub(1) {
+            rules.nth(last);
+        }
+        let left_out: Vec<&Note> = rules.collect();
+        parts.extend((!left_out.is_empty()).then(|| {
+            let ids = some_of(left_out.iter().map(|rule| format!("[{}]", self.board.short_id(&rule.id))), 40);
+            format!("More rules apply that did not fit: {ids}. List them with list_notes and kind [\"rule\"], and read each with get_note.")
+        }));
+        let lead = "## STANDING RULES\n\nThese hold for every task. Never answer or move them.";
+        (!parts.is_empty()).then(|| format!("{lead}\n\n{}", parts.join("\n\n")))
+    }
+
+    fn text(&self, label: &str, text: &str) -> Option<String> {
+        (!text.trim().is_empty()).then(|| format!("{label}:\n{}\n", quote(text, self.longest, READ_ON)))
+    }
+
+    fn list(&self, label: &str, items: &[String]) -> Option<String> {
+        // The backticks keep an item from passing for a line of a list of notes.
+        self.bullets(
+            label,
+            items.iter().map(|item| format!("`{}`", inline_up_to(item, self.longest.min(4_000)))),
+        )
+    }
+
+    fn cross_links(&self, links: &[CrossLink]) -> Option<String> {
+        let line = |link: &CrossLink| format!("{} {}", inline(&link.kind), linked_note(self.board, link));
+        self.bullets("Cross-project links", links.iter().map(line))
+    }
+
+    fn bullets(&self, label: &str, items: impl ExactSizeIterator<Item = String>) -> Option<String> {
+        let all = items.len();
+        let mut lines = fitting(items.map(|item| format!("- {item}")), self.longest);
+        let more = all - lines.len();
+        lines.extend((more > 0).then(|| format!("({more} more. {READ_ON})")));
+        (all > 0).then(|| format!("{label}:\n{}", lines.join("\n")))
+    }
+}
+
+/// A note as a line of a list.
+pub(super) fn line(board: &Board, note: &Note) -> String {
+    let marks = [
+        (note.kind != Kind::Rule || note.status.is_some()).then(|| status_name(note.status).to_owned()),
+        (note.kind != Kind::Task).then(|| note.kind.name().to_owned()),
+        environment_of(board, note).map(|environment| inline(&environment.name)),
+        note.is_read_only.then(|| "read only".to_owned()),
+        (note.sent_back > 0).then(|| format!("sent back {}×", note.sent_back)),
+        (!note.reverted().is_empty()).then(|| "agent change reverted".to_owned()),
+        note.holder().map(|holder| format!("held by {}", author(holder))),
+    ];
+    format!("- {} — {}", board.name(note), marks.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+}
+
+/// What `note` waits for, if anything.
+pub(super) fn obstacles(board: &Board, note: &Note) -> Option<String> {
+    let name = |obstacle: &Obstacle<'_>| match obstacle {
+        Obstacle::Note(other) => format!("{} ({})", board.name(other), status_name(other.status)),
+        Obstacle::Link(link) => linked_note(board, link),
+    };
+    let all: Vec<_> = board.obstacles(note).collect();
+    (!all.is_empty()).then(|| some_of(all.iter().map(name), 3))
+}
+
+/// Who holds a note, and since when.
+pub(super) fn holding(holder: &Signature) -> String {
+    format!("{} since {}", author(holder), iso(holder.at))
+}
+
+pub(super) fn status_name(status: Option<Status>) -> &'static str {
+    status.map_or("no status", Status::name)
+}
+
+pub(super) fn environment_of<'a>(board: &'a Board, note: &Note) -> Option<&'a Environment> {
+    board.environments.find(note.environment.as_deref()?)
+}
+
+/// A client with its version, and the agent within it.
+pub(super) fn who(client: &str, version: Option<&str>, agent: Option<&str>) -> String {
+    let parts =
+        [Some(inline(client)), version.map(inline), agent.map(|agent| format!("({})", inline(agent)))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn author(Signature { author, .. }: &Signature) -> String {
+    who(&author.client, author.version.as_deref(), author.agent.as_deref())
+}
+
+fn linked_note(board: &Board, link: &CrossLink) -> String {
+    let status = link.status.map(|status| format!(" ({status})")).unwrap_or_default();
+    format!("{} in \"{}\"{status}", board.name_of(&link.note_id, &link.title), inline(&link.project))
+}
+
+/// The line that tells an agent which of its changes did not go through.
+pub(super) fn reverted(note: &Note) -> Option<String> {
+    let lost = note.reverted().iter().map(|(field, value)| match value {
+        Some(value) => format!("{} (the agent wrote {})", inline(field), inline(&value.to_string())),
+        None => inline(field),
+    });
+    (lost.len() > 0).then(|| {
+        let lost = some_of(lost, 8);
+        format!("Reverted: {lost}. The user was editing at the same time, so their value stayed and the agent's did not.")
+    })
+}

@@ -1,0 +1,124 @@
+//! `get_note`.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Bruto;
+use super::board::Target;
+use super::describe::Describer;
+use super::project::Project;
+use super::words::{LARGEST_REPLY, count, inline};
+use crate::ports::storage::{Fault, Limit};
+use crate::text::lines::clip;
+use crate::{Call, Error, RelPath, Result};
+
+const MOST_IMAGES: usize = 5;
+/// The most bytes of all the images of one reply.
+const ROOM_FOR_IMAGES: u64 = 3_500_000;
+
+/// The arguments of [`Bruto::get_note`].
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetNote {
+    project: Option<String>,
+    /// The start of a note's id, such as a1b2c3.
+    id: String,
+    /// Also return its screenshots.
+    include_images: Option<bool>,
+    cursor: Option<String>,
+}
+
+/// A note's text, and its screenshots if they were asked for.
+#[derive(Clone, Debug)]
+pub struct Illustrated {
+    /// Markdown.
+    pub text: String,
+    /// In the order in which the note lists them.
+    pub images: Vec<Image>,
+}
+
+/// A picture in a format that models read.
+#[derive(Clone, Debug)]
+pub struct Image {
+    /// Such as `image/png`.
+    pub mime_type: &'static str,
+    /// Its bytes in base64.
+    pub data: String,
+}
+
+impl Bruto {
+    /// One note or ghost in full.
+    pub fn get_note(&self, _: &Call, input: GetNote) -> Result<Illustrated> {
+        let project = self.project(input.project.as_deref())?;
+        let board = &*self.read_board(&project)?;
+        let describer = Describer { board, now: self.ports.clock.now(), longest: usize::MAX };
+        let (text, paths) = match board.find(&input.id)? {
+            Target::Note(note) => (describer.note_in_full(note), &note.images[..]),
+            Target::Ghost(zone, ghost) => (describer.ghost(zone, ghost), &[][..]),
+        };
+        let mut reply =
+            Illustrated { text: page(text.trim_end(), input.cursor.as_deref())?, images: Vec::new() };
+        if input.include_images == Some(true) {
+            self.illustrate(&mut reply, &project, paths);
+        }
+        Ok(reply)
+    }
+
+    /// Adds the images that can be shown, and a line on each that cannot.
+    fn illustrate(&self, reply: &mut Illustrated, project: &Project, paths: &[String]) {
+        let mut room = ROOM_FOR_IMAGES;
+        for path in paths.iter().take(MOST_IMAGES) {
+            match self.image(project, path, &mut room) {
+                Ok(image) => reply.images.push(image),
+                Err(why) => reply.text += &format!("\nImage `{}` is not shown: it {why}.", inline(path)),
+            }
+        }
+        if let Some(more @ 1..) = paths.len().checked_sub(MOST_IMAGES) {
+            reply.text +=
+                &format!("\n{} not shown: a reply holds {MOST_IMAGES} at most.", count(more, "more image"));
+        }
+    }
+
+    fn image(&self, project: &Project, path: &str, room: &mut u64) -> Result<Image, String> {
+        let path = RelPath::parse(&self.board_path(project, path)).map_err(|_| "is outside the project")?;
+        let bytes =
+            match self.ports.storage.read(&project.root.join(path), Limit { most: *room, ..Limit::NONE }) {
+                Ok(contents) => contents.ok_or_else(|| Fault::NotFound.to_string())?.bytes,
+                Err(error) if matches!(error.fault, Fault::TooLarge { .. }) => {
+                    return Err(format!("is too large, as a reply holds {ROOM_FOR_IMAGES} bytes of images"));
+                }
+                Err(error) => return Err(error.fault.to_string()),
+            };
+        // The contents decide, so that no other file of the project can be read this way.
+        let mime_type = match bytes[..] {
+            [0x89, b'P', b'N', b'G', ..] => "image/png",
+            [0xff, 0xd8, 0xff, ..] => "image/jpeg",
+            [b'G', b'I', b'F', b'8', ..] => "image/gif",
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
+            _ => return Err("is not a PNG, JPEG, GIF or WebP file".into()),
+        };
+        *room = room.saturating_sub(bytes.len() as u64);
+        Ok(Image { mime_type, data: BASE64.encode(bytes) })
+    }
+}
+
+/// As much of `text` as a reply holds, from the byte that `cursor` names.
+fn page(text: &str, cursor: Option<&str>) -> Result<String> {
+    let start = cursor.map(str::trim).filter(|cursor| !cursor.is_empty()).map_or(Ok(0), str::parse::<usize>);
+    let Some(start) =
+        start.ok().filter(|start| *start < text.len()).map(|start| text.floor_char_boundary(start))
+    else {
+        return Err(Error::invalid("The cursor does not fit this note.", "Start again without a cursor."));
+    };
+    let shown = clip(&text[start..], LARGEST_REPLY);
+    // A page that starts within a line goes on with a quotation.
+    let lead = if start == 0 || text[..start].ends_with('\n') { "" } else { "> " };
+    Ok(match start + shown.len() {
+        end if end < text.len() => {
+            format!("{lead}{shown}\n(Cut here. Repeat the call with cursor \"{end}\" for the rest.)")
+        }
+        _ => format!("{lead}{shown}"),
+    })
+}
