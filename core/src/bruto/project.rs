@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Bruto;
 use crate::ports::revisions::Checkout;
-use crate::ports::storage::{Fault, Kind, Stamp, StorageError};
+use crate::ports::storage::{Fault, Kind, Stamp};
 use crate::{Code, Error, Location, RelPath, Result};
 
 const FOLDER: &str = ".bruto";
@@ -155,17 +155,17 @@ impl Bruto {
     fn existing_folder(&self, path: &Path) -> Result<PathBuf> {
         let storage = &self.ports.storage;
         let path = storage.canonicalize(path)?;
-        match storage.metadata(&Location::trusted(&*path)) {
-            Ok(Some(found)) if found.kind == Kind::Folder => Ok(path),
-            Ok(None) | Err(StorageError { fault: Fault::NotFound, .. }) => Err(Error::new(
+        if storage.metadata(&Location::trusted(&*path))?.is_some_and(|found| found.kind == Kind::Folder) {
+            return Ok(path);
+        }
+        let entry = |parent: &Path| Some(Location::trusted(parent).join(RelPath::between(parent, &path)?));
+        match path.parent().and_then(entry) {
+            Some(file) if storage.metadata(&file)?.is_some() => Ok(file.root().to_owned()),
+            _ => Err(Error::new(
                 Code::NotFound,
                 format!("The folder {} does not exist.", path.display()),
                 "Give the absolute path of the project's folder.",
             )),
-            Ok(Some(_)) | Err(StorageError { fault: Fault::NotAFolder, .. }) => {
-                Ok(path.parent().unwrap_or(&path).to_owned())
-            }
-            Err(error) => Err(error.into()),
         }
     }
 

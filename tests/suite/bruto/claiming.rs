@@ -15,11 +15,18 @@ fn sent_back_notes_come_first_and_then_ready_ones_in_reading_order() {
         plain("dddddd", "idea"),
     ];
     let (_sandbox, mut server) = open(json!({"notes": notes, "connections": [arrow("bbbbbb", "aaaaaa")]}));
-    says(&server.text("claim_note", json!({})), &["Claimed [cccccc]", "Status: in-progress", "STANDING RULES", "Run the linter"]);
+    says(
+        &server.text("claim_note", json!({})),
+        &["Claimed [cccccc]", "Status: in-progress", "STANDING RULES", "Run the linter"],
+    );
     says(&server.text("claim_note", json!({})), &["Claimed [bbbbbb]"]);
     says(
         &server.text("claim_note", json!({})),
-        &["Nothing to claim", "1 todo but waiting, 1 read only, 2 in-progress, 1 idea", "[aaaaaa] Note aaaaaa waits for [bbbbbb]"],
+        &[
+            "Nothing to claim",
+            "1 todo but waiting, 1 read only, 2 in-progress, 1 idea",
+            "[aaaaaa] Note aaaaaa waits for [bbbbbb]",
+        ],
     );
     server.text("answer_note", json!({"id": "b", "response": "Done"}));
     says(&server.text("claim_note", json!({})), &["Claimed [aaaaaa]"]);
@@ -36,10 +43,16 @@ fn two_servers_without_an_agent_id_are_different_holders() {
     // The app's own save does not change who holds the note.
     sandbox.write(BOARD, board(&sandbox).to_string());
     says(&first.text("claim_note", json!({"id": "a"})), &["already hold"]);
-    says(&second.refused("claim_note", json!({"id": "a"})), &["brukit-tests 1.0 since", stamp["at"].as_str().unwrap(), "takeOver"]);
+    says(
+        &second.refused("claim_note", json!({"id": "a"})),
+        &["brukit-tests 1.0 since", stamp["at"].as_str().unwrap(), "takeOver"],
+    );
     says(&second.text("claim_note", json!({"id": "a", "takeOver": true})), &["Claimed", "was held by"]);
     first.refused("claim_note", json!({"id": "a"}));
-    says(&first.text("set_status", json!({"id": "a", "status": "todo"})), &["is now \"todo\"", "was held by"]);
+    says(
+        &first.text("set_status", json!({"id": "a", "status": "todo"})),
+        &["is now \"todo\"", "was held by"],
+    );
 }
 
 #[test]
@@ -54,7 +67,8 @@ fn an_agent_id_holds_across_servers_and_tells_subagents_apart() {
 #[test]
 fn a_cycle_is_reported_while_other_work_is_handed_out() {
     let notes = [plain("aaaaaa", "todo"), plain("bbbbbb", "todo"), plain("cccccc", "todo")];
-    let (_sandbox, mut server) = open(json!({"notes": notes, "connections": [arrow("aaaaaa", "bbbbbb"), arrow("bbbbbb", "aaaaaa")]}));
+    let (_sandbox, mut server) =
+        open(json!({"notes": notes, "connections": [arrow("aaaaaa", "bbbbbb"), arrow("bbbbbb", "aaaaaa")]}));
     says(&server.text("claim_note", json!({})), &["Claimed [cccccc]", "cycle", "[aaaaaa]", "[bbbbbb]"]);
     says(&server.text("claim_note", json!({})), &["Nothing to claim", "cycle"]);
     let named = server.text("claim_note", json!({"id": "a"}));
@@ -65,7 +79,12 @@ fn a_cycle_is_reported_while_other_work_is_handed_out() {
 #[test]
 fn files_shared_with_another_agents_note_are_warned_of() {
     let about = |short, file| note(short, "todo", json!({"filePaths": [file]}));
-    let notes = [about("aaaaaa", "src/"), about("bbbbbb", "src/a.ts"), about("cccccc", "./src/b.ts"), about("dddddd", "src2/b.ts")];
+    let notes = [
+        about("aaaaaa", "src/"),
+        about("bbbbbb", "src/a.ts"),
+        about("cccccc", "./src/b.ts"),
+        about("dddddd", "src2/b.ts"),
+    ];
     let (_sandbox, mut server) = open(json!({"notes": notes}));
     let mut claim = |agent: &str| server.text("claim_note", json!({"agent": agent}));
     claim("one");

@@ -17,7 +17,10 @@ fn files_that_changed_since_an_answer_are_marked() {
     std::fs::remove_file(sandbox.path("gone.ts")).unwrap();
 
     let files = "Files: edited.ts (changed since), gone.ts (changed since: deleted), same.ts, never.ts";
-    says(&server.text("get_history", json!({})), &["Refused", "(scout)", "answer_note [aaaaaa] Note aaaaaa", "(builder)", "Split it", files]);
+    says(
+        &server.text("get_history", json!({})),
+        &["Refused", "(scout)", "answer_note [aaaaaa] Note aaaaaa", "(builder)", "Split it", files],
+    );
     for (arguments, entries) in [
         (json!({"id": "bbb"}), 2),
         (json!({"by": "Builder"}), 1),
@@ -36,7 +39,17 @@ fn unreadable_lines_are_skipped_and_pages_hold_while_the_log_grows() {
     let line = |minute| json!({"at": format!("2026-01-05T10:{minute:02}:00.000Z"), "tool": "set_status", "note": id("dddddd"), "result": format!("<{minute}>")});
     let lines: Vec<String> = (0..50).map(line).map(|line: Value| format!("{line}\r\n")).collect();
     let from_the_app = b"{\"at\":\"2026-01-05T11:00:00Z\",\"event\":\"reverted\",\"fields\":[\"status\"]}\n";
-    sandbox.write(LOG, ["\u{feff}".as_bytes(), lines.concat().as_bytes(), b"\xff\xfe\n[]\n\n", from_the_app, b"{\"at\":\"20"].concat());
+    sandbox.write(
+        LOG,
+        [
+            "\u{feff}".as_bytes(),
+            lines.concat().as_bytes(),
+            b"\xff\xfe\n[]\n\n",
+            from_the_app,
+            b"{\"at\":\"20",
+        ]
+        .concat(),
+    );
     says(&server.text("get_history", json!({})), &["reverted", "<49>", "Skipped 3 lines"]);
 
     let (mut seen, mut cursor) = (Vec::new(), None);

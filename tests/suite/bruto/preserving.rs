@@ -87,7 +87,7 @@ fn all_other_bytes_stay_however_the_board_is_saved() {
         server.text("answer_note", json!({"id": "aaaaaa", "response": "New", "append": true}));
         server.text("connect_notes", json!({"from": "aaaaaa", "to": "bbbbbb"}));
         let written = sandbox.read(BOARD);
-        let arrow = after(&written, "\"connection", 36);
+        let arrow = after(&written, "\"connection:", 36);
         let expected = side(AWKWARD, ['<', '>'], ['«', '»'])
             .replace("ARROW", arrow)
             .replace("TIME", after(&written, "\"at\"", 24))
@@ -111,7 +111,9 @@ fn a_broken_board_is_reported_with_its_line_and_never_overwritten() {
         (&wide, "UTF-16", "line 1"),
     ] {
         sandbox.write(BOARD, bytes);
-        for (tool, arguments) in [("list_notes", json!({})), ("create_note", json!({"title": "x"})), ("claim_note", json!({}))] {
+        for (tool, arguments) in
+            [("list_notes", json!({})), ("create_note", json!({"title": "x"})), ("claim_note", json!({}))]
+        {
             says(&server.refused(tool, arguments), &["workspace.json", cause, line]);
         }
         assert_eq!(std::fs::read(sandbox.path(BOARD)).unwrap(), bytes);
@@ -125,7 +127,10 @@ fn a_board_is_neither_read_nor_grown_past_the_limit() {
     let (sandbox, _) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
     let mut server = Server::start(sandbox.command("bruto-mcp").env("BRUTO_BOARD_LIMIT_BYTES", "2000"));
     let before = sandbox.read(BOARD);
-    says(&server.refused("answer_note", json!({"id": "a", "response": "x".repeat(2_000)})), &["2000", "BRUTO_BOARD_LIMIT_BYTES"]);
+    says(
+        &server.refused("answer_note", json!({"id": "a", "response": "x".repeat(2_000)})),
+        &["2000", "BRUTO_BOARD_LIMIT_BYTES"],
+    );
     assert_eq!(sandbox.read(BOARD), before);
 
     std::fs::File::options().write(true).open(sandbox.path(BOARD)).unwrap().set_len(50_000_000).unwrap();

@@ -25,7 +25,8 @@ fn repository(ignored: &str, worktree: &str) -> Sandbox {
 }
 
 fn is_answered(sandbox: &Sandbox, checkout: &str) -> bool {
-    std::fs::read_to_string(sandbox.path(format!("{checkout}/app/{BOARD}"))).is_ok_and(|board| board.contains("review"))
+    std::fs::read_to_string(sandbox.path(format!("{checkout}/app/{BOARD}")))
+        .is_ok_and(|board| board.contains("review"))
 }
 
 #[test]
@@ -35,13 +36,21 @@ fn the_nearest_board_is_used_unless_a_project_is_named() {
     sandbox.write("deep/down/file", "");
     let mut server = start_in(&sandbox, "deep/down", &[]);
     says(&server.text("list_notes", json!({})), &["# Top"]);
-    for project in [json!(sandbox.path("other project")), json!("../../other project/.bruto/workspace.json")] {
+    for project in [json!(sandbox.path("other project")), json!("../../other project/.bruto/workspace.json")]
+    {
         says(&server.text("list_notes", json!({"project": project})), &["# OTHER PROJECT"]);
     }
-    says(&start_in(&sandbox, ".", &["--project", "other project"]).text("list_notes", json!({})), &["# OTHER"]);
-    let mut by_variable = Server::start(sandbox.command("bruto-mcp").env("BRUTO_PROJECT", sandbox.path("other project")));
+    says(
+        &start_in(&sandbox, ".", &["--project", "other project"]).text("list_notes", json!({})),
+        &["# OTHER"],
+    );
+    let mut by_variable =
+        Server::start(sandbox.command("bruto-mcp").env("BRUTO_PROJECT", sandbox.path("other project")));
     says(&by_variable.text("list_notes", json!({})), &["# OTHER"]);
-    says(&server.refused("create_note", json!({"title": "x", "project": sandbox.path("typo")})), &["typo does not exist"]);
+    says(
+        &server.refused("create_note", json!({"title": "x", "project": sandbox.path("typo")})),
+        &["typo does not exist"],
+    );
 }
 
 #[test]
@@ -59,7 +68,8 @@ fn only_a_created_note_starts_a_board() {
     let text = sandbox.read(BOARD);
     let board: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(text, format!("{board:#}\n"));
-    let keys = ["version", "title", "description", "aiContext", "documentation", "notes", "connections", "sync"];
+    let keys =
+        ["version", "title", "description", "aiContext", "documentation", "notes", "connections", "sync"];
     assert_eq!(board.as_object().unwrap().keys().collect::<Vec<_>>(), keys);
     assert_eq!((&board["version"], &board["title"]), (&json!(4), &json!("WORK")));
 }
@@ -108,14 +118,19 @@ fn a_board_started_from_a_worktree_is_in_the_main_checkout() {
     let sandbox = repository(".bruto/", "tree");
     std::fs::remove_dir_all(sandbox.path("main/app/.bruto")).unwrap();
     start_in(&sandbox, "tree/app", &[]).text("create_note", json!({"title": "First"}));
-    assert!(sandbox.read(format!("main/app/{BOARD}")).contains("First") && !sandbox.path("tree/app/.bruto").exists());
+    assert!(
+        sandbox.read(format!("main/app/{BOARD}")).contains("First")
+            && !sandbox.path("tree/app/.bruto").exists()
+    );
 }
 
 #[cfg(unix)]
 #[test]
 fn links_out_of_the_project_are_not_followed() {
-    let (sandbox, mut server) = open(json!({"notes": [super::note("aaaaaa", "todo", json!({"images": ["link.png"]}))]}));
-    std::os::unix::fs::symlink(sandbox.write("../outside.png", b"\x89PNG"), sandbox.path("link.png")).unwrap();
+    let (sandbox, mut server) =
+        open(json!({"notes": [super::note("aaaaaa", "todo", json!({"images": ["link.png"]}))]}));
+    std::os::unix::fs::symlink(sandbox.write("../outside.png", b"\x89PNG"), sandbox.path("link.png"))
+        .unwrap();
     says(&server.text("get_note", json!({"id": "a", "includeImages": true})), &["not shown", "link"]);
     server.text("answer_note", json!({"id": "a", "response": "Done", "files": ["link.png"]}));
     assert_eq!(super::log(&sandbox)[0]["files"], json!({"link.png": null}));

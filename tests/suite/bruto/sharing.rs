@@ -9,7 +9,11 @@ use serde_json::{Value, json};
 use super::{board, log, open, plain};
 
 /// Runs `work` on that many servers at the same time, and gathers what each returns.
-fn together(sandbox: &Sandbox, servers: usize, work: impl Fn(usize, &mut Server) -> Vec<String> + Sync) -> Vec<String> {
+fn together(
+    sandbox: &Sandbox,
+    servers: usize,
+    work: impl Fn(usize, &mut Server) -> Vec<String> + Sync,
+) -> Vec<String> {
     let start = Barrier::new(servers);
     std::thread::scope(|scope| {
         let run = |number| {
@@ -19,7 +23,12 @@ fn together(sandbox: &Sandbox, servers: usize, work: impl Fn(usize, &mut Server)
                 work(number, &mut server)
             })
         };
-        (0..servers).map(run).collect::<Vec<_>>().into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+        (0..servers)
+            .map(run)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap())
+            .collect()
     })
 }
 
@@ -30,7 +39,11 @@ fn create(server: &mut Server, number: usize, notes: usize) -> Vec<String> {
         while let answer = server.call("create_note", json!({"title": title}))
             && answer.is_error
         {
-            assert!(answer.text.contains("keeps changing") || answer.text.contains("stayed locked"), "{}", answer.text);
+            assert!(
+                answer.text.contains("keeps changing") || answer.text.contains("stayed locked"),
+                "{}",
+                answer.text
+            );
         }
     }
     titles
@@ -45,7 +58,11 @@ fn assert_all_kept(sandbox: &Sandbox, mut titles: Vec<String>) {
     titles.sort_unstable();
     assert_eq!(stored, titles);
     // The log is written under the lock, so it has the board's order.
-    let logged: Vec<Value> = log(sandbox).into_iter().filter(|line| line["ok"] == true).map(|mut line| line["note"].take()).collect();
+    let logged: Vec<Value> = log(sandbox)
+        .into_iter()
+        .filter(|line| line["ok"] == true)
+        .map(|mut line| line["note"].take())
+        .collect();
     assert_eq!(logged, notes.iter().map(|note| note["id"].clone()).collect::<Vec<_>>());
     assert_eq!(tree(&sandbox.path(".bruto")).keys().collect::<Vec<_>>(), ["log.jsonl", "workspace.json"]);
 }
@@ -69,7 +86,7 @@ fn eight_servers_and_the_app_lose_no_acknowledged_write() {
 
     use super::BOARD;
 
-    let (sandbox, _) = open(json!({"description": "Save 0"}));
+    let (sandbox, _) = open(json!({"title": "Save 0"}));
     let place = sandbox.read(BOARD).find("Save 0").unwrap() as u64 + 5;
     let is_done = AtomicBool::new(false);
     let (titles, saves) = std::thread::scope(|scope| {
@@ -84,7 +101,8 @@ fn eight_servers_and_the_app_lose_no_acknowledged_write() {
             }
             saves
         });
-        let titles = scope.spawn(|| together(&sandbox, 8, |number, server| create(server, number, 50))).join();
+        let titles =
+            scope.spawn(|| together(&sandbox, 8, |number, server| create(server, number, 50))).join();
         is_done.store(true, Ordering::Relaxed);
         (titles.unwrap(), app.join().unwrap())
     });
@@ -95,9 +113,14 @@ fn eight_servers_and_the_app_lose_no_acknowledged_write() {
 
 #[test]
 fn eight_servers_claim_each_of_a_hundred_notes_once() {
-    let (sandbox, _) = open(json!({"notes": (0..100).map(|number| plain(&format!("{number:06}"), "todo")).collect::<Value>()}));
+    let (sandbox, _) = open(
+        json!({"notes": (0..100).map(|number| plain(&format!("{number:06}"), "todo")).collect::<Value>()}),
+    );
     let claimed = together(&sandbox, 8, |_, server| {
-        std::iter::from_fn(|| Some(server.text("claim_note", json!({})).strip_prefix("Claimed [")?[..6].to_owned())).collect()
+        std::iter::from_fn(|| {
+            Some(server.text("claim_note", json!({})).strip_prefix("Claimed [")?[..6].to_owned())
+        })
+        .collect()
     });
     assert_eq!((claimed.len(), claimed.iter().collect::<BTreeSet<_>>().len()), (100, 100));
     assert!(board(&sandbox)["notes"].as_array().unwrap().iter().all(|note| note["status"] == "in-progress"));

@@ -14,14 +14,25 @@ fn an_answer_is_stamped_and_logged() {
     let arguments = json!({"id": "aaa", "response": "Cached it", "append": true, "files": ["./a.ts", file, "src\\b.ts", "src", "../outside.ts"]});
     let mut call = arguments.clone();
     (call["agent"], call["project"]) = (json!("builder"), json!(sandbox.path(".")));
-    says(&server.text("answer_note", call), &["[aaaaaa] Note aaaaaa is now \"review\"", sandbox.path(BOARD).to_str().unwrap()]);
+    says(
+        &server.text("answer_note", call),
+        &["[aaaaaa] Note aaaaaa is now \"review\"", sandbox.path(BOARD).to_str().unwrap()],
+    );
 
     let board = board(&sandbox);
     let at = board["notes"][0]["agent"]["at"].as_str().unwrap();
     assert!(at.len() == 24 && at.ends_with('Z'));
-    let stamp = json!({"client": "brukit-tests", "version": "1.0", "id": "builder", "action": "answer", "at": at});
+    let stamp =
+        json!({"client": "brukit-tests", "version": "1.0", "id": "builder", "action": "answer", "at": at});
     let files = ["a.ts", "src/b.ts", "src", "../outside.ts"];
-    assert_eq!(board["notes"][0], note("aaaaaa", "review", json!({"aiResponse": "First try\n\nCached it", "aiFilePaths": files, "agent": stamp})));
+    assert_eq!(
+        board["notes"][0],
+        note(
+            "aaaaaa",
+            "review",
+            json!({"aiResponse": "First try\n\nCached it", "aiFilePaths": files, "agent": stamp})
+        )
+    );
     assert_eq!(board["sync"], json!({"changed": {format!("note:{}", id("aaaaaa")): at}, "deleted": {}}));
 
     let line = &log(&sandbox)[0];
@@ -35,18 +46,26 @@ fn an_answer_is_stamped_and_logged() {
 
 #[test]
 fn feedback_stays_until_the_note_goes_back_to_review() {
-    let (sandbox, mut server) = open(json!({"notes": [note("aaaaaa", "changes-requested", json!({"feedback": "Too slow"}))]}));
+    let (sandbox, mut server) =
+        open(json!({"notes": [note("aaaaaa", "changes-requested", json!({"feedback": "Too slow"}))]}));
     says(&server.text("claim_note", json!({})), &["Too slow"]);
     server.text("answer_note", json!({"id": "a", "response": "Need a profiler", "status": "blocked"}));
     assert_eq!(board(&sandbox)["notes"][0]["feedback"], "Too slow");
     server.text("answer_note", json!({"id": "a", "response": "Done"}));
     let note = &board(&sandbox)["notes"][0];
-    assert_eq!((note.get("feedback"), &note["aiResponse"], note.get("aiFilePaths")), (None, &json!("Done"), None));
+    assert_eq!(
+        (note.get("feedback"), &note["aiResponse"], note.get("aiFilePaths")),
+        (None, &json!("Done"), None)
+    );
 }
 
 #[test]
 fn refusals_change_nothing_and_are_logged() {
-    let notes = [plain("aaaaa1", "todo"), plain("aaaaa2", "loop"), note("bbbbbb", "todo", json!({"agentAccess": "read"}))];
+    let notes = [
+        plain("aaaaa1", "todo"),
+        plain("aaaaa2", "loop"),
+        note("bbbbbb", "todo", json!({"agentAccess": "read"})),
+    ];
     let (sandbox, mut server) = open(json!({"notes": notes}));
     let before = sandbox.read(BOARD);
     let cases = [
@@ -62,14 +81,25 @@ fn refusals_change_nothing_and_are_logged() {
         ("connect_notes", json!({"from": "aaaaa1", "to": "AAAAA1"}), "itself"),
         ("create_notes", json!({"notes": []}), "1 to 200"),
         ("create_notes", json!({"notes": [{"title": "x"}, {"title": "y", "after": ["nope"]}]}), "notes[1]"),
-        ("create_notes", json!({"notes": [{"key": "k", "title": "x"}, {"key": "k", "title": "y"}]}), "both have the key"),
-        ("create_notes", json!({"notes": [{"key": "k", "title": "x", "after": ["l"]}, {"key": "l", "title": "y", "after": ["k"]}]}), "cycle"),
+        (
+            "create_notes",
+            json!({"notes": [{"key": "k", "title": "x"}, {"key": "k", "title": "y"}]}),
+            "both have the key",
+        ),
+        (
+            "create_notes",
+            json!({"notes": [{"key": "k", "title": "x", "after": ["l"]}, {"key": "l", "title": "y", "after": ["k"]}]}),
+            "cycle",
+        ),
     ];
     for (index, (tool, arguments, cause)) in cases.iter().enumerate() {
         let refusal = server.refused(tool, arguments.clone());
         says(&refusal, &[cause]);
         let log = log(&sandbox);
-        assert_eq!((log.len(), &log[index]["ok"], &log[index]["result"]), (index + 1, &json!(false), &json!(refusal)));
+        assert_eq!(
+            (log.len(), &log[index]["ok"], &log[index]["result"]),
+            (index + 1, &json!(false), &json!(refusal))
+        );
     }
     assert_eq!(log(&sandbox)[0]["note"], id("aaaaa2"));
     assert_eq!(sandbox.read(BOARD), before);
@@ -77,10 +107,21 @@ fn refusals_change_nothing_and_are_logged() {
 
 #[test]
 fn protected_environments_are_the_users() {
-    let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "todo"), note("bbbbbb", "done", json!({"environment": "PRE"}))]}));
-    says(&server.refused("set_environment", json!({"id": "a", "environment": "pro"})), &["into PRO", "protected"]);
-    says(&server.refused("set_environment", json!({"id": "b", "environment": "dev"})), &["out of PRE", "protected"]);
-    says(&server.refused("set_environment", json!({"id": "a", "environment": "qa"})), &["LOCAL", "DEV", "PRE", "PRO"]);
+    let (sandbox, mut server) = open(
+        json!({"notes": [plain("aaaaaa", "todo"), note("bbbbbb", "done", json!({"environment": "PRE"}))]}),
+    );
+    says(
+        &server.refused("set_environment", json!({"id": "a", "environment": "pro"})),
+        &["into PRO", "protected"],
+    );
+    says(
+        &server.refused("set_environment", json!({"id": "b", "environment": "dev"})),
+        &["out of PRE", "protected"],
+    );
+    says(
+        &server.refused("set_environment", json!({"id": "a", "environment": "qa"})),
+        &["LOCAL", "DEV", "PRE", "PRO"],
+    );
 
     server.text("set_environment", json!({"id": "a", "environment": "LOCAL"}));
     let moved = board(&sandbox)["notes"][0].take();
@@ -96,9 +137,14 @@ fn protected_environments_are_the_users() {
 #[test]
 fn a_new_note_has_what_the_app_gives_one() {
     let styles = json!({"idea": {"color": "sky", "pattern": "dots"}, "bug": {"color": "rust"}});
-    let (sandbox, _) = open(json!({"statusStyles": styles, "notes": [note("aaaaaa", "todo", json!({"x": 10, "y": 20, "zIndex": 7}))]}));
+    let (sandbox, _) = open(
+        json!({"statusStyles": styles, "notes": [note("aaaaaa", "todo", json!({"x": 10, "y": 20, "zIndex": 7}))]}),
+    );
     let mut server = Server::start(sandbox.command("bruto-mcp").env("BRUTO_AGENT", "scout"));
-    let reply = server.text("create_note", json!({"title": " Leak ", "kind": "bug", "after": "a", "files": ["./x.ts"], "links": ["u", "u"]}));
+    let reply = server.text(
+        "create_note",
+        json!({"title": " Leak ", "kind": "bug", "after": "a", "files": ["./x.ts"], "links": ["u", "u"]}),
+    );
     let board = board(&sandbox);
     let (new, at) = (board["notes"][1]["id"].as_str().unwrap(), &board["notes"][1]["createdAt"]);
     says(&reply, &[&format!("Created [{}] Leak", &new[..6]), "[aaaaaa]"]);
@@ -110,24 +156,47 @@ fn a_new_note_has_what_the_app_gives_one() {
     );
     let arrow = board["connections"][0]["id"].as_str().unwrap();
     assert_eq!(board["connections"], json!([{"id": arrow, "from": id("aaaaaa"), "to": new}]));
-    assert_eq!(board["sync"]["changed"], json!({format!("connection:{arrow}"): at, format!("note:{new}"): at}));
+    assert_eq!(
+        board["sync"]["changed"],
+        json!({format!("connection:{arrow}"): at, format!("note:{new}"): at})
+    );
 }
 
 #[test]
 fn a_plan_is_one_write_whose_cards_cover_no_other() {
-    let crowd = (0..9).map(|index| note(&format!("{index:06}"), "done", json!({"x": index % 3 * 330, "y": index / 3 * 170})));
+    let crowd = (0..9).map(|index| {
+        note(&format!("{index:06}"), "done", json!({"x": index % 3 * 330, "y": index / 3 * 170}))
+    });
     let (sandbox, mut server) = open(json!({"notes": crowd.collect::<Value>()}));
-    let step = |key: &str, after: &[&str]| json!({"key": key, "title": key, "status": "todo", "after": after});
-    let plan = [step("ship", &["left", "right"]), step("left", &["base"]), step("right", &["base", "base"]), step("base", &["000000"]), step("solo", &[])];
+    let step =
+        |key: &str, after: &[&str]| json!({"key": key, "title": key, "status": "todo", "after": after});
+    let plan = [
+        step("ship", &["left", "right"]),
+        step("left", &["base"]),
+        step("right", &["base", "base"]),
+        step("base", &["000000"]),
+        step("solo", &[]),
+    ];
     let reply = server.text("create_notes", json!({"notes": plan}));
     says(&reply, &["5 notes and 5 arrows", "key ship", "key solo"]);
 
     let board = board(&sandbox);
-    let cards: Vec<[i64; 2]> = board["notes"].as_array().unwrap().iter().map(|note| ["x", "y"].map(|key| note[key].as_i64().unwrap())).collect();
+    let cards: Vec<[i64; 2]> = board["notes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|note| ["x", "y"].map(|key| note[key].as_i64().unwrap()))
+        .collect();
     for (index, [x, y]) in cards.iter().enumerate() {
-        assert!(cards[..index].iter().all(|[left, top]| (x - left).abs() >= 280 || (y - top).abs() >= 160), "{cards:?}");
+        assert!(
+            cards[..index].iter().all(|[left, top]| (x - left).abs() >= 280 || (y - top).abs() >= 160),
+            "{cards:?}"
+        );
     }
-    assert!(cards[9][0] > cards[10][0] && cards[10][0] > cards[12][0], "arrows point to the right: {cards:?}");
+    assert!(
+        cards[9][0] > cards[10][0] && cards[10][0] > cards[12][0],
+        "arrows point to the right: {cards:?}"
+    );
     assert_eq!(log(&sandbox).len(), 1);
     assert_eq!(listed(&server.text("list_notes", json!({"ready": true}))), listed(&reply)[3..]);
     says(&server.text("get_history", json!({"id": listed(&reply)[2]})), &["create_notes"]);
@@ -171,7 +240,10 @@ fn a_dry_run_shows_the_diff_and_leaves_no_trace() {
             ("connect_notes", json!({"from": "a", "to": "b"}), "\"from\""),
         ] {
             arguments["dryRun"] = json!(true);
-            says(&server.text(tool, arguments), &["Dry run", "+++ b/.bruto/workspace.json", &format!("\n+      {added}")]);
+            says(
+                &server.text(tool, arguments),
+                &["Dry run", "+++ b/.bruto/workspace.json", &format!("\n+      {added}")],
+            );
         }
         server.refused("set_status", json!({"id": "z", "status": "done", "dryRun": true}));
         server.refused("set_status", json!({"id": "a", "dryRun": true}));
@@ -183,6 +255,9 @@ fn a_dry_run_shows_the_diff_and_leaves_no_trace() {
 fn a_log_that_cannot_be_written_is_reported_and_the_change_stands() {
     let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
     std::fs::create_dir(sandbox.path(LOG)).unwrap();
-    says(&server.text("set_status", json!({"id": "a", "status": "done"})), &["is now \"done\"", "the log failed"]);
+    says(
+        &server.text("set_status", json!({"id": "a", "status": "done"})),
+        &["is now \"done\"", "the log failed"],
+    );
     assert_eq!(board(&sandbox)["notes"][0]["status"], "done");
 }
