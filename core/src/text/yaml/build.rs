@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, Span, StructureStyle, Tag};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, StructureStyle, Tag};
 
+use super::mask::Masked;
 use super::scalar::Schema;
 use super::{Data, Document, Form, Slot, scan};
 use crate::text::ParseError;
@@ -29,13 +30,12 @@ impl<'text> Document<'text> {
             anchors: Vec::new(),
             aliased_bytes: 0,
         };
-        let options = granit_parser::options! { emit_comments: false, strict_indentation: true };
-        for event in Parser::new_from_str_with_options(text, options) {
-            let (event, span) = event.map_err(|error| {
-                explain(text, error.marker().byte_offset().unwrap_or(text.len()), error.info())
-            })?;
-            builder.take(event, &span)?;
+        let masked = Masked::new(text);
+        match &masked.text {
+            Cow::Borrowed(text) => builder.read(text, &masked, |value| value)?,
+            Cow::Owned(text) => builder.read(text, &masked, |value| Masked::unmask(&value).into())?,
         }
+        builder.check_tabs()?;
         Ok(builder.document)
     }
 }
@@ -88,8 +88,29 @@ impl Weight {
 }
 
 impl<'text> Builder<'text> {
-    fn take(&mut self, event: Event<'text>, span: &Span) -> Result<(), ParseError> {
-        let range = span.byte_range().unwrap_or(self.cursor..self.cursor);
+    /// Parses `input`, which is the text of `masked`. `restore` makes its values the document's own.
+    fn read<'input>(
+        &mut self,
+        input: &'input str,
+        masked: &Masked<'_>,
+        restore: impl Fn(Cow<'input, str>) -> Cow<'text, str>,
+    ) -> Result<(), ParseError> {
+        let options = granit_parser::options! { emit_comments: false, strict_indentation: true };
+        let offset = |marker: &Marker| masked.original_offset(marker.byte_offset().unwrap_or(input.len()));
+        for event in Parser::new_from_str_with_options(input, options) {
+            let (event, span) =
+                event.map_err(|error| explain(self.document.text, offset(error.marker()), error.info()))?;
+            self.take(event, offset(&span.start)..offset(&span.end), &restore)?;
+        }
+        Ok(())
+    }
+
+    fn take<'input>(
+        &mut self,
+        event: Event<'input>,
+        range: Range<usize>,
+        restore: impl Fn(Cow<'input, str>) -> Cow<'text, str>,
+    ) -> Result<(), ParseError> {
         match event {
             Event::DocumentStart { .. } if !self.document.slots.is_empty() => {
                 return Err(self.fault(range.start, "a file holds one document, but a second one starts"));
@@ -103,7 +124,7 @@ impl<'text> Builder<'text> {
                 }
             }
             Event::Scalar { value, style, anchor_id, tag, .. } => {
-                self.scalar(value, &style, tag.as_deref(), range, anchor_id);
+                self.scalar(restore(value), &style, tag.as_deref(), range, anchor_id);
             }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
             Event::SequenceStart { style, anchor_id, .. } => {
@@ -269,6 +290,22 @@ impl<'text> Builder<'text> {
             keys().find(|(_, id)| !seen.insert(*id))
         };
         repeated.map(|(key, _)| key)
+    }
+
+    /// JavaScript's reader refuses a tab at the start of a blank or comment line too.
+    fn check_tabs(&self) -> Result<(), ParseError> {
+        let values = self.document.slots.iter().filter(|slot| slot.form != Form::Block);
+        let mut values = values.map(|slot| &slot.span).peekable();
+        let text = self.document.text.as_bytes();
+        for tab in memchr::memchr_iter(b'\t', text).filter(|&tab| tab > 0 && text[tab - 1] == b'\n') {
+            while values.next_if(|span| span.end <= tab).is_some() {}
+            if values.peek().is_none_or(|span| tab < span.start) {
+                return Err(
+                    self.fault(tab, "a line must not start with a tab, even if it is blank or a comment")
+                );
+            }
+        }
+        Ok(())
     }
 
     fn check_depth(&self, more: usize, offset: usize) -> Result<(), ParseError> {

@@ -10,12 +10,13 @@
 mod build;
 mod edit;
 mod emit;
+mod mask;
 mod node;
 pub(crate) mod pairing;
 pub(crate) mod scalar;
 mod scan;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -31,10 +31,15 @@ impl<'a> Node<'a> {
 
     /// The value under `key`, which is missing unless this is a mapping that has one.
     pub(crate) fn get(self, key: &'static str) -> Self {
-        let own = self.entries().find(|(name, _)| name.as_str() == Some(key));
-        own.map(|(name, value)| Self { key, offset: name.offset, ..value })
-            .or_else(|| self.merged().map(|source| source.get(key)).find(|value| value.exists()))
-            .unwrap_or(Self { index: None, key, ..self })
+        let missing = Self { index: None, key, ..self };
+        let Some(map) = self.index.filter(|_| self.is_map()) else { return missing };
+        match self.document.pairs(map).find(|&(name, _)| self.at(name).as_str() == Some(key)) {
+            Some((name, value)) => Self { key, offset: self.at(name).offset, ..self.at(value) },
+            None if self.merges() => {
+                self.merged().map(|source| source.get(key)).find(|value| value.exists()).unwrap_or(missing)
+            }
+            None => missing,
+        }
     }
 
     /// Whether `<<` merges mappings here, as it does only in YAML 1.1.
@@ -44,8 +49,8 @@ impl<'a> Node<'a> {
 
     /// The mappings that YAML 1.1 merges into this one.
     fn merged(self) -> impl Iterator<Item = Self> {
-        let entries = self.merges().then(|| self.entries()).into_iter().flatten();
-        let sources = entries.filter(|(name, _)| name.as_str() == Some("<<")).map(|(_, source)| source);
+        let sources =
+            self.entries().filter(|(name, _)| name.as_str() == Some("<<")).map(|(_, source)| source);
         sources.flat_map(|source| source.elements().chain([source]))
     }
 

@@ -59,9 +59,9 @@ pub(super) fn scripts(request: &Value, types: Names) -> Entry {
 
 pub(super) fn assertions(request: &Value) -> Entry {
     let assertion = |row: &Value| {
-        let (operator, operand) = split_assertion(row["value"].as_str().unwrap_or_default());
+        let (operator, operand) = row["value"].as_str().map(split_assertion).unzip();
         let expression = ("expression", or(&row["name"], ""));
-        described(row, [expression, ("operator", operator.into()), ("value", operand.into())])
+        described(row, [expression, ("operator", operator.into()), ("value", operand.flatten().into())])
     };
     ("assertions", list(&request["assertions"], assertion))
 }
