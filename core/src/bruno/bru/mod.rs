@@ -55,9 +55,15 @@ impl Syntax for Bru {
         before: &Value,
         after: &Value,
     ) -> Result<String, Unrepresentable> {
+        let gains_seq = before.get("seq").is_none() && after.get("seq").is_some();
         let (mut before, mut after) = (before.clone(), after.clone());
         self.complete(kind, &mut before);
         self.complete(kind, &mut after);
+        // `seq: NaN` completes to 1, so that other edits leave it alone. If nothing else differs,
+        // that 1 is what was asked for.
+        if gains_seq && before == after {
+            before["seq"].take();
+        }
         edit::edit(Grammar::of(kind), text, &before, &after)
     }
 

@@ -215,13 +215,20 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether a tag or an omitted header can hold it. Bruno looks at UTF-16 units one by one, so it
-/// knows no letter that needs two.
+/// The letters that Bruno's parser knows: those that fit in one UTF-16 unit, less the newest.
+const LETTERS: &str = r"(?x)[\p{L}--[\U00010000-\U0010ffff
+    \u0560 \u0588 \u05ef \u0860-\u086a \u0870-\u0887 \u0889-\u088f \u08b5 \u08be-\u08c9 \u09fc
+    \u0c5c-\u0c5d \u0cdc-\u0cdd \u0d04 \u0e86 \u0e89 \u0e8c \u0e8e-\u0e93 \u0e98 \u0ea0 \u0ea8-\u0ea9
+    \u0eac \u170d \u171f \u1878 \u1b4c \u1c89-\u1c8a \u1c90-\u1cba \u1cbd-\u1cbf \u1cf2-\u1cf3 \u1cfa
+    \u2c2f \u2c5f \u312e-\u312f \u31bb-\u31bf \u4db6-\u4dbf \u9fd6-\u9fff \ua7af \ua7b8-\ua7dc
+    \ua7f1-\ua7f6 \ua8fe \uab66-\uab69
+]]";
+
+/// Whether a tag or an omitted header can hold it.
 pub(in crate::bruno::bru) fn is_list_character(character: char) -> bool {
-    static LETTER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\p{L}").ok());
+    static LETTER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(LETTERS).ok());
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
     }
-    character.len_utf16() == 1
-        && LETTER.as_ref().is_some_and(|letter| letter.is_match(character.encode_utf8(&mut [0; 4])))
+    LETTER.as_ref().is_some_and(|letter| letter.is_match(character.encode_utf8(&mut [0; 4])))
 }

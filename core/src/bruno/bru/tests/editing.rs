@@ -137,6 +137,7 @@ fn keys_change_in_place_and_unknown_ones_stay() {
         &text.replace("u\n", "u\n  auth: inherit\n"),
     );
     check(Request, text, "/tags", json!(["a"]), &text.replace("01\n", "01\n  tags: [\n    a\n  ]\n"));
+    check(Request, "meta {\n  seq: NaN\n}\n", "/seq", json!(1), "meta {\n  seq: 1\n}\n");
     let old_body = "get {\n}\nbody {\n  1\n}\n";
     check(
         Request,
@@ -210,6 +211,8 @@ fn what_the_format_cannot_hold_is_refused_by_name() {
         (Request, "description", json!("a")),
         (Request, "tags[0]", json!("front desk")),
         (Request, "tags[0]", json!("v1.2")),
+        (Request, "tags[0]", json!("\u{1c90}")),
+        (Request, "tags[0]", json!("\u{20000}")),
         (Request, "request.url", json!("a ")),
         (Request, "request.docs", json!("a\r\nb")),
         (Request, "request.headers[0].name", json!("~a")),

@@ -12,40 +12,22 @@ use serde_json::{Value, json};
 use super::properties::{edited, runner};
 use super::{KINDS, generate};
 use crate::bruno::bru::Bru;
-use crate::bruno::format::{FileKind, FindingKind, Syntax, prune};
+use crate::bruno::format::{FileKind, FindingKind, Syntax};
 
-/// Reads `[parser, text]` pairs, and writes the model of each, or null where Bruno fails.
-const SCRIPT: &str = r#"
-const filestore = require(process.argv[1]);
-console.log = console.error = () => {};
-(async () => {
-  const models = [];
-  for (const [parser, text] of JSON.parse(require('fs').readFileSync(0, 'utf8'))) {
-    models.push(await (async () => filestore[parser](text, { format: 'bru' }))().catch(() => null));
-  }
-  process.stdout.write(JSON.stringify(models, (key, value) => {
-    if (key === 'uid') return undefined;
-    return typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '') : value;
-  }));
-})();
-"#;
-
+/// The model that `package` reads from each file, or null where it fails.
 fn ask(package: &str, files: &[(FileKind, String)]) -> Vec<Value> {
-    let parser = |kind| match kind {
-        FileKind::Request => "parseRequest",
-        FileKind::Folder => "parseFolder",
-        FileKind::Collection => "parseCollection",
-        FileKind::Environment => "parseEnvironment",
-    };
-    let input: Value = files.iter().map(|(kind, text)| json!([parser(*kind), text])).collect();
+    let question = |(kind, text): &(FileKind, String)| json!({"format": "bru", "kind": format!("{kind:?}").to_lowercase(), "text": text});
+    let input = json!({"package": package, "files": files.iter().map(question).collect::<Value>()});
     let mut command = Command::new("node");
-    command.args(["-e", SCRIPT, package]).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/node/filestore.js"));
     let mut node =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("these tests need Node");
-    node.stdin.take().unwrap().write_all(input.to_string().as_bytes()).expect("run `npm ci` first");
-    let models: Vec<Value> = serde_json::from_slice(&node.wait_with_output().unwrap().stdout).unwrap();
-    assert_eq!(models.len(), files.len());
-    models
+    node.stdin.take().unwrap().write_all(input.to_string().as_bytes()).unwrap();
+    let output = node.wait_with_output().unwrap();
+    assert!(output.status.success(), "these tests need the packages that `npm ci` installs");
+    let answers: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(answers.len(), files.len());
+    answers.into_iter().map(|mut answer| answer["model"].take()).collect()
 }
 
 /// Equality, but for the big integers that only Bruno rounds.
@@ -64,8 +46,7 @@ fn agrees(ours: &Value, theirs: &Value) -> bool {
 
 fn compare(files: &[(FileKind, String)]) {
     let mut disagreements = Vec::new();
-    for ((kind, text), mut theirs) in files.iter().zip(ask("@usebruno/filestore", files)) {
-        prune(&mut theirs);
+    for ((kind, text), theirs) in files.iter().zip(ask("@usebruno/filestore", files)) {
         let reading = Bru.read(*kind, text).ok();
         let reading =
             reading.filter(|reading| reading.findings.iter().all(|found| found.kind != FindingKind::Refused));
