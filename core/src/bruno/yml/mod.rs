@@ -54,8 +54,9 @@ impl Syntax for Yml {
             let model = read_back(kind, &edited)?;
             Ok::<_, Unrepresentable>((edited, model))
         };
-        let (edited, model) = attempt(text, before)?;
-        if complete::check(kind, &model, &after).is_ok() {
+        // Both models are completed, so that a default is never mistaken for a change.
+        let (edited, model) = attempt(text, &complete::completed(kind, before))?;
+        if model == after || complete::completed(kind, &model) == after {
             return Ok(edited);
         }
         // A change of mode can wake keys that Bruno had ignored, which a second round then sees.

@@ -292,14 +292,14 @@ impl<'text> Builder<'text> {
         repeated.map(|(key, _)| key)
     }
 
-    /// JavaScript's reader refuses a tab at the start of a blank or comment line too.
+    /// JavaScript's reader refuses a tab at the start of a blank or comment line too, except at the end.
     fn check_tabs(&self) -> Result<(), ParseError> {
         let values = self.document.slots.iter().filter(|slot| slot.form != Form::Block);
         let mut values = values.map(|slot| &slot.span).peekable();
         let text = self.document.text.as_bytes();
         for tab in memchr::memchr_iter(b'\t', text).filter(|&tab| tab > 0 && text[tab - 1] == b'\n') {
             while values.next_if(|span| span.end <= tab).is_some() {}
-            if values.peek().is_none_or(|span| tab < span.start) {
+            if values.peek().is_some_and(|span| tab < span.start) {
                 return Err(
                     self.fault(tab, "a line must not start with a tab, even if it is blank or a comment")
                 );

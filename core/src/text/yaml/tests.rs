@@ -83,6 +83,7 @@ fn what_javascript_refuses_is_refused_with_its_line() {
     assert_eq!(fault("a: 1\n---\nb: 2\n").0, 2);
     assert_eq!(fault("a:\n\tb: 1\n").0, 2);
     assert_eq!(fault("a: 1\n\t\nb: 2\n").0, 2);
+    assert_eq!(read("a: 1\n\t\n"), json!({"a": 1}));
     assert!(fault("a: {{host}}/books\n").1.contains("needs quotes"));
 }
 

@@ -72,6 +72,12 @@ fn untouched_misreads_and_unknown_keys_stay() {
 }
 
 #[test]
+fn a_value_that_the_model_cannot_show_does_not_hinder_other_edits() {
+    let text = format!("{MINIMAL}settings:\n  timeout: .inf\n");
+    assert_set(Request, &text, ("/name", json!("Pong")), "Ping", "Pong");
+}
+
+#[test]
 fn a_new_settings_block_leaves_url_encoding_off() {
     let block = "/ping\n\nsettings:\n  encodeUrl: false\n  timeout: 500\n  followRedirects: true\n  maxRedirects: 5\n  forwardAuthorizationHeader: true\n";
     assert_set_and_undo(Request, MINIMAL, ("/settings", json!({"timeout": 500})), "/ping\n", block);

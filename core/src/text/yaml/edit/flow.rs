@@ -38,8 +38,12 @@ impl Editor<'_> {
             elements.iter().map(|&element| slots[element].lead..slots[element].span.end).collect();
         let old: Vec<_> = elements.iter().map(|&element| self.value(element)).collect();
         let sources = pairing::pair(&old, wanted);
-        if !sources.iter().flatten().copied().eq(0..old.len()) {
-            self.disturb(list);
+        let kept: Vec<_> = sources.iter().flatten().copied().collect();
+        let keeps_order = kept.is_sorted();
+        for (position, &element) in elements.iter().enumerate() {
+            if !keeps_order || kept.binary_search(&position).is_err() {
+                self.disturb(element);
+            }
         }
         let pieces = sources.into_iter().zip(wanted).map(|(source, value)| match source {
             Some(position) => (source, self.changed(&ranges[position], elements[position], value)),
