@@ -262,6 +262,8 @@ fn links_that_stay_inside_the_root_work() {
         symlink(shop.named("a.x"), shop.root.join(shop.named("b.x"))).unwrap();
         shop.root = shop.sandbox.path("alias");
         assert_eq!(shop.item("b.x")["name"], "a");
+        shop.request("F/a", 1);
+        shop.refuses("INVALID_ARGUMENT", "move_request", "b.x", json!({"destinationParentPath": "F"}));
         shop.change("move_request", "a.x", json!({"name": "c"}));
         assert!(shop.sandbox.path(shop.named("shop/c.x")).is_file());
     }

@@ -36,7 +36,7 @@ fn a_listing_shows_requests_and_folders_and_nothing_else() {
         shop.request("Users/本を探す", 3);
         shop.request("Users/environments/Nested", 1);
         shop.environment("a");
-        for hidden in ["node_modules/p/a", "Users/.git/a", "environments/old/a"] {
+        for hidden in ["node_modules/p/a", "Users/.git/a", "environments/old/a", ".env.local", ".env/a"] {
             shop.request(hidden, 1);
         }
         shop.write(if shop.format == "bru" { "other.yml" } else { "other.bru" }, "");

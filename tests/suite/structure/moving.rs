@@ -76,6 +76,16 @@ fn a_move_never_overwrites_or_takes_a_reserved_name() {
 }
 
 #[test]
+fn an_existing_name_that_resembles_a_reserved_one_can_be_used() {
+    for mut shop in shops() {
+        shop.request("Environments/Folder", 1);
+        shop.change("move_request", "Environments/Folder.x", json!({"name": "a"}));
+        shop.change("move_folder", "Environments", json!({"name": "Stages"}));
+        assert_eq!(shop.order(), "Stages Stages/a.x");
+    }
+}
+
+#[test]
 fn a_moved_request_comes_last_in_a_folder_that_is_made_if_need_be() {
     for mut shop in shops() {
         for (path, seq) in [("a", 1), ("b", 2), ("F/c", 7)] {

@@ -89,15 +89,11 @@ impl<'a, 't> Editing<'a, 't> {
 
     /// The path and bytes of the existing request that a caller named.
     pub(crate) fn request(&mut self, text: &str) -> Result<(RelPath, Arc<Vec<u8>>)> {
-        let path = match self.collection.request_path(text) {
-            Err(error) if error.code() == Code::InvalidArgument => {
-                let path = RelPath::parse(text)?;
-                let exists = self.transaction.kind(&self.collection.at(&path))?.is_some();
-                return Err(if exists { error } else { self.not_found(&path, false) });
-            }
-            path => path?,
-        };
-        self.refuse_link_to_reserved(&path)?;
+        let path = self.item_path(text)?;
+        if format_of(path.name()).is_none() && self.transaction.kind(&self.collection.at(&path))?.is_none() {
+            return Err(self.not_found(&path, false));
+        }
+        let path = self.collection.request_path(text)?;
         match self.read(&path)? {
             Some(bytes) => Ok((path, bytes)),
             None => Err(self.not_found(&path, false)),
@@ -106,9 +102,9 @@ impl<'a, 't> Editing<'a, 't> {
 
     /// The path of the existing folder that a caller named. `.` is the root.
     pub(crate) fn folder(&self, text: &str) -> Result<RelPath> {
-        let path = self.collection.folder_path(text)?;
+        let path = self.item_path(text)?;
         match self.transaction.kind(&self.collection.at(&path))? {
-            Some(Kind::Folder) => self.refuse_link_to_reserved(&path).map(|()| path),
+            Some(Kind::Folder) => Ok(path),
             Some(_) => Err(Error::invalid(
                 format!("{path} is a file, not a folder."),
                 "Give a folder's relativePath, or use the tool for requests.",
@@ -215,6 +211,22 @@ impl<'a, 't> Editing<'a, 't> {
     pub(super) fn original_revision(&mut self, file: &RelPath) -> Result<Option<Revision>> {
         let bytes = self.transaction.original(&self.collection.at(file), self.bruno.settings.file_limit)?;
         Ok(bytes.map(|bytes| Revision::of(&*bytes)))
+    }
+
+    /// A caller's path, unless it is reserved. A name that only resembles a reserved one, such as
+    /// `Collection.bru`, is never given to a new item, but one that is on the disk can be used.
+    fn item_path(&self, text: &str) -> Result<RelPath> {
+        let path = self.collection.folder_path(text)?;
+        if let Err(error) = names::refuse_reserved_path(&path) {
+            let mut folder = self.collection.location.clone();
+            for part in path.parts() {
+                if !self.transaction.list(&folder).is_ok_and(|names| names.contains_key(part)) {
+                    return Err(error);
+                }
+                folder = folder.join(part);
+            }
+        }
+        self.refuse_link_to_reserved(&path).map(|()| path)
     }
 
     /// A link must not make an item of what could not be named as one, such as `.env`.

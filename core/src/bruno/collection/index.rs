@@ -101,6 +101,7 @@ impl Bruno {
                 {
                     Visit::Skip
                 }
+                Kind::Folder if names::is_dotenv(path.name()) => Visit::Skip,
                 Kind::Folder => Visit::Enter,
                 _ if collection.kind_of(path).is_some() => Visit::List,
                 _ => Visit::Skip,

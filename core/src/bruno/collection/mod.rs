@@ -117,6 +117,8 @@ impl Collection {
             None
         } else if path.parts().next() == Some(ENVIRONMENTS) {
             (folder == ENVIRONMENTS).then_some(FileKind::Environment)
+        } else if path.parts().any(names::is_dotenv) {
+            None
         } else if name == self.format.collection_file() {
             folder.is_empty().then_some(FileKind::Collection)
         } else if name == self.format.folder_file() {
@@ -126,10 +128,10 @@ impl Collection {
         }
     }
 
-    /// A caller's path to a folder, which need not exist. `.` is the root.
+    /// A caller's path into the collection, by its text alone. [`Editing`] also looks at the disk.
     pub(crate) fn folder_path(&self, text: &str) -> Result<RelPath> {
         let path = RelPath::parse(text)?;
-        names::refuse_reserved_path(&path)?;
+        names::refuse_reserved_spelling(&path)?;
         Ok(path)
     }
 

@@ -56,7 +56,7 @@ pub(crate) fn request_path(parent: &RelPath, display_name: &str, format: Format)
     if matches!(fold(&stem).as_str(), "collection" | "opencollection" | "folder") {
         return Err(reserved(&path, "Bruno keeps the settings of a collection or folder under that name"));
     }
-    refuse_reserved_path(&path).map(|()| path)
+    refuse_reserved_name(path)
 }
 
 /// The path in `parent` for a folder with this display name.
@@ -69,7 +69,7 @@ pub(crate) fn free_for_folder(path: RelPath) -> Result<RelPath> {
     if fold(path.as_str()) == "mocks" {
         return Err(reserved(&path, "Bruno Desktop keeps mock servers there and hides the folder"));
     }
-    refuse_reserved_path(&path).map(|()| path)
+    refuse_reserved_name(path)
 }
 
 /// Refuses a name that differs from one of `taken` in case at most, since the two could not be
@@ -108,10 +108,29 @@ pub(crate) fn is_never_entered(name: &str) -> bool {
     matches!(name, "node_modules" | ".git")
 }
 
-/// Refuses a path that leads to or through something that is no request or folder to Bruno.
+/// Whether this is the name of a file with credentials, which Desktop never shows as an item.
+pub(super) fn is_dotenv(name: &str) -> bool {
+    name == ".env" || name.starts_with(".env.")
+}
+
+/// Refuses a path that, on some filesystem, leads to or through something that is no request or
+/// folder to Bruno.
 pub(super) fn refuse_reserved_path(path: &RelPath) -> Result<()> {
-    for (depth, part) in path.parts().enumerate() {
-        let name = fold(part);
+    refuse_reserved(path, path.parts().map(fold).enumerate())
+}
+
+/// The same for the exact spelling alone.
+pub(super) fn refuse_reserved_spelling(path: &RelPath) -> Result<()> {
+    refuse_reserved(path, path.parts().map(str::to_owned).enumerate())
+}
+
+/// The same for the last part alone, which is about to be made.
+fn refuse_reserved_name(path: RelPath) -> Result<RelPath> {
+    refuse_reserved(&path, path.parts().map(fold).enumerate().last()).map(|()| path)
+}
+
+fn refuse_reserved(path: &RelPath, names_by_depth: impl IntoIterator<Item = (usize, String)>) -> Result<()> {
+    for (depth, name) in names_by_depth {
         let why = match name.as_str() {
             ENVIRONMENTS if depth == 0 => "Bruno keeps the environments there, which have their own tools",
             "bruno.json" | "opencollection.yml" | "collection.bru" => {
@@ -121,7 +140,7 @@ pub(super) fn refuse_reserved_path(path: &RelPath) -> Result<()> {
                 "that is a folder's own file, which get_folder and update_folder are for"
             }
             name if is_never_entered(name) => "Bruno never looks into a folder of that name",
-            name if name == ".env" || name.starts_with(".env.") => "files of that name hold credentials",
+            name if is_dotenv(name) => "files of that name hold credentials",
             name if name.starts_with(".brukit-") && format_of(name).is_none() => {
                 "temporary files have such names"
             }

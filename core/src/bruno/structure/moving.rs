@@ -9,6 +9,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Sibling, Subject, names};
 use crate::bruno::format::FileKind;
 use crate::bruno::model::Document;
+use crate::ports::storage::Kind;
 use crate::{Call, Code, Error, RelPath, Result};
 
 /// The input of [`Bruno::move_folder`].
@@ -80,6 +81,12 @@ impl Move {
         let changes_parent = to.parent() != from.parent();
         let last =
             (changes_parent && self.position.is_none()).then(|| editing.next_seq(&parent)).transpose()?;
+        if changes_parent {
+            refuse_link(editing, from)?;
+        }
+        if changes_parent && is_folder {
+            refuse_link(editing, &editing.collection.settings_file(from))?;
+        }
         if to != *from {
             editing.claim(&to, Some(from))?;
             editing.transaction.rename(&editing.collection.at(from), &editing.collection.at(&to))?;
@@ -132,6 +139,18 @@ impl Move {
             None => Ok(parent.join(from.name())),
         }
     }
+}
+
+/// From another folder a link may lead to another file, which would then get the new `seq`.
+fn refuse_link(editing: &Editing<'_, '_>, path: &RelPath) -> Result<()> {
+    let names = editing.transaction.list(&editing.collection.at(path.parent().unwrap_or_default()))?;
+    if names.get(path.name()) != Some(&Kind::Link) {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        format!("{path} is a link, which could lead elsewhere from another folder."),
+        "Move what it leads to, or ask the user to make the link anew.",
+    ))
 }
 
 /// Gives `moved` its position among the siblings of its kind, and renumbers as few of them as it can.
