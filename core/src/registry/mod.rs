@@ -1,1 +1,237 @@
-//! MCP server entries in a client's configuration.
+//! The MCP servers in a client's configuration: listing, changing and testing their entries.
+//!
+//! The values of an entry's variables go in and never come out: not in a listing, a diff or an error.
+
+mod client;
+mod entry;
+mod file;
+mod probe;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+pub use client::{Client, Folders, Target};
+pub use entry::{Launch, Listed, State, Variable};
+pub use probe::Probe;
+
+use crate::ports::Ports;
+use crate::ports::process::Processes;
+use crate::write::Writer;
+use crate::{Code, Error, Location, Result, nearest};
+use entry::Entry;
+
+/// The use cases of the registry.
+pub struct Registry {
+    ports: Ports,
+    processes: Arc<dyn Processes>,
+    writer: Writer,
+    /// This process's environment, of which a tested server gets only what it needs to start.
+    environment: Vec<(OsString, OsString)>,
+}
+
+/// What a command did to an entry or, in a dry run, would have done.
+#[derive(Debug)]
+pub struct Change {
+    /// A diff of that entry alone, with its values masked; empty if nothing changed.
+    pub diff: String,
+    /// The test that came first, if the command needs one.
+    pub probe: Option<Probe>,
+}
+
+/// The changes that `edit` makes to an entry.
+#[derive(Debug, Default)]
+pub struct Edit {
+    /// A new command with its arguments, unless empty.
+    pub command: Vec<String>,
+    /// Variables to set. An empty value keeps the saved one.
+    pub variables: Vec<Variable>,
+    /// Variables to remove.
+    pub unset: Vec<String>,
+}
+
+impl Registry {
+    /// Connects the use cases to their ports.
+    pub fn new(
+        ports: Ports,
+        processes: Arc<dyn Processes>,
+        state_folder: PathBuf,
+        environment: Vec<(OsString, OsString)>,
+    ) -> Self {
+        Self {
+            writer: Writer::new(ports.clone(), Location::trusted(state_folder)),
+            ports,
+            processes,
+            environment,
+        }
+    }
+
+    /// Every entry, the invalid ones with their reason.
+    pub fn list(&self, target: &Target) -> Result<Vec<Listed>> {
+        let entries = self.entries(target)?;
+        Ok(entries.iter().map(|(name, entry)| Entry(entry).listed(name, target, &*self.processes)).collect())
+    }
+
+    /// Saves a new entry: switched off where the client can park it, and otherwise only once it has
+    /// passed a test.
+    pub async fn add(&self, target: &Target, name: &str, launch: &Launch, dry_run: bool) -> Result<Change> {
+        entry::check_name(name)?;
+        launch.check(&*self.processes)?;
+        let vacant = |entries: &Map<String, Value>| {
+            if entries.contains_key(name) {
+                Err(taken(name, "Change it with `servers edit`, or choose another name."))
+            } else {
+                Ok(())
+            }
+        };
+        vacant(&self.entries(target)?)?;
+        let probe =
+            if target.parks() || dry_run { None } else { Some(self.probe(launch).await.map_err(not_saved)?) };
+        let diff = self.change(target, name, dry_run, |entries| {
+            vacant(entries)?;
+            let mut entry = Map::new();
+            launch.store(&mut entry);
+            entry::switch(&mut entry, !target.parks());
+            entries.insert(name.to_owned(), entry.into());
+            Ok(())
+        })?;
+        Ok(Change { diff, probe })
+    }
+
+    /// Changes an entry's command or variables, and leaves the rest of it.
+    pub fn edit(&self, target: &Target, name: &str, edit: &Edit, dry_run: bool) -> Result<Change> {
+        let (kept, set): (Vec<_>, Vec<_>) =
+            edit.variables.iter().cloned().partition(|it| it.value.expose().is_empty());
+        let launch = Launch { command: edit.command.clone(), variables: set };
+        launch.check_variables()?;
+        if !launch.command.is_empty() {
+            launch.check(&*self.processes)?;
+        }
+        self.change_entry(target, name, dry_run, |entry| {
+            entry::require_variables(entry, name, kept.iter().map(|it| &it.name).chain(&edit.unset))?;
+            entry::unset(entry, &edit.unset);
+            launch.store(entry);
+            Ok(())
+        })
+    }
+
+    /// Switches an entry on, or parks it.
+    pub fn switch(&self, target: &Target, name: &str, on: bool, dry_run: bool) -> Result<Change> {
+        self.change_entry(target, name, dry_run, |entry| {
+            if on {
+                Entry(&entry.clone().into()).launch(name, target, &*self.processes)?;
+            } else if !target.parks() {
+                return Err(Error::new(
+                    Code::Refused,
+                    format!("{name} cannot be switched off here: this client would start it all the same."),
+                    "Switch it off in the client's own settings, or use `servers remove`.",
+                ));
+            }
+            entry::switch(entry, on);
+            Ok(())
+        })
+    }
+
+    /// Takes an entry out, valid or not.
+    pub fn remove(&self, target: &Target, name: &str, dry_run: bool) -> Result<Change> {
+        let remove = |entries: &mut Map<_, _>| {
+            entries.shift_remove(name).map(drop).ok_or_else(|| unknown(name, entries))
+        };
+        Ok(Change { diff: self.change(target, name, dry_run, remove)?, probe: None })
+    }
+
+    /// Starts an entry's server, asks for its tools, and ends it. A dry run only checks the entry.
+    pub async fn test(&self, target: &Target, name: &str, dry_run: bool) -> Result<Option<Probe>> {
+        let entries = self.entries(target)?;
+        let entry = entries.get(name).ok_or_else(|| unknown(name, &entries))?;
+        let launch = Entry(entry).launch(name, target, &*self.processes)?;
+        Ok(if dry_run { None } else { Some(self.probe(&launch).await?) })
+    }
+
+    /// Adds or refreshes the entry of one of our own binaries, and switches it on if it passes a
+    /// test. An earlier entry keeps its variables, and its arguments unless new ones are given.
+    pub async fn install(
+        &self,
+        target: &Target,
+        name: &str,
+        launch: &Launch,
+        replace: bool,
+        dry_run: bool,
+    ) -> Result<Change> {
+        entry::check_name(name)?;
+        launch.check_variables()?;
+        let refreshed = |entries: &Map<String, Value>| {
+            let mut entry = entries.get(name).and_then(Value::as_object).cloned().unwrap_or_default();
+            let mut launch = launch.clone();
+            match entries.get(name).map(Entry) {
+                Some(earlier) if earlier.runs_same_program(&launch) && launch.command.len() == 1 => {
+                    launch.command.extend(earlier.arguments());
+                }
+                Some(earlier) if !earlier.runs_same_program(&launch) && !replace => {
+                    return Err(taken(
+                        name,
+                        "It starts another program. Pass --replace to take its place and keep its variables, or choose a --name.",
+                    ));
+                }
+                _ => {}
+            }
+            launch.store(&mut entry);
+            Ok(entry)
+        };
+        let save = |on: bool| {
+            self.change(target, name, dry_run, |entries| {
+                let mut entry = refreshed(entries)?;
+                entry::switch(&mut entry, on);
+                entries.insert(name.to_owned(), entry.into());
+                Ok(())
+            })
+        };
+        let entries = self.entries(target)?;
+        let whole = Entry(&refreshed(&entries)?.into()).launch(name, target, &*self.processes)?;
+        let probe = if dry_run { None } else { Some(self.probe(&whole).await) };
+        match probe.transpose() {
+            Ok(probe) => Ok(Change { diff: save(true)?, probe }),
+            Err(error) if target.parks() && !entries.contains_key(name) => {
+                save(false)?;
+                Err(error.within(format_args!("{name} was saved switched off")))
+            }
+            Err(error) => Err(not_saved(error)),
+        }
+    }
+
+    fn change_entry(
+        &self,
+        target: &Target,
+        name: &str,
+        dry_run: bool,
+        change: impl Fn(&mut Map<String, Value>) -> Result<()>,
+    ) -> Result<Change> {
+        let diff = self.change(target, name, dry_run, |entries| match entries.get_mut(name) {
+            Some(Value::Object(entry)) => change(entry),
+            Some(_) => Err(Error::invalid(
+                format!("The entry {name} is not an object."),
+                "Remove it and add it again.",
+            )),
+            None => Err(unknown(name, entries)),
+        })?;
+        Ok(Change { diff, probe: None })
+    }
+}
+
+fn taken(name: &str, hint: &str) -> Error {
+    Error::new(Code::AlreadyExists, format!("There is already a server named {name}."), hint)
+}
+
+fn unknown(name: &str, entries: &Map<String, Value>) -> Error {
+    let near = nearest(name, entries.keys().map(String::as_str), 1)
+        .first()
+        .map(|near| format!("Did you mean {near}?"));
+    let hint = near.unwrap_or_else(|| "`servers list` shows the names; check --client or --file too.".into());
+    Error::new(Code::NotFound, format!("There is no server named {name:?}."), hint)
+}
+
+fn not_saved(error: Error) -> Error {
+    error.within("Nothing was saved")
+}

@@ -4,6 +4,7 @@ pub(crate) mod diff;
 pub(crate) mod encoding;
 pub(crate) mod json;
 pub(crate) mod lines;
+pub(crate) mod shell;
 pub(crate) mod suggest;
 pub(crate) mod yaml;
 
