@@ -10,6 +10,7 @@ mod process;
 use std::sync::Arc;
 
 use brukit_core::ports::Ports;
+pub use filesystem::trash::status as trash_status;
 pub use keychain::Keychain;
 pub use process::TokioProcesses;
 

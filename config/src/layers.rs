@@ -24,6 +24,10 @@ impl Layer {
         Self { source: source.into(), tree: json!({}) }
     }
 
+    pub(crate) fn get(&self, key: &str) -> &Value {
+        key.split('.').fold(&self.tree, |tree, part| &tree[part])
+    }
+
     fn insert(&mut self, key: &str, value: Value) {
         *key.split('.').fold(&mut self.tree, |tree, part| &mut tree[part]) = value;
     }

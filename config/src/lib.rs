@@ -34,6 +34,9 @@ pub struct Config {
     /// The effective value and the source of each setting that concerns this server.
     #[serde(skip)]
     pub provenance: Vec<Provenance>,
+    /// The flags that were given, `--config` included, with their paths made absolute.
+    #[serde(skip)]
+    pub flags: Vec<Flag>,
     /// Variables that look like ours and are not, each with advice.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -136,8 +139,11 @@ pub fn load(server: Server, invocation: &Invocation) -> Result<Config, ConfigErr
     for layer in from_file.into_iter().chain(layers::variables(server, invocation)?) {
         figment = figment.merge(layer);
     }
+    let named_file = file.as_ref().filter(|_| invocation.file.is_some());
+    let mut flags = Vec::from_iter(named_file.map(|file| Flag { name: "--config", key: "", value: file.to_string_lossy().into(), adds: false }));
     for flag in &invocation.flags {
         let layer = layers::flag(flag, &invocation.working_folder)?;
+        flags.push(Flag { value: layer.get(flag.key).clone(), ..flag.clone() });
         figment = if flag.adds { figment.admerge(layer) } else { figment.merge(layer) };
     }
 
@@ -145,6 +151,7 @@ pub fn load(server: Server, invocation: &Invocation) -> Result<Config, ConfigErr
         |error: figment::Error| ConfigError { origin: "configuration".into(), problem: error.to_string() };
     let mut config: Config = figment.extract().map_err(unexpected)?;
     config.file = file;
+    config.flags = flags;
     config.warnings = layers::unknown_variables(server, invocation);
     config.provenance = table::settings_of(server)
         .map(|setting| Provenance {

@@ -4,8 +4,11 @@
 
 mod batch;
 mod bruto;
+mod catalogue;
 mod environments;
 mod insight;
 mod items;
+mod protocol;
 mod runs;
+mod shell;
 mod structure;

@@ -5,7 +5,7 @@ pub(crate) mod confined;
 mod lock;
 mod read;
 mod stamp;
-mod trash;
+pub(crate) mod trash;
 
 use std::path::{Path, PathBuf};
 

@@ -30,3 +30,23 @@ fn context() -> trash::TrashContext {
 fn context() -> trash::TrashContext {
     trash::TrashContext::default()
 }
+
+/// Where the user's trash is, or why it cannot be used, found out without putting anything in it.
+#[cfg(all(unix, not(target_os = "macos")))]
+pub fn status() -> std::result::Result<String, String> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(std::path::PathBuf::from);
+    let data = variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")));
+    let files = data.ok_or("Neither XDG_DATA_HOME nor HOME is set.")?.join("Trash").join("files");
+    let nearest = files.ancestors().find(|folder| folder.exists()).unwrap_or(&files);
+    if nearest.is_dir() && rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK).is_ok() {
+        Ok(files.display().to_string())
+    } else {
+        Err(format!("{} is not a folder that can be written.", nearest.display()))
+    }
+}
+
+/// These systems tell whether they can take an item only when they are given one.
+#[cfg(any(not(unix), target_os = "macos"))]
+pub fn status() -> std::result::Result<String, String> {
+    Ok("the system's own, which is not probed".into())
+}

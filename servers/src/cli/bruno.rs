@@ -12,7 +12,9 @@ use brukit_core::ports::storage::Limit;
 use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
-use super::{SharedCommand, SharedFlags, flag};
+use super::doctor::Check;
+use super::registry::Mount;
+use super::{Binary, SharedCommand, SharedFlags, bruno_checks, flag, install_bru};
 use crate::bruno::{check_command, secret_command};
 use crate::catalogue::{Product, Selection};
 
@@ -39,6 +41,12 @@ enum Command {
     Check(check_command::Arguments),
     /// Manage secret values without showing them to a model
     Secret(secret_command::Arguments),
+    /// Download the Bruno CLI with npm into your data folder, where the server finds it
+    InstallBru {
+        /// One of the versions that brukit is tested with
+        #[arg(long, value_parser = install_bru::VALIDATED, default_value = install_bru::VALIDATED[0])]
+        cli_version: String,
+    },
 }
 
 /// Runs bruno-mcp with the arguments of this process.
@@ -53,11 +61,37 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let command = match line.command {
         Some(Command::Check(arguments)) => return check_command::run(arguments, settings),
         Some(Command::Secret(arguments)) => return secret_command::run(arguments, settings),
+        Some(Command::InstallBru { cli_version }) => {
+return install_bru::run(&settings.run.managed_cli_folder, &cli_version);
+}
         Some(Command::Shared(command)) => Some(command),
         None => None,
     };
     let selection = Selection { read_only: config.bruno.read_only, toolsets: &config.bruno.toolsets };
-    super::run(command, super::dispatcher(connect(settings), &selection, &config)?, CommandLine::command())
+    super::run(command, super::dispatcher(connect(settings), &selection, &config)?, &config, CommandLine::command())
+}
+
+impl Binary for Bruno {
+    const ADVICE: &[&str] = bruno_checks::ADVICE;
+
+    fn mount(&self, _: &Config) -> Mount {
+        let mut mount = Mount { name: "bruno", programs: Vec::new(), notes: Vec::new() };
+        match self.cli_status() {
+            Ok(cli) => {
+                let node = cli.node.map(|node| ("BRUNO_MCP_NODE_PATH", node));
+                mount.programs.extend([("BRUNO_CLI_PATH", cli.path)].into_iter().chain(node));
+            }
+            Err(error) => mount.notes.push(format!("{} For runs, use `bruno-mcp install-bru` and install again.", error.message())),
+        }
+        if self.survey_workspaces().problem.is_some() {
+            mount.notes.push("No folder of collections is allowed yet: pass --root DIR.".into());
+        }
+        mount
+    }
+
+    fn examine(&self, config: &Config) -> Vec<Check> {
+        bruno_checks::all(self, config)
+    }
 }
 
 /// The use cases on the real adapters.

@@ -4,12 +4,14 @@ use std::process::ExitCode;
 
 use brukit_config::{Config, Server};
 use brukit_core::Result;
-use brukit_core::bruto::{Bruto, Settings};
+use brukit_core::bruto::{Bruto, Settings, Survey};
 use brukit_core::ports::storage::Limit;
 use clap::{CommandFactory, Parser};
 use serde_json::json;
 
-use super::{SharedCommand, SharedFlags, flag};
+use super::doctor::Check;
+use super::registry::Mount;
+use super::{Binary, SharedCommand, SharedFlags, flag};
 use crate::catalogue::{Product, Selection};
 
 /// Lets AI agents read, claim and answer the notes of a Bruto task board.
@@ -44,7 +46,29 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let selection = Selection { read_only: config.bruto.read_only, toolsets: &config.bruto.toolsets };
     let dispatcher =
         super::dispatcher(Bruto::new(brukit_adapters::ports(), settings(&config)), &selection, &config)?;
-    super::run(line.command, dispatcher, CommandLine::command())
+    super::run(line.command, dispatcher, &config, CommandLine::command())
+}
+
+impl Binary for Bruto {
+    const ADVICE: &[&str] = &["The agent sees another board: most clients start servers outside your project, so pass --project."];
+
+    fn mount(&self, config: &Config) -> Mount {
+        let note = "Without --project, the server looks for a board upward from where the client starts it.";
+        let notes = config.bruto.project.is_none().then(|| note.to_owned());
+        Mount { name: "bruto", programs: Vec::new(), notes: notes.into_iter().collect() }
+    }
+
+    fn examine(&self, _: &Config) -> Vec<Check> {
+        vec![match self.survey() {
+            Ok(Survey { board: None, reason, .. }) => {
+                Check::problem("board", reason, "Pass --project DIR, or start the server in a project that has a board.")
+            }
+            Ok(Survey { board: Some(board), reason, notes, .. }) => {
+                Check::of("board", notes.map(|notes| format!("{}, with {notes} notes. {reason}", board.display())))
+            }
+            Err(error) => Check::of("board", Err(error)),
+        }]
+    }
 }
 
 fn settings(config: &Config) -> Settings {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use brukit_core::{Client, Code, Error, Result};
 
-use super::{Terminal, print, runtime};
+use super::{Terminal, print};
 use crate::catalogue::{Dispatcher, Object, Product, Reply};
 
 pub(super) fn run<P: Product>(
@@ -27,7 +27,7 @@ pub(super) fn run<P: Product>(
         });
         Ok(code)
     };
-    runtime::run(dispatcher, async {
+    super::run_product(dispatcher, async {
         let cut_short = |_| Error::new(Code::Internal, "The call was cut short.", "Try again.");
         tokio::task::spawn_blocking(work).await.map_err(cut_short)?
     })

@@ -2,7 +2,11 @@
 
 pub(crate) mod bruno;
 pub(crate) mod bruto;
+mod bruno_checks;
 mod call;
+mod doctor;
+mod install_bru;
+mod registry;
 mod runtime;
 
 use std::io::Write;
@@ -16,6 +20,18 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use crate::catalogue::{Dispatcher, Product, Selection, reference};
+
+/// What the shared commands need to know about one binary.
+trait Binary: Product {
+    /// What `doctor` says about the troubles that it cannot see.
+    const ADVICE: &[&str];
+
+    /// What an entry in a client's configuration needs.
+    fn mount(&self, config: &Config) -> registry::Mount;
+
+    /// The state of all that this server depends on.
+    fn examine(&self, config: &Config) -> Vec<doctor::Check>;
+}
 
 /// The flags of both binaries.
 #[derive(Args)]
@@ -50,6 +66,16 @@ enum SharedCommand {
         /// Its arguments as a JSON object, or - to read them from stdin
         #[arg(value_name = "JSON")]
         arguments: Option<String>,
+    },
+    /// Add this server to an MCP client, test it and switch it on
+    Install(registry::Install),
+    /// Manage the servers in an MCP client's configuration
+    Servers(registry::Servers),
+    /// Show the effective settings and find problems; exits with 1 if there are any
+    Doctor {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Print a script that completes these commands in a shell
     Completions {
@@ -101,13 +127,14 @@ fn dispatcher<P: Product>(
 }
 
 /// Runs a shared command, or with none the server.
-fn run<P: Product>(
+fn run<P: Binary>(
     command: Option<SharedCommand>,
     dispatcher: Arc<Dispatcher<P>>,
+    config: &Config,
     mut definition: clap::Command,
 ) -> Result<ExitCode> {
     match command {
-        None => runtime::run(&dispatcher, async {
+        None => run_product(&dispatcher, async {
             crate::mcp::serve(dispatcher.clone()).await.map_err(|reason| {
                 Error::new(Code::IoError, reason, "Start this server from an MCP client, or see --help.")
             })?;
@@ -125,6 +152,9 @@ fn run<P: Product>(
             });
             Ok(ExitCode::SUCCESS)
         }
+        Some(SharedCommand::Install(install)) => registry::install(install, dispatcher.product().mount(config), config),
+        Some(SharedCommand::Servers(servers)) => registry::servers(servers, config),
+        Some(SharedCommand::Doctor { json }) => Ok(doctor::report(dispatcher.product(), config, json)),
         Some(SharedCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut definition, P::NAME, &mut script);
@@ -132,6 +162,12 @@ fn run<P: Product>(
             Ok(ExitCode::SUCCESS)
         }
     }
+}
+
+/// Runs `work`, and then ends whatever the product still has going.
+fn run_product<P: Product>(dispatcher: &Arc<Dispatcher<P>>, work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+    let dispatcher = dispatcher.clone();
+    runtime::run(work, move || dispatcher.product().shutdown())
 }
 
 /// Ends a binary: a failure goes to stderr, with its hint.

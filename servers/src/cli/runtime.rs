@@ -1,7 +1,6 @@
 //! The life of the process: its async runtime, its signals and its diagnostics.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -9,8 +8,6 @@ use brukit_core::{Code, Error, Result};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-
-use crate::catalogue::{Dispatcher, Product};
 
 /// Parsers recurse as deep as their limits allow. Untouched stack costs no memory.
 const STACK_BYTES: usize = 8 << 20;
@@ -24,11 +21,8 @@ pub(super) fn is_stopping() -> bool {
     STOPPING.load(Ordering::Relaxed)
 }
 
-/// Runs `work` until it ends or a signal asks the process to, and then lets the product clear up.
-pub(super) fn run<P: Product>(
-    dispatcher: &Arc<Dispatcher<P>>,
-    work: impl Future<Output = Result<ExitCode>>,
-) -> Result<ExitCode> {
+/// Runs `work` until it ends or a signal asks the process to, and then clears up.
+pub(super) fn run(work: impl Future<Output = Result<ExitCode>>, clear_up: impl FnOnce() + Send + 'static) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.map_err(|error| {
@@ -46,8 +40,7 @@ pub(super) fn run<P: Product>(
             outcome = work => outcome,
         };
         STOPPING.store(true, Ordering::Relaxed);
-        let dispatcher = dispatcher.clone();
-        drop(tokio::task::spawn_blocking(move || dispatcher.product().shutdown()).await);
+        drop(tokio::task::spawn_blocking(clear_up).await);
         outcome
     });
     runtime.shutdown_timeout(GRACE);

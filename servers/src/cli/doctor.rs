@@ -1,0 +1,68 @@
+//! `doctor`: the effective settings, and each problem with its fix.
+
+use std::process::ExitCode;
+
+use brukit_config::Config;
+use brukit_core::Error;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Binary, print};
+
+/// The state of one thing that a server depends on.
+#[derive(Serialize)]
+pub(super) struct Check {
+    name: &'static str,
+    ok: bool,
+    detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<String>,
+}
+
+impl Check {
+    pub(super) fn fine(name: &'static str, detail: impl Into<String>) -> Self {
+        Self { name, ok: true, detail: detail.into(), fix: None }
+    }
+
+    pub(super) fn problem(name: &'static str, detail: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { name, ok: false, detail: detail.into(), fix: Some(fix.into()) }
+    }
+
+    pub(super) fn of(name: &'static str, outcome: Result<String, Error>) -> Self {
+        match outcome {
+            Ok(detail) => Self::fine(name, detail),
+            Err(error) => Self::problem(name, error.message(), error.hint()),
+        }
+    }
+}
+
+pub(super) fn report<P: Binary>(product: &P, config: &Config, as_json: bool) -> ExitCode {
+    let (name, mut checks) = (P::NAME, product.examine(config));
+    checks.extend(config.warnings.iter().map(|warning| Check::problem("settings", warning, "Rename or unset it.")));
+    let problems = checks.iter().filter(|check| !check.ok).count();
+    let version = env!("CARGO_PKG_VERSION");
+    let file = config.file.as_ref().map(|file| file.display().to_string());
+    if as_json {
+        let settings = &config.provenance;
+        let report = json!({"server": name, "version": version, "ok": problems == 0, "configFile": file, "settings": settings, "checks": checks, "advice": P::ADVICE});
+        print(format!("{report:#}"));
+    } else {
+        print(format!("{name} {version}\n\nSettings (file: {})", file.as_deref().unwrap_or("none")));
+        for setting in &config.provenance {
+            let value = if setting.value.is_null() { "not set".to_owned() } else { setting.value.to_string() };
+            print(format!("  {} = {value}  ({})", setting.key, setting.source));
+        }
+        print("\nChecks");
+        for Check { name, ok, detail, fix } in &checks {
+            print(format!("  {:8}{name}: {detail}", if *ok { "ok" } else { "PROBLEM" }));
+            fix.iter().for_each(|fix| print(format!("          fix: {fix}")));
+        }
+        print(format!("\nIf something else is wrong\n  {}", P::ADVICE.join("\n  ")));
+        print(match problems {
+            0 => "\nNo problems.".to_owned(),
+            1 => "\n1 problem.".to_owned(),
+            _ => format!("\n{problems} problems."),
+        });
+    }
+    if problems == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
