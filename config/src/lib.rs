@@ -140,7 +140,12 @@ pub fn load(server: Server, invocation: &Invocation) -> Result<Config, ConfigErr
         figment = figment.merge(layer);
     }
     let named_file = file.as_ref().filter(|_| invocation.file.is_some());
-    let mut flags = Vec::from_iter(named_file.map(|file| Flag { name: "--config", key: "", value: file.to_string_lossy().into(), adds: false }));
+    let mut flags = Vec::from_iter(named_file.map(|file| Flag {
+        name: "--config",
+        key: "",
+        value: file.to_string_lossy().into(),
+        adds: false,
+    }));
     for flag in &invocation.flags {
         let layer = layers::flag(flag, &invocation.working_folder)?;
         flags.push(Flag { value: layer.get(flag.key).clone(), ..flag.clone() });

@@ -17,7 +17,9 @@ fn assert_flat(schema: &Value, place: &str) {
     }
     match members.get("anyOf") {
         Some(options) => options.as_array().unwrap().iter().for_each(|option| assert_flat(option, place)),
-        None => assert!(schema["type"].as_str().is_some_and(|name| name != "null"), "{place} has no single type"),
+        None => {
+            assert!(schema["type"].as_str().is_some_and(|name| name != "null"), "{place} has no single type")
+        }
     }
     if schema["type"] == "array" {
         assert_flat(&schema["items"], &format!("{place}[]"));
@@ -30,7 +32,8 @@ fn assert_flat(schema: &Value, place: &str) {
 #[test]
 fn every_schema_is_flat_and_every_tool_is_annotated() {
     for tool in SERVERS.iter().flat_map(|name| tools(name, &[])) {
-        let (name, schema, hints) = (tool["name"].as_str().unwrap(), &tool["inputSchema"], &tool["annotations"]);
+        let (name, schema, hints) =
+            (tool["name"].as_str().unwrap(), &tool["inputSchema"], &tool["annotations"]);
         assert_eq!(schema["type"], "object", "{name}");
         assert!(schema.get("anyOf").is_none(), "{name}");
         assert_flat(schema, name);
@@ -71,7 +74,10 @@ fn every_tool_refuses_an_unknown_argument() {
 fn the_snapshots_and_the_reference_are_current() {
     let sandbox = Sandbox::new();
     for name in SERVERS {
-        for (flag, file) in [("--json", format!("tests/snapshots/{name}.json")), ("--markdown", format!("docs/{name}-tools.md"))] {
+        for (flag, file) in [
+            ("--json", format!("tests/snapshots/{name}.json")),
+            ("--markdown", format!("docs/{name}-tools.md")),
+        ] {
             let current = Outcome::of(sandbox.command(name).args(["tools", flag])).success();
             let committed = std::fs::read_to_string(repository().join(&file)).unwrap();
             assert!(current == committed, "{file} is stale: run scripts/update-reference");
@@ -82,13 +88,17 @@ fn the_snapshots_and_the_reference_are_current() {
 #[test]
 fn read_only_and_toolsets_remove_tools_from_the_list_and_from_dispatch() {
     for (name, write) in [("bruto-mcp", "create_note"), ("bruno-mcp", "run_request")] {
-        let reads: Vec<_> = tools(name, &[]).into_iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true).collect();
+        let reads: Vec<_> =
+            tools(name, &[]).into_iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true).collect();
         assert_eq!(tools(name, &["--read-only"]), reads);
         let sandbox = Sandbox::new();
-        let answer = Server::start(sandbox.command(name).arg("--read-only")).request("tools/call", json!({"name": write}));
+        let answer = Server::start(sandbox.command(name).arg("--read-only"))
+            .request("tools/call", json!({"name": write}));
         assert!(answer["error"]["message"].as_str().unwrap().contains("switched it off"));
     }
-    let names = |tools: Vec<Value>| tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>();
+    let names = |tools: Vec<Value>| {
+        tools.iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
     let chosen = names(tools("bruno-mcp", &["--toolsets", "secrets"]));
     assert_eq!(chosen, ["set_secret", "rename_secret", "delete_secret"]);
 

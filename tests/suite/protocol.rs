@@ -3,7 +3,8 @@
 use brukit_tests::{Sandbox, Server, binary};
 use serde_json::{Value, json};
 
-const BOARD: &str = r#"{"version": 4, "title": "T", "notes": [{"id": "aaaaaa11", "title": "One", "status": "todo"}]}"#;
+const BOARD: &str =
+    r#"{"version": 4, "title": "T", "notes": [{"id": "aaaaaa11", "title": "One", "status": "todo"}]}"#;
 
 fn with_board() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -19,7 +20,8 @@ fn the_official_clients_work_a_board_and_are_named_in_its_log() {
         {"name": "get_note", "arguments": {"id": "aaaaaa"}},
         {"name": "get_note", "arguments": {"id": "zzz"}},
     ]);
-    let seen = sandbox.node("clients.js", &json!({"command": binary("bruto-mcp"), "args": [], "calls": calls}));
+    let seen =
+        sandbox.node("clients.js", &json!({"command": binary("bruto-mcp"), "args": [], "calls": calls}));
     let log = sandbox.read(".bruto/log.jsonl");
     assert_eq!(seen.as_object().unwrap().len(), 3);
     for ((client, seen), line) in seen.as_object().unwrap().iter().zip(log.lines()) {
@@ -38,7 +40,8 @@ fn the_official_clients_work_a_board_and_are_named_in_its_log() {
 fn the_official_clients_edit_a_collection() {
     let sandbox = Sandbox::new();
     let root = sandbox.collection("api", "yml");
-    let item = json!({"type": "http-request", "request": {"method": "GET", "url": "http://127.0.0.1/$CLIENT"}});
+    let item =
+        json!({"type": "http-request", "request": {"method": "GET", "url": "http://127.0.0.1/$CLIENT"}});
     let calls = json!([
         {"name": "create_request", "arguments": {"collectionRoot": root, "name": "$CLIENT", "item": item}},
         {"name": "get_request", "arguments": {"collectionRoot": root, "relativePath": "$CLIENT.yml"}},
@@ -79,7 +82,8 @@ fn every_request_gets_an_answer() {
     let sandbox = with_board();
     let mut server = sandbox.bruto();
     let call = |id: u32, response: &str| {
-        let params = format!(r#"{{"name":"answer_note","arguments":{{"id":"aaaaaa","response":{response}}}}}"#);
+        let params =
+            format!(r#"{{"name":"answer_note","arguments":{{"id":"aaaaaa","response":{response}}}}}"#);
         format!(r#"{{"method":"tools/call","params":{params},"jsonrpc":"2.0","id":{id}}}"#)
     };
     server.send_line(call(101, r#""cut \ud83d""#));

@@ -34,7 +34,8 @@ fn context() -> trash::TrashContext {
 /// Where the user's trash is, or why it cannot be used, found out without putting anything in it.
 #[cfg(all(unix, not(target_os = "macos")))]
 pub fn status() -> std::result::Result<String, String> {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(std::path::PathBuf::from);
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(std::path::PathBuf::from);
     let data = variable("XDG_DATA_HOME").or_else(|| Some(variable("HOME")?.join(".local/share")));
     let files = data.ok_or("Neither XDG_DATA_HOME nor HOME is set.")?.join("Trash").join("files");
     let nearest = files.ancestors().find(|folder| folder.exists()).unwrap_or(&files);

@@ -62,13 +62,18 @@ fn run(line: CommandLine) -> Result<ExitCode> {
         Some(Command::Check(arguments)) => return check_command::run(arguments, settings),
         Some(Command::Secret(arguments)) => return secret_command::run(arguments, settings),
         Some(Command::InstallBru { cli_version }) => {
-return install_bru::run(&settings.run.managed_cli_folder, &cli_version);
-}
+            return install_bru::run(&settings.run.managed_cli_folder, &cli_version);
+        }
         Some(Command::Shared(command)) => Some(command),
         None => None,
     };
     let selection = Selection { read_only: config.bruno.read_only, toolsets: &config.bruno.toolsets };
-    super::run(command, super::dispatcher(connect(settings), &selection, &config)?, &config, CommandLine::command())
+    super::run(
+        command,
+        super::dispatcher(connect(settings), &selection, &config)?,
+        &config,
+        CommandLine::command(),
+    )
 }
 
 impl Binary for Bruno {
@@ -81,7 +86,10 @@ impl Binary for Bruno {
                 let node = cli.node.map(|node| ("BRUNO_MCP_NODE_PATH", node));
                 mount.programs.extend([("BRUNO_CLI_PATH", cli.path)].into_iter().chain(node));
             }
-            Err(error) => mount.notes.push(format!("{} For runs, use `bruno-mcp install-bru` and install again.", error.message())),
+            Err(error) => mount.notes.push(format!(
+                "{} For runs, use `bruno-mcp install-bru` and install again.",
+                error.message()
+            )),
         }
         if self.survey_workspaces().problem.is_some() {
             mount.notes.push("No folder of collections is allowed yet: pass --root DIR.".into());

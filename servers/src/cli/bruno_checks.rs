@@ -24,10 +24,17 @@ pub(super) const ADVICE: &[&str] = &[
 pub(super) fn all(bruno: &Bruno, config: &Config) -> Vec<Check> {
     let mut checks = places(bruno.survey_workspaces(), config);
     checks.push(bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(&cli)));
-    checks.push(Check::of("keychain", Keychain::default().check().map(|()| "available".into()).map_err(Into::into)));
+    checks.push(Check::of(
+        "keychain",
+        Keychain::default().check().map(|()| "available".into()).map_err(Into::into),
+    ));
     checks.push(match brukit_adapters::trash_status() {
         Ok(place) => Check::fine("trash", place),
-        Err(reason) => Check::problem("trash", reason, "Make it writable, or set XDG_DATA_HOME. Until then deletes are refused."),
+        Err(reason) => Check::problem(
+            "trash",
+            reason,
+            "Make it writable, or set XDG_DATA_HOME. Until then deletes are refused.",
+        ),
     });
     checks
 }
@@ -41,14 +48,19 @@ fn places(survey: Survey, config: &Config) -> Vec<Check> {
         checks.push(match workspace.problem {
             Some(_) if is_optional => Check::fine("workspace", format!("none at {path}, and none is needed")),
             Some(problem) => Check::of("workspace", Err(problem)),
-            None => Check::fine("workspace", format!("{path}, with {} collections", workspace.collections.len())),
+            None => {
+                Check::fine("workspace", format!("{path}, with {} collections", workspace.collections.len()))
+            }
         });
         let problems = workspace.collections.into_iter().filter_map(|collection| collection.problem);
         checks.extend(problems.map(|problem| Check::of("collection", Err(problem))));
     }
     let origin = if survey.has_default_roots { ", because a workspace has a collection in it" } else { "" };
     for root in survey.roots {
-        checks.push(Check::of("root", root.problem.map_or(Ok(format!("{}{origin}", root.path.display())), Err)));
+        checks.push(Check::of(
+            "root",
+            root.problem.map_or(Ok(format!("{}{origin}", root.path.display())), Err),
+        ));
     }
     checks.extend(survey.problem.map(|problem| Check::of("root", Err(problem))));
     checks
@@ -74,6 +86,10 @@ fn started(cli: &Cli) -> Check {
     match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
         Some(_) if VALIDATED.contains(&version) => Check::fine("bru", format!("{version} at {place}")),
         Some(4..) => Check::fine("bru", format!("{version} at {place}; the tested versions are {tested}")),
-        _ => Check::problem("bru", format!("{place} has version {version:?}, and runs need 4.0.0 or newer."), fix),
+        _ => Check::problem(
+            "bru",
+            format!("{place} has version {version:?}, and runs need 4.0.0 or newer."),
+            fix,
+        ),
     }
 }

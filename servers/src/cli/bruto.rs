@@ -50,7 +50,9 @@ fn run(line: CommandLine) -> Result<ExitCode> {
 }
 
 impl Binary for Bruto {
-    const ADVICE: &[&str] = &["The agent sees another board: most clients start servers outside your project, so pass --project."];
+    const ADVICE: &[&str] = &[
+        "The agent sees another board: most clients start servers outside your project, so pass --project.",
+    ];
 
     fn mount(&self, config: &Config) -> Mount {
         let note = "Without --project, the server looks for a board upward from where the client starts it.";
@@ -60,12 +62,15 @@ impl Binary for Bruto {
 
     fn examine(&self, _: &Config) -> Vec<Check> {
         vec![match self.survey() {
-            Ok(Survey { board: None, reason, .. }) => {
-                Check::problem("board", reason, "Pass --project DIR, or start the server in a project that has a board.")
-            }
-            Ok(Survey { board: Some(board), reason, notes, .. }) => {
-                Check::of("board", notes.map(|notes| format!("{}, with {notes} notes. {reason}", board.display())))
-            }
+            Ok(Survey { board: None, reason, .. }) => Check::problem(
+                "board",
+                reason,
+                "Pass --project DIR, or start the server in a project that has a board.",
+            ),
+            Ok(Survey { board: Some(board), reason, notes, .. }) => Check::of(
+                "board",
+                notes.map(|notes| format!("{}, with {notes} notes. {reason}", board.display())),
+            ),
             Err(error) => Check::of("board", Err(error)),
         }]
     }

@@ -38,7 +38,9 @@ impl Check {
 
 pub(super) fn report<P: Binary>(product: &P, config: &Config, as_json: bool) -> ExitCode {
     let (name, mut checks) = (P::NAME, product.examine(config));
-    checks.extend(config.warnings.iter().map(|warning| Check::problem("settings", warning, "Rename or unset it.")));
+    checks.extend(
+        config.warnings.iter().map(|warning| Check::problem("settings", warning, "Rename or unset it.")),
+    );
     let problems = checks.iter().filter(|check| !check.ok).count();
     let version = env!("CARGO_PKG_VERSION");
     let file = config.file.as_ref().map(|file| file.display().to_string());
@@ -49,7 +51,8 @@ pub(super) fn report<P: Binary>(product: &P, config: &Config, as_json: bool) -> 
     } else {
         print(format!("{name} {version}\n\nSettings (file: {})", file.as_deref().unwrap_or("none")));
         for setting in &config.provenance {
-            let value = if setting.value.is_null() { "not set".to_owned() } else { setting.value.to_string() };
+            let value =
+                if setting.value.is_null() { "not set".to_owned() } else { setting.value.to_string() };
             print(format!("  {} = {value}  ({})", setting.key, setting.source));
         }
         print("\nChecks");

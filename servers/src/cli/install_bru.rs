@@ -17,9 +17,14 @@ pub(super) const VALIDATED: [&str; 2] = ["4.3.0", "4.0.0"];
 pub(super) fn run(folder: &Path, version: &str) -> Result<ExitCode> {
     let failed = |message: String, hint: &str| Error::new(Code::CliUnavailable, message, hint);
     let npm = TokioProcesses::default().locate("npm".as_ref(), std::env::var_os("PATH").as_deref());
-    let npm = npm.ok_or_else(|| failed("npm was not found.".into(), "Install Node.js 20 or newer, which brings it."))?;
+    let npm = npm.ok_or_else(|| {
+        failed("npm was not found.".into(), "Install Node.js 20 or newer, which brings it.")
+    })?;
     std::fs::create_dir_all(folder).map_err(|error| {
-        failed(format!("{} cannot be created: {error}.", folder.display()), "Set data_dir to a folder that can be written.")
+        failed(
+            format!("{} cannot be created: {error}.", folder.display()),
+            "Set data_dir to a folder that can be written.",
+        )
     })?;
     let package = format!("@usebruno/cli@{version}");
     print(format!("Installing {package} into {}", folder.display()));
@@ -32,10 +37,14 @@ pub(super) fn run(folder: &Path, version: &str) -> Result<ExitCode> {
         .status();
     match status {
         Ok(status) if status.success() => {
-            print("Done. bruno-mcp uses it unless BRUNO_CLI_PATH names another; `bruno-mcp doctor` shows which.");
+            print(
+                "Done. bruno-mcp uses it unless BRUNO_CLI_PATH names another; `bruno-mcp doctor` shows which.",
+            );
             Ok(ExitCode::SUCCESS)
         }
         Ok(status) => Err(failed(format!("npm failed with {status}."), "See its messages above.")),
-        Err(error) => Err(failed(format!("npm could not be started: {error}."), "Check the installation of Node.js.")),
+        Err(error) => {
+            Err(failed(format!("npm could not be started: {error}."), "Check the installation of Node.js."))
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The command line that both binaries share.
 
 pub(crate) mod bruno;
-pub(crate) mod bruto;
 mod bruno_checks;
+pub(crate) mod bruto;
 mod call;
 mod doctor;
 mod install_bru;
@@ -152,7 +152,9 @@ fn run<P: Binary>(
             });
             Ok(ExitCode::SUCCESS)
         }
-        Some(SharedCommand::Install(install)) => registry::install(install, dispatcher.product().mount(config), config),
+        Some(SharedCommand::Install(install)) => {
+            registry::install(install, dispatcher.product().mount(config), config)
+        }
         Some(SharedCommand::Servers(servers)) => registry::servers(servers, config),
         Some(SharedCommand::Doctor { json }) => Ok(doctor::report(dispatcher.product(), config, json)),
         Some(SharedCommand::Completions { shell }) => {
@@ -165,7 +167,10 @@ fn run<P: Binary>(
 }
 
 /// Runs `work`, and then ends whatever the product still has going.
-fn run_product<P: Product>(dispatcher: &Arc<Dispatcher<P>>, work: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
+fn run_product<P: Product>(
+    dispatcher: &Arc<Dispatcher<P>>,
+    work: impl Future<Output = Result<ExitCode>>,
+) -> Result<ExitCode> {
     let dispatcher = dispatcher.clone();
     runtime::run(work, move || dispatcher.product().shutdown())
 }

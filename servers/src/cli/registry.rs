@@ -9,7 +9,9 @@ use brukit_adapters::TokioProcesses;
 use brukit_config::Config;
 use brukit_core::ports::process::Processes;
 use brukit_core::ports::secrets::Secret;
-use brukit_core::registry::{Change, Client, Edit, Folders, Launch, Listed, Probe, Registry, Target, Variable};
+use brukit_core::registry::{
+    Change, Client, Edit, Folders, Launch, Listed, Probe, Registry, Target, Variable,
+};
 use brukit_core::{Code, Error, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
@@ -125,14 +127,20 @@ pub(super) fn servers(Servers { action, place }: Servers, config: &Config) -> Re
             } else {
                 format!("Added {name}")
             };
-            with_registry(config, async |registry| registry.add(&target, &name, &launch, dry_run).await.map(|it| done(what, it)))
+            with_registry(config, async |registry| {
+                registry.add(&target, &name, &launch, dry_run).await.map(|it| done(what, it))
+            })
         }
         Action::Edit { name, env, unset_env, command } => {
             let edit = Edit { command: anchored(command), variables: variables(&env)?, unset: unset_env };
-            with_registry(config, async |registry| registry.edit(&target, &name, &edit, dry_run).map(|it| done(format!("Changed {name}"), it)))
+            with_registry(config, async |registry| {
+                registry.edit(&target, &name, &edit, dry_run).map(|it| done(format!("Changed {name}"), it))
+            })
         }
         Action::List { json } => with_registry(config, async |registry| {
-            registry.list(&target).map(|servers| print(if json { format!("{:#}", json!(servers)) } else { listing(&servers, &target) }))
+            registry.list(&target).map(|servers| {
+                print(if json { format!("{:#}", json!(servers)) } else { listing(&servers, &target) })
+            })
         }),
         Action::Test(Named { name }) => with_registry(config, async |registry| {
             let probe = registry.test(&target, &name, dry_run).await?;
@@ -155,26 +163,42 @@ pub(super) fn install(install: Install, mount: Mount, config: &Config) -> Result
     let Install { place, name, env, scope, replace } = install;
     let name = name.as_deref().unwrap_or(mount.name);
     let binary = std::env::current_exe().map_err(|error| {
-        Error::new(Code::IoError, format!("This binary cannot find itself: {error}."), "Use `servers add` with its path.")
+        Error::new(
+            Code::IoError,
+            format!("This binary cannot find itself: {error}."),
+            "Use `servers add` with its path.",
+        )
     })?;
     if binary.components().any(|part| part.as_os_str() == "_npx") {
-        print("This binary is in the cache of npx, which npm may clear. For a lasting entry, install the package with npm install -g.");
+        print(
+            "This binary is in the cache of npx, which npm may clear. For a lasting entry, install the package with npm install -g.",
+        );
     }
     let own = variables(&env)?;
     let mut programs = mount.programs;
     programs.retain(|(name, _)| !own.iter().any(|variable| variable.name == *name));
-    let found = programs.iter().map(|(name, path)| Variable { name: (*name).into(), value: Secret::new(path.display().to_string()) });
+    let found = programs.iter().map(|(name, path)| Variable {
+        name: (*name).into(),
+        value: Secret::new(path.display().to_string()),
+    });
     let command = [binary.display().to_string()].into_iter().chain(given_flags(config)).collect();
     let launch = Launch { command, variables: found.chain(own).collect() };
     mount.notes.iter().for_each(print);
 
-    let by_hand = |client: Client| client.instructions(name, &launch, &programs.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+    let by_hand = |client: Client| {
+        client.instructions(name, &launch, &programs.iter().map(|(name, _)| *name).collect::<Vec<_>>())
+    };
     let target = match (place.client, &place.file) {
         (None, None) => {
             let names: Vec<_> = Client::NAMED.iter().map(|(name, _)| *name).collect();
-            return Err(Error::invalid("Which client?", format!("Pass --file PATH, or --client with one of: {}.", names.join(", "))));
+            return Err(Error::invalid(
+                "Which client?",
+                format!("Pass --file PATH, or --client with one of: {}.", names.join(", ")),
+            ));
         }
-        (Some(client), None) if !client.is_edited() || (client == Client::ClaudeCode && scope.as_deref() == Some("user")) => {
+        (Some(client), None)
+            if !client.is_edited() || (client == Client::ClaudeCode && scope.as_deref() == Some("user")) =>
+        {
             print(by_hand(client)?);
             return Ok(ExitCode::SUCCESS);
         }
@@ -193,7 +217,9 @@ pub(super) fn install(install: Install, mount: Mount, config: &Config) -> Result
 impl Place {
     fn target(&self, config: &Config) -> Result<Target> {
         match (self.client, &self.file) {
-            (Some(_), Some(_)) => Err(Error::invalid("Both --client and --file were given.", "Pass one of them.")),
+            (Some(_), Some(_)) => {
+                Err(Error::invalid("Both --client and --file were given.", "Pass one of them."))
+            }
             (None, Some(file)) => Ok(Target::file(working_folder().join(file))),
             (client, None) => {
                 let homeless = || Error::invalid("This account has no home folder.", "Pass --file PATH.");
@@ -225,15 +251,21 @@ fn given_flags(config: &Config) -> Vec<String> {
 }
 
 fn clients() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::NAMED.iter().map(|(name, _)| *name))
-        .try_map(|given| Client::NAMED.iter().find(|(name, _)| *name == given).map(|(_, client)| *client).ok_or("unknown client"))
+    PossibleValuesParser::new(Client::NAMED.iter().map(|(name, _)| *name)).try_map(|given| {
+        Client::NAMED
+            .iter()
+            .find(|(name, _)| *name == given)
+            .map(|(_, client)| *client)
+            .ok_or("unknown client")
+    })
 }
 
 /// An interrupted test must not leave its server running.
 fn with_registry(config: &Config, work: impl AsyncFnOnce(&Registry) -> Result<()>) -> Result<ExitCode> {
     let processes = Arc::new(TokioProcesses::default());
     let environment = std::env::vars_os().collect();
-    let registry = Registry::new(brukit_adapters::ports(), processes.clone(), config.state_dir.clone(), environment);
+    let registry =
+        Registry::new(brukit_adapters::ports(), processes.clone(), config.state_dir.clone(), environment);
     runtime::run(async { work(&registry).await.map(|()| ExitCode::SUCCESS) }, move || processes.shutdown())
 }
 
@@ -250,7 +282,8 @@ fn anchored(mut command: Vec<String>) -> Vec<String> {
 
 fn variables(options: &[String]) -> Result<Vec<Variable>> {
     let variable = |option: &String| {
-        let (name, value) = option.split_once('=').map_or((option.as_str(), None), |(name, value)| (name, Some(value)));
+        let (name, value) =
+            option.split_once('=').map_or((option.as_str(), None), |(name, value)| (name, Some(value)));
         Variable::check_name(name)?;
         let value = value.map_or_else(|| ask_unseen(name), |value| Ok(value.to_owned()))?;
         Ok(Variable { name: name.to_owned(), value: Secret::new(value) })
@@ -265,7 +298,12 @@ fn ask_unseen(name: &str) -> Result<String> {
     } else {
         std::io::stdin().lock().lines().next().and_then(std::result::Result::ok)
     };
-    value.ok_or_else(|| Error::invalid("A variable was given no value.", "Type it at the prompt, pipe it in, or write KEY=value."))
+    value.ok_or_else(|| {
+        Error::invalid(
+            "A variable was given no value.",
+            "Type it at the prompt, pipe it in, or write KEY=value.",
+        )
+    })
 }
 
 fn report(target: &Target, dry_run: bool, what: &str, change: &Change) {
@@ -290,9 +328,16 @@ fn listing(servers: &[Listed], target: &Target) -> String {
     let width = servers.iter().map(|server| server.name.chars().count()).max().unwrap_or(0).min(32);
     let line = |server: &Listed| {
         let state = json!(server.state);
-        let words: Vec<&str> = server.reason.iter().chain(&server.command).chain(&server.args).map(String::as_str).collect();
-        let variables = if server.env.is_empty() { String::new() } else { format!("  [env: {}]", server.env.join(", ")) };
-        let line = format!("{:width$}  {:8}  {}{variables}", server.name, state.as_str().unwrap_or_default(), words.join(" "));
+        let words: Vec<&str> =
+            server.reason.iter().chain(&server.command).chain(&server.args).map(String::as_str).collect();
+        let variables =
+            if server.env.is_empty() { String::new() } else { format!("  [env: {}]", server.env.join(", ")) };
+        let line = format!(
+            "{:width$}  {:8}  {}{variables}",
+            server.name,
+            state.as_str().unwrap_or_default(),
+            words.join(" ")
+        );
         line.replace(char::is_control, " ") + "\n"
     };
     servers.iter().map(line).collect()

@@ -22,7 +22,10 @@ pub(super) fn is_stopping() -> bool {
 }
 
 /// Runs `work` until it ends or a signal asks the process to, and then clears up.
-pub(super) fn run(work: impl Future<Output = Result<ExitCode>>, clear_up: impl FnOnce() + Send + 'static) -> Result<ExitCode> {
+pub(super) fn run(
+    work: impl Future<Output = Result<ExitCode>>,
+    clear_up: impl FnOnce() + Send + 'static,
+) -> Result<ExitCode> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.map_err(|error| {

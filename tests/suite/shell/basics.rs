@@ -41,7 +41,11 @@ fn a_bad_setting_stops_start_up_and_is_named() {
     sandbox.write("mine.toml", "[bruto]\nprojcet = 'x'\n");
     let refusal = Outcome::of(sandbox.command("bruto-mcp").args(["--config", "mine.toml"])).failure();
     assert!(refusal.contains("mine.toml") && refusal.contains("bruto.projcet"), "{refusal}");
-    assert!(Outcome::of(sandbox.command("bruto-mcp").args(["--config", "gone.toml"])).failure().contains("gone.toml"));
+    assert!(
+        Outcome::of(sandbox.command("bruto-mcp").args(["--config", "gone.toml"]))
+            .failure()
+            .contains("gone.toml")
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -49,7 +53,8 @@ fn a_bad_setting_stops_start_up_and_is_named() {
 fn configuration_comes_from_the_users_folder_and_never_from_the_project() {
     let sandbox = Sandbox::new();
     let read_only = "[bruto]\nread_only = true\n";
-    let offers_writes = || Outcome::of(sandbox.command("bruto-mcp").arg("tools")).success().contains("answer_note");
+    let offers_writes =
+        || Outcome::of(sandbox.command("bruto-mcp").arg("tools")).success().contains("answer_note");
     for planted in ["config.toml", "brukit.toml", "brukit/config.toml", ".config/brukit/config.toml"] {
         sandbox.write(planted, read_only);
     }

@@ -7,7 +7,8 @@ use serde_json::Value;
 fn doctor(command: &mut std::process::Command) -> (Vec<String>, Value) {
     let outcome = Outcome::of(command.args(["doctor", "--json"]));
     let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
-    let problems: Vec<_> = report["checks"].as_array().unwrap().iter().filter(|check| check["ok"] == false).collect();
+    let problems: Vec<_> =
+        report["checks"].as_array().unwrap().iter().filter(|check| check["ok"] == false).collect();
     assert!(problems.iter().all(|problem| problem["fix"].is_string()));
     assert_eq!(outcome.code, Some(i32::from(!problems.is_empty())));
     (problems.iter().map(|problem| problem["name"].as_str().unwrap().to_owned()).collect(), report)
@@ -25,8 +26,12 @@ fn bruto_says_which_board_it_found_or_what_is_wrong() {
     sandbox.write(".bruto/workspace.json", "{}");
     sandbox.write("src/main.rs", "");
     let mut below = sandbox.command("bruto-mcp");
-    let report = Outcome::of(below.current_dir(sandbox.path("src")).env("BRUTO_AGENT", "me").arg("doctor")).success();
-    assert!(report.contains("workspace.json") && report.contains("bruto.agent = \"me\"  (variable BRUTO_AGENT)"), "{report}");
+    let report =
+        Outcome::of(below.current_dir(sandbox.path("src")).env("BRUTO_AGENT", "me").arg("doctor")).success();
+    assert!(
+        report.contains("workspace.json") && report.contains("bruto.agent = \"me\"  (variable BRUTO_AGENT)"),
+        "{report}"
+    );
 }
 
 #[cfg(target_os = "linux")]

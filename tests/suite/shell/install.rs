@@ -13,7 +13,13 @@ fn the_installed_entry_runs_a_request_from_a_bare_environment() {
     let root = sandbox.collection("apis/shop", "bru");
     let install = || {
         let mut command = sandbox.command("bruno-mcp");
-        Outcome::of(command.env("BRUNO_CLI_PATH", bru("4.3.0")).args(["install", "--file", "client.json", "--root", "apis"]))
+        Outcome::of(command.env("BRUNO_CLI_PATH", bru("4.3.0")).args([
+            "install",
+            "--file",
+            "client.json",
+            "--root",
+            "apis",
+        ]))
     };
     assert!(install().success().contains("The test passed"));
     let saved = sandbox.read("client.json");
@@ -26,11 +32,13 @@ fn the_installed_entry_runs_a_request_from_a_bare_environment() {
     let mut command = sandbox.program(entry["command"].as_str().unwrap());
     command.current_dir(sandbox.home()).env("PATH", sandbox.home());
     command.args(entry["args"].as_array().unwrap().iter().filter_map(Value::as_str));
-    command.envs(entry["env"].as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap())));
+    command
+        .envs(entry["env"].as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap())));
     let mut server = Server::start(&mut command);
     let item = json!({"request": {"method": "GET", "url": api.url()}});
     server.ok("create_request", json!({"collectionRoot": root, "name": "Ping", "item": item}));
-    let run = server.ok("run_request", json!({"collectionRoot": root, "relativePath": "Ping.bru", "timeoutMs": 120_000}));
+    let run = server
+        .ok("run_request", json!({"collectionRoot": root, "relativePath": "Ping.bru", "timeoutMs": 120_000}));
     assert_eq!(run["status"], "passed");
     assert_eq!(api.take().len(), 1);
 }
@@ -40,7 +48,9 @@ fn another_programs_entry_is_replaced_only_when_asked() {
     let sandbox = Sandbox::new();
     let original = json!({"command": "npx", "args": ["-y", "bruto-mcp"], "env": {"BRUTO_AGENT": "kept"}});
     sandbox.write("client.json", json!({"mcpServers": {"bruto": original}}).to_string());
-    let install = |flags: &[&str]| Outcome::of(sandbox.command("bruto-mcp").args(["install", "--file", "client.json"]).args(flags));
+    let install = |flags: &[&str]| {
+        Outcome::of(sandbox.command("bruto-mcp").args(["install", "--file", "client.json"]).args(flags))
+    };
     assert!(install(&[]).failure().contains("--replace"));
     assert_eq!(entry(&sandbox, "bruto"), original);
 
@@ -66,7 +76,9 @@ fn each_client_gets_its_file_or_its_instructions() {
     let sandbox = Sandbox::new();
     let install = |flags: &[&str]| {
         let mut command = sandbox.command("bruto-mcp");
-        let shown = Outcome::of(command.args(["install", "--env", "KEY=hidden-value", "--client"]).args(flags)).success();
+        let shown =
+            Outcome::of(command.args(["install", "--env", "KEY=hidden-value", "--client"]).args(flags))
+                .success();
         assert!(!shown.contains("hidden-value"), "{shown}");
         shown
     };
@@ -101,7 +113,8 @@ fn the_server_finds_the_cli_that_install_bru_put_in_place() {
     let npm = sandbox.write("bin/npm", script);
     std::fs::set_permissions(&npm, PermissionsExt::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
-    Outcome::of(sandbox.command("bruno-mcp").env("PATH", path).env("PACKAGE", package).arg("install-bru")).success();
+    Outcome::of(sandbox.command("bruno-mcp").env("PATH", path).env("PACKAGE", package).arg("install-bru"))
+        .success();
     assert!(sandbox.read(sandbox.home().join("arguments")).ends_with("/bru @usebruno/cli@4.3.0\n"));
 
     Outcome::of(sandbox.command("bruno-mcp").args(["install", "--file", "client.json"])).success();

@@ -7,13 +7,17 @@ use serde_json::json;
 fn the_archive_and_the_npm_packages_hold_working_servers() {
     let sandbox = Sandbox::new();
     let version = env!("CARGO_PKG_VERSION");
-    let platform = Outcome::of(sandbox.program("node").args(["-p", "process.platform + '-' + process.arch"])).success();
+    let platform =
+        Outcome::of(sandbox.program("node").args(["-p", "process.platform + '-' + process.arch"])).success();
     let platform = platform.trim();
     for name in ["bruto-mcp", "bruno-mcp"] {
         sandbox.write(format!("binaries/{platform}/{name}"), std::fs::read(binary(name)).unwrap());
     }
     let mut pack = sandbox.program("node");
-    Outcome::of(pack.env("GZIP", "-1").arg(repository().join("packaging/pack.js")).args(["binaries", "dist"])).success();
+    Outcome::of(
+        pack.env("GZIP", "-1").arg(repository().join("packaging/pack.js")).args(["binaries", "dist"]),
+    )
+    .success();
     assert_eq!(sandbox.read("dist/SHA256SUMS").lines().count(), 3);
 
     let folder = format!("brukit-{version}-{platform}");

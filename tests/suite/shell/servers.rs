@@ -7,13 +7,17 @@ const HAND_FORMATTED: &str = "\u{feff}{\r\n\t\"zoom\": 1.10,\r\n\t\"mcpServers\"
 
 /// Runs a command on `client.json`, and checks that it shows no value.
 fn servers(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
-    let outcome = Outcome::with_input(sandbox.command("bruto-mcp").args(["servers", "--file", "client.json"]).args(arguments), "typed-value\n");
+    let outcome = Outcome::with_input(
+        sandbox.command("bruto-mcp").args(["servers", "--file", "client.json"]).args(arguments),
+        "typed-value\n",
+    );
     assert!(!format!("{outcome:?}").contains("-value"), "{outcome:?}");
     outcome
 }
 
 fn entry(sandbox: &Sandbox, name: &str) -> Value {
-    let file: Value = serde_json::from_str(sandbox.read("client.json").trim_start_matches('\u{feff}')).unwrap();
+    let file: Value =
+        serde_json::from_str(sandbox.read("client.json").trim_start_matches('\u{feff}')).unwrap();
     file["mcpServers"][name].clone()
 }
 
@@ -27,19 +31,34 @@ fn an_entrys_whole_life_changes_only_that_entry() {
 
     assert!(servers(&sandbox, &add).success().contains("Restart"));
     let variables = json!({"A": "first-value", "B": "typed-value"});
-    assert_eq!(entry(&sandbox, "mine"), json!({"command": "npx", "args": ["-y", "two words"], "env": variables, "enabled": false}));
+    assert_eq!(
+        entry(&sandbox, "mine"),
+        json!({"command": "npx", "args": ["-y", "two words"], "env": variables, "enabled": false})
+    );
     assert!(!sandbox.read("client.json").replace("\r\n", "").contains('\n'));
 
-    servers(&sandbox, &["edit", "mine", "--env", "A=", "--env", "C=third-value", "--unset-env", "B"]).success();
+    servers(&sandbox, &["edit", "mine", "--env", "A=", "--env", "C=third-value", "--unset-env", "B"])
+        .success();
     servers(&sandbox, &["edit", "mine", "--", "uvx", "--key=third-value"]).success();
     servers(&sandbox, &["enable", "mine"]).success();
     let variables = json!({"A": "first-value", "C": "third-value"});
-    assert_eq!(entry(&sandbox, "mine"), json!({"command": "uvx", "args": ["--key=third-value"], "env": variables}));
+    assert_eq!(
+        entry(&sandbox, "mine"),
+        json!({"command": "uvx", "args": ["--key=third-value"], "env": variables})
+    );
 
     servers(&sandbox, &["disable", "notes"]).success();
     let listed = servers(&sandbox, &["list", "--json"]).json();
-    let states: Vec<_> = listed.as_array().unwrap().iter().map(|it| [&it["name"], &it["state"], &it["env"]]).collect();
-    assert_eq!(json!(states), json!([["notes", "disabled", ["TOKEN"]], ["Bad One", "invalid", []], ["mine", "enabled", ["A", "C"]]]));
+    let states: Vec<_> =
+        listed.as_array().unwrap().iter().map(|it| [&it["name"], &it["state"], &it["env"]]).collect();
+    assert_eq!(
+        json!(states),
+        json!([
+            ["notes", "disabled", ["TOKEN"]],
+            ["Bad One", "invalid", []],
+            ["mine", "enabled", ["A", "C"]]
+        ])
+    );
     assert!(servers(&sandbox, &["list"]).success().contains("it has no command"));
 
     servers(&sandbox, &["enable", "notes"]).success();
@@ -75,7 +94,9 @@ fn bad_entries_are_refused_with_the_reason() {
 #[test]
 fn a_file_that_does_not_parse_is_left_alone() {
     let sandbox = Sandbox::new();
-    for broken in ["{\"mcpServers\": {\"a\": {\"env\": {\"T\": \"broken-value\",}}}}", "[]", "{\"mcpServers\": []}"] {
+    for broken in
+        ["{\"mcpServers\": {\"a\": {\"env\": {\"T\": \"broken-value\",}}}}", "[]", "{\"mcpServers\": []}"]
+    {
         sandbox.write("client.json", broken);
         assert!(servers(&sandbox, &["add", "mine", "--", "npx"]).failure().contains("client.json"));
         assert_eq!(sandbox.read("client.json"), broken);
@@ -103,7 +124,9 @@ fn modes_and_links_are_kept_and_a_new_file_is_private() {
 #[test]
 fn a_client_that_cannot_park_gets_only_servers_that_work() {
     let sandbox = Sandbox::new();
-    let run = |arguments: &[&str]| Outcome::of(sandbox.command("bruto-mcp").args(["servers", "--client", "claude-code"]).args(arguments));
+    let run = |arguments: &[&str]| {
+        Outcome::of(sandbox.command("bruto-mcp").args(["servers", "--client", "claude-code"]).args(arguments))
+    };
     assert!(run(&["add", "broken", "--", "no-such-program"]).failure().contains("Nothing was saved"));
     assert!(!sandbox.path(".mcp.json").exists());
 
