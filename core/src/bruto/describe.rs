@@ -90,12 +90,9 @@ impl Describer<'_> {
 
     /// The rules in force as a section of about `room` bytes at most, if there are any.
     pub(super) fn rules(&self, room: usize) -> Option<String> {
-        let mut rules = self.board.notes().filter(|note| note.is_rule_in_force());
+        let rules = self.board.notes().filter(|note| note.is_rule_in_force());
         let mut parts = fitting(rules.clone().map(|rule| self.note(rule)), room);
-        if let Some(last) = parts.len().checked_sub(1) {
-            rules.nth(last);
-        }
-        let left_out: Vec<&Note> = rules.collect();
+        let left_out: Vec<&Note> = rules.skip(parts.len()).collect();
         parts.extend((!left_out.is_empty()).then(|| {
             let ids = some_of(left_out.iter().map(|rule| format!("[{}]", self.board.short_id(&rule.id))), 40);
             format!("More rules apply that did not fit: {ids}. List them with list_notes and kind [\"rule\"], and read each with get_note.")

@@ -84,7 +84,7 @@ fn eight_servers_and_the_app_lose_no_acknowledged_write() {
     use std::sync::atomic::{AtomicBool, Ordering};
     use std::time::Duration;
 
-    use super::BOARD;
+    use super::{BOARD, LOG};
 
     let (sandbox, _) = open(json!({"title": "Save 0"}));
     let place = sandbox.read(BOARD).find("Save 0").unwrap() as u64 + 5;
@@ -93,11 +93,15 @@ fn eight_servers_and_the_app_lose_no_acknowledged_write() {
         let app = scope.spawn(|| {
             let mut saves = 0_u64;
             while !is_done.load(Ordering::Relaxed) {
+                std::thread::sleep(Duration::from_millis(5));
+                // It saves every few writes, so that a slow machine has no more collisions than a fast one.
+                if std::fs::metadata(sandbox.path(LOG)).map_or(0, |log| log.len()) < saves * 1_500 {
+                    continue;
+                }
                 serde_json::from_str::<serde::de::IgnoredAny>(&sandbox.read(BOARD)).unwrap();
                 saves += 1;
                 let file = std::fs::File::options().write(true).open(sandbox.path(BOARD)).unwrap();
                 file.write_all_at(&[b'0' + (saves % 10) as u8], place).unwrap();
-                std::thread::sleep(Duration::from_millis(100));
             }
             saves
         });

@@ -61,14 +61,15 @@ impl Board {
     pub(in crate::bruto) fn short_id(&self, id: &str) -> String {
         let id = flatten(id);
         let id = bare(&id);
-        let mut ends = id.char_indices().map(|(end, _)| end).skip(SHORTEST);
+        let ends: Vec<usize> = id.char_indices().map(|(end, _)| end).skip(SHORTEST).collect();
         let whole = search_key(id);
         let is_unique = |end: &usize| match self.ids.starting_with(&search_key(&id[..*end])) {
             [] => true,
             [(key, _)] => **key == whole,
             _ => false,
         };
-        id[..ends.find(is_unique).unwrap_or(id.len())].to_owned()
+        let shortest = ends.get(ends.partition_point(|end| !is_unique(end)));
+        id[..shortest.copied().unwrap_or(id.len())].to_owned()
     }
 
     /// The note or ghost whose id starts with `reference`.
