@@ -2,6 +2,7 @@
 
 mod claiming;
 mod history;
+mod overtaken;
 mod preserving;
 mod projects;
 mod reading;
