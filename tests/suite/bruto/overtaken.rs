@@ -63,8 +63,10 @@ fn create_note_while_the_app_saves(times: usize) -> (Arc<Sandbox>, Result<String
         board_limit: Limit::NONE,
         state_folder: sandbox.state(),
     };
-    let call = Call { tool: "create_note", arguments: Default::default(), client: None, caller: Arc::new(Patient) };
-    let outcome = Bruto::new(ports, settings).create_note(&call, serde_json::from_value(json!({"title": "Ours"})).unwrap());
+    let call =
+        Call { tool: "create_note", arguments: Default::default(), client: None, caller: Arc::new(Patient) };
+    let outcome = Bruto::new(ports, settings)
+        .create_note(&call, serde_json::from_value(json!({"title": "Ours"})).unwrap());
     (sandbox, outcome)
 }
 
@@ -74,7 +76,10 @@ fn the_change_starts_over_on_what_the_app_saved() {
     let (board, log) = (board(&sandbox), log(&sandbox));
     assert_eq!((&board["title"], &board["notes"][0]), (&json!("Save 5"), &plain("aaaaaa", "todo")));
     says(&outcome.unwrap(), &[&board["notes"][1]["id"].as_str().unwrap()[..6], "Ours"]);
-    assert_eq!((log.len(), &log[0]["note"], &log[0]["client"]), (1, &board["notes"][1]["id"], &json!("unknown")));
+    assert_eq!(
+        (log.len(), &log[0]["note"], &log[0]["client"]),
+        (1, &board["notes"][1]["id"], &json!("unknown"))
+    );
 }
 
 #[test]
