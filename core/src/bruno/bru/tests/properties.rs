@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{KINDS, completed, generate};
 use crate::bruno::bru::Bru;
 use crate::bruno::format::{FileKind, Syntax};
+use crate::text::encoding::BOM;
 
 /// A seeded runner. `PROPTEST_CASES` sets how many cases it tries.
 pub(super) fn runner() -> TestRunner {
@@ -86,8 +87,8 @@ fn a_row_added_to_any_file_only_adds_lines_and_can_be_taken_back() {
                 .chain([json!({"name": "X", "value": "1"})])
                 .collect();
             let added = edited(kind, &text, &after)?.unwrap();
-            let mut lines = added.lines();
-            prop_assert!(text.lines().all(|old| lines.any(|new| new == old)), "{added}");
+            let [mut old_lines, mut lines] = [&text, &added].map(|text| text.trim_start_matches(BOM).lines());
+            prop_assert!(old_lines.all(|old| lines.any(|new| new == old)), "{added}");
             if !["headers {\n}", "metadata {\n}", "vars {\n}"]
                 .iter()
                 .any(|empty| text.replace('\r', "").contains(empty))
