@@ -10,10 +10,7 @@ use super::write::split_assertion;
 use super::{print, read_back};
 use crate::bruno::format::{FileKind, prune};
 use crate::text::Unrepresentable;
-use crate::text::yaml::scalar;
-
-/// The largest whole number below which JavaScript rounds none.
-const MAX_EXACT_NUMBER: f64 = 9_007_199_254_740_991.0;
+use crate::text::yaml::scalar::{self, may_be_rounded};
 
 /// `model` with the reader's defaults and spellings.
 ///
@@ -109,14 +106,6 @@ fn respell_variable(row: &mut Value) {
         row["value"] = typed;
     }
     remove_if(row, "dataType", &json!("string"));
-}
-
-fn may_be_rounded(value: &Value) -> bool {
-    match value {
-        Value::Array(elements) => elements.iter().any(may_be_rounded),
-        Value::Object(members) => members.values().any(may_be_rounded),
-        _ => value.as_f64().is_some_and(|number| number.abs() > MAX_EXACT_NUMBER),
-    }
 }
 
 fn respell_collection(model: &mut Value) {

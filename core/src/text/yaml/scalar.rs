@@ -7,6 +7,9 @@ use serde_json::Value;
 
 use super::Data;
 
+/// The largest whole number below which JavaScript rounds none.
+const MAX_EXACT_NUMBER: f64 = 9_007_199_254_740_991.0;
+
 /// The rules that give plain scalars their types.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Schema {
@@ -128,5 +131,14 @@ pub(crate) fn round_numbers(value: &mut Value) {
         Value::Array(elements) => elements.iter_mut().for_each(round_numbers),
         Value::Object(members) => members.values_mut().for_each(round_numbers),
         _ => {}
+    }
+}
+
+/// Whether `value` holds a number so large that JavaScript may not keep its digits.
+pub(crate) fn may_be_rounded(value: &Value) -> bool {
+    match value {
+        Value::Array(elements) => elements.iter().any(may_be_rounded),
+        Value::Object(members) => members.values().any(may_be_rounded),
+        _ => value.as_f64().is_some_and(|number| number.abs() > MAX_EXACT_NUMBER),
     }
 }

@@ -101,14 +101,8 @@ impl Reader {
         let Some(data_type) = DATA_TYPES.into_iter().find(|name| declared.as_str() == Some(name)) else {
             return [("value", as_text), ("dataType", Part::absent(declared))];
         };
-        let text = data.to_text();
-        let typed = typed_value(data_type, &text);
-        let digits = scalar::trim(&text).trim_start_matches(['+', '-', '0']);
-        if let Some(number) = typed.as_ref().and_then(Value::as_f64)
-            && digits.len() > 15
-            && digits.bytes().all(|digit| digit.is_ascii_digit())
-            && scalar::spell_number(number.abs()) != digits
-        {
+        let typed = typed_value(data_type, &data.to_text());
+        if typed.as_ref().is_some_and(scalar::may_be_rounded) {
             self.remarks
                 .misread(data, "Bruno rounds a number this long. Store it as text to keep every digit.");
         }

@@ -126,6 +126,18 @@ fn findings_never_quote_a_value() {
 }
 
 #[test]
+fn a_long_number_inside_a_typed_object_is_reported() {
+    let text = "variables:\n  - name: a\n    value: {type: object, data: '[912345678901234567]'}\n";
+    assert!(
+        Yml.read(Environment, text)
+            .unwrap()
+            .findings
+            .iter()
+            .any(|finding| finding.message.contains("rounds"))
+    );
+}
+
+#[test]
 fn what_bruno_3_4_2_does_not_know_is_reported() {
     let findings = Yml.read(Request, HTTP).unwrap().findings;
     assert!(findings.iter().all(|finding| finding.kind == FindingKind::TooNew));
