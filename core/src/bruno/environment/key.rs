@@ -7,6 +7,7 @@ use crate::Result;
 use crate::bruno::Bruno;
 use crate::ports::revisions::Revision;
 use crate::ports::secrets::Secret;
+use crate::text::shell::quote;
 
 /// What identifies one secret. Nothing inside a file chooses the folder, or a cloned repository
 /// could claim the secrets of another.
@@ -59,45 +60,16 @@ impl SecretKey {
 
     /// The shell command that asks for the value, so that it never passes through a model.
     pub(in crate::bruno) fn set_command(&self) -> String {
-        self.command("set", if cfg!(windows) { Shell::PowerShell } else { Shell::Posix })
-    }
-
-    fn command(&self, verb: &str, shell: Shell) -> String {
         // A word that starts with a dash would be taken for an option.
         let joint = if self.environment.starts_with('-') { "=" } else { " " };
         let end_of_options = if self.name.starts_with('-') { "-- " } else { "" };
         format!(
-            "bruno-mcp secret {verb} --{} {} --environment{joint}{} {end_of_options}{}",
+            "bruno-mcp secret set --{} {} --environment{joint}{} {end_of_options}{}",
             self.kind.word(),
-            shell.quote(&self.folder.to_string_lossy()),
-            shell.quote(&self.environment),
-            shell.quote(&self.name),
+            quote(&self.folder.to_string_lossy()),
+            quote(&self.environment),
+            quote(&self.name),
         )
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Shell {
-    Posix,
-    PowerShell,
-}
-
-impl Shell {
-    fn quote(self, word: &str) -> String {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.' | '/');
-        if !word.is_empty() && !word.starts_with('-') && word.chars().all(is_plain) {
-            return word.to_owned();
-        }
-        let mut quoted = String::from('\'');
-        for c in word.chars() {
-            match (self, c) {
-                (Self::Posix, '\'') => quoted.push_str(r"'\''"),
-                // PowerShell also ends a string at a typographic quote.
-                (Self::PowerShell, '\'' | '\u{2018}'..='\u{201b}') => quoted.extend([c, c]),
-                _ => quoted.push(c),
-            }
-        }
-        quoted + "'"
     }
 }
 
@@ -154,21 +126,16 @@ mod tests {
         );
     }
 
+    #[cfg(unix)]
     #[test]
     fn the_command_keeps_every_word_as_text() {
-        let plain = key(OwnerKind::Collection, "/apis/shop", "dev", "token");
         assert_eq!(
-            plain.command("set", Shell::Posix),
+            key(OwnerKind::Collection, "/apis/shop", "dev", "token").set_command(),
             "bruno-mcp secret set --collection /apis/shop --environment dev token"
         );
-        let awkward = key(OwnerKind::Workspace, "/it's $HOME", "-x", "-a\u{2019}b");
         assert_eq!(
-            awkward.command("set", Shell::Posix),
-            "bruno-mcp secret set --workspace '/it'\\''s $HOME' --environment='-x' -- '-a\u{2019}b'"
-        );
-        assert_eq!(
-            awkward.command("set", Shell::PowerShell),
-            "bruno-mcp secret set --workspace '/it''s $HOME' --environment='-x' -- '-a\u{2019}\u{2019}b'"
+            key(OwnerKind::Workspace, "/it's $HOME", "-x", "-a b").set_command(),
+            r"bruno-mcp secret set --workspace '/it'\''s $HOME' --environment=-x -- '-a b'"
         );
     }
 }

@@ -17,7 +17,7 @@ mod variables;
 pub use change::{CreateEnvironment, UpdateEnvironment};
 pub use command::{SecretOrigin, SecretState};
 pub(in crate::bruno) use key::SecretKey;
-pub(in crate::bruno) use load::{Environment, Variable};
+pub(in crate::bruno) use load::Environment;
 pub(in crate::bruno) use owner::Owner;
 pub use owner::Scope;
 pub use read::{GetEnvironment, ListEnvironments};
