@@ -57,7 +57,7 @@ fn build(bench: &mut Bench, api: &Api) {
 
     for (name, body, ..) in bodies() {
         let request = json!({
-            "method": "POST", "url": format!("{{{{host}}}}/{name}"), "body": body,
+            "method": "POST", "url": format!("{{{{host}}}}/{name}"), "params": {"q": "a b#c"}, "body": body,
             "assertions": {"res.status": "eq 200", "res.body.url": "isString"}, "vars": {"res": {"last": "res.body.url"}},
         });
         bench.ok(
@@ -66,7 +66,7 @@ fn build(bench: &mut Bench, api: &Api) {
         );
     }
     let request = json!({
-        "url": "{{host}}/staff/:id", "params": {"id": 7, "q": "a b#c", "off": {"value": "1", "enabled": false}},
+        "url": "{{host}}/staff/:id", "params": {"id": 7, "q": "a+b", "off": {"value": "1", "enabled": false}},
         "headers": {"X-Last": "{{last}}"},
         "script": {"res": "bru.setVar('seen', res.status);"},
         "tests": "test('the script ran', () => {\n  expect(bru.getVar('seen')).to.equal(200);\n});",
@@ -83,16 +83,16 @@ fn check(received: &[Received]) {
     let [sent @ .., staff, open] = received else { panic!("{received:?}") };
     assert_eq!(sent.len(), bodies().len());
     for (request, (name, _, content_type, part)) in sent.iter().zip(bodies()) {
-        assert_eq!(request.url, format!("/{name}"));
+        assert_eq!(request.url, format!("/{name}?q=a%20b%23c"));
         assert!(request.header("content-type").unwrap_or_default().starts_with(content_type), "{request:?}");
         assert!(request.body.contains(part) && !request.body.contains("off"), "{request:?}");
         let inherited = ["authorization", "x-shared", "x-folder"].map(|name| request.header(name));
         assert_eq!(inherited, ["Bearer t0", "all", "ran"].map(Some));
     }
-    assert_eq!(staff.url, "/staff/7?q=a%20b%23c");
+    assert_eq!(staff.url, "/staff/7?q=a%2Bb");
     assert_eq!(
         ["authorization", "x-last"].map(|name| staff.header(name)),
-        ["Basic YW5uOnB3", "/graphql"].map(Some)
+        ["Basic YW5uOnB3", "/graphql?q=a%20b%23c"].map(Some)
     );
     assert_eq!((open.url.as_str(), open.header("authorization")), ("/open?q=a%26b=c", None));
 }

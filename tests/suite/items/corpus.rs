@@ -207,7 +207,7 @@ fn read_settings(bench: &mut Bench, kind: &str) -> Value {
         return bench.ok("get_folder", json!({"relativePath": "f"}))["folder"].take();
     }
     let mut reply = bench.ok("get_collection", json!({}));
-    let own = bench.pick(&["request", "docs"][..], &["request", "docs", "config"]);
+    let own = bench.pick(&["meta", "request", "docs"][..], &["request", "docs", "config"]);
     reply.as_object_mut().unwrap().retain(|name, _| own.contains(&name.as_str()));
     reply
 }

@@ -5,14 +5,19 @@ use serde_json::{Value, json};
 use super::requests::{handwritten, stock};
 use super::{Bench, as_shown, first_loss, text, warns};
 
-/// Creates a request and checks that Bruno reads all of `item` from it.
-fn assert_stored(bench: &mut Bench, item: Value) {
-    let reply = bench.ok("create_request", json!({"name": "Stored", "item": item}));
-    let file = text(&reply["relativePath"]);
-    let reading = as_shown(&bench.bruno_reads("request", &[bench.read(file)], json!({}))[0]);
-    assert_eq!(first_loss(&item, &reading), None, "{reading}");
-    assert_eq!(bench.item(file), reading);
-    std::fs::remove_file(bench.root.join(file)).unwrap();
+/// Creates requests and checks that Bruno reads all of each item from them.
+fn assert_stored(bench: &mut Bench, items: &[Value]) {
+    let create = |(number, item): (usize, &Value)| {
+        let reply = bench.ok("create_request", json!({"name": number.to_string(), "item": item}));
+        text(&reply["relativePath"]).to_owned()
+    };
+    let files: Vec<String> = items.iter().enumerate().map(create).collect();
+    let texts: Vec<String> = files.iter().map(|file| bench.read(file)).collect();
+    for ((item, file), reading) in items.iter().zip(&files).zip(bench.bruno_reads("request", &texts, json!({}))) {
+        let reading = as_shown(&reading);
+        assert_eq!(first_loss(item, &reading), None, "{reading}");
+        assert_eq!(bench.item(file), reading);
+    }
 }
 
 fn rows(pairs: &[(&str, &str)]) -> Value {
@@ -38,7 +43,7 @@ fn keys_and_scalars_keep_their_spelling() {
         ];
         let scalars = rows(&scalars.map(|scalar| ("X-Scalar", scalar)));
         let request = json!({"headers": scalars, "params": keys, "body": {"formUrlEncoded": keys}, "vars": {"req": scalars}});
-        assert_stored(&mut bench, json!({"tags": ["größe"], "request": request}));
+        assert_stored(&mut bench, &[json!({"tags": ["größe"], "request": request})]);
     }
 }
 
@@ -56,11 +61,11 @@ fn what_only_yaml_can_hold_is_refused_in_bru() {
         ),
     ];
     let (mut bru, mut yml) = (Bench::new("bru"), Bench::new("yml"));
-    for (item, field) in cases {
+    for (item, field) in &cases {
         let error = bru.fails("UNREPRESENTABLE_VALUE", "create_request", json!({"name": "A", "item": item}));
-        assert_eq!(error["field"], field);
-        assert_stored(&mut yml, item);
+        assert_eq!(error["field"], *field);
     }
+    assert_stored(&mut yml, &cases.map(|(item, _)| item));
 }
 
 #[test]

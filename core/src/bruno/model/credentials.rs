@@ -37,7 +37,7 @@ const AT_THE_END: [&str; 14] = [
 ];
 
 /// Last words that make a name one of something about a credential, as in `secretName`.
-const ABOUT: [&str; 17] = [
+const ABOUT: [&str; 24] = [
     "url",
     "uri",
     "endpoint",
@@ -54,7 +54,7 @@ const ABOUT: [&str; 17] = [
     "placement",
     "source",
     "policy",
-    "enabled",
+    "enabled", "scope", "scopes", "username", "user", "email", "issuer", "audience",
 ];
 
 /// Words before `token` that make it a place in a listing.
@@ -65,7 +65,7 @@ pub(crate) fn looks_like_credential(name: &str) -> bool {
     let words = words(name);
     let Some(last) = words.last().map(String::as_str) else { return false };
     let joined = words.concat();
-    if ABOUT.contains(&last) || joined.starts_with("accesscontrol") {
+    if ABOUT.contains(&last) || joined.starts_with("accesscontrol") || joined.ends_with("clientid") {
         return false;
     }
     let is_token = words.iter().any(|word| word.ends_with("token"))
@@ -99,7 +99,7 @@ mod tests {
             assert!(looks_like_credential(name), "{name}");
         }
         let others = "id author key passenger authMode tokenUrl secretName nextPageToken max_tokens shipping \
-                      Content-Type Access-Control-Allow-Credentials 42";
+                      Content-Type Access-Control-Allow-Credentials 42 client_credentials_scope password_grant_client_id";
         for name in others.split_whitespace() {
             assert!(!looks_like_credential(name), "{name}");
         }

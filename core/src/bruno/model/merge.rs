@@ -46,6 +46,10 @@ pub(super) fn merge(
             })
         }
         (Shape::OneOrList(element), _) => element.accept(patch, at),
+        // A text inside a typed variable's value can be cut too.
+        (Shape::Any | Shape::Json, Value::Object(_) | Value::Array(_)) => {
+            long_text::refuse_cut(&patch.to_string(), at).and_then(|()| shape.accept(patch, at))
+        }
         _ => shape.accept(patch, at),
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod params;
 mod patch;
 mod replace;
 mod rows;
-mod schema;
+pub(crate) mod schema;
 mod shape;
 #[cfg(test)]
 mod tests;

@@ -63,6 +63,16 @@ pub(super) fn keep_only_active(
     Ok(())
 }
 
+/// `.bru` keeps a member of another mode, which a caller who supplies one may not expect to lie idle.
+pub(super) fn warn_of_inactive(after: &Value, before: &Value, at: &Field, warnings: &mut Vec<String>) {
+    let mode = after["mode"].as_str().unwrap_or("none");
+    for (member, value) in after.as_object().into_iter().flatten() {
+        if member != "mode" && mode_of(member) != mode && *value != before[member] && has_content(value) {
+            warnings.push(format!("{} is stored but not sent, because {at}.mode is {mode:?}.", at.member(member)));
+        }
+    }
+}
+
 fn mode_of(member: &str) -> &str {
     if member == AKAMAI.1 { AKAMAI.0 } else { member }
 }

@@ -4,10 +4,12 @@ use serde_json::{Map, Value, json};
 
 use super::field::Field;
 use super::merge::merge_object;
+use super::schema::{OPERATORS, is_operator};
 use super::{modes, params, schema};
 use crate::Result;
 use crate::bruno::format::{FileKind, Format};
 use crate::text::Unrepresentable;
+use crate::text::lines::clip;
 
 /// The model `before` with a caller's `patch` checked and applied.
 pub(crate) fn apply_patch(
@@ -197,10 +199,12 @@ fn settle(
     for part in ["body", "auth"] {
         let old = &before["request"][part];
         if let Some(new) = after.get_mut("request").and_then(|request| request.get_mut(part))
-            && format == Format::Yml
             && new != old
         {
-            modes::keep_only_active(new, old, &at.member(part), warnings)?;
+            match format {
+                Format::Bru => modes::warn_of_inactive(new, old, &at.member(part), warnings),
+                Format::Yml => modes::keep_only_active(new, old, &at.member(part), warnings)?,
+            }
         }
     }
     let oauth2 = &after["request"]["auth"]["oauth2"];
@@ -210,12 +214,28 @@ fn settle(
     }
     if kind == FileKind::Request {
         check_request(before, &after, &at)?;
+        warn_of_unknown_operators(&before["request"]["assertions"], &after["request"]["assertions"], warnings);
         if is_http(&after) {
             let named = patch.get("request").and_then(|request| request["params"].as_object());
             params::keep_in_step(before, &mut after, named, warnings)?;
         }
     }
     Ok(after)
+}
+
+/// Bruno takes `equals 200` for `eq "equals 200"`, which then fails for no visible reason.
+fn warn_of_unknown_operators(before: &Value, after: &Value, warnings: &mut Vec<String>) {
+    let is_new = |row: &&Value| !before.as_array().is_some_and(|old| old.contains(row));
+    for row in after.as_array().into_iter().flatten().filter(is_new) {
+        if let Some((word, _)) = row["value"].as_str().and_then(|value| value.trim().split_once(' '))
+            && !is_operator(word)
+        {
+            warnings.push(format!(
+                "{:?} is no assertion operator, so the whole text is compared for equality. The operators are: {OPERATORS}.",
+                clip(word, 40)
+            ));
+        }
+    }
 }
 
 /// Checks the method and the body against the request's type, if any of them changed.

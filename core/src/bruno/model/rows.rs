@@ -31,6 +31,12 @@ pub(super) fn patch_by_name(
     warnings: &mut Vec<String>,
 ) -> Result<Value> {
     let mut table = before.as_array().cloned().unwrap_or_default();
+    if [rows.key, rows.value].iter().all(|member| patch.get(*member).is_some_and(Value::is_string)) {
+        warnings.push(format!(
+            "{at} is an object by name, so it sets rows called {:?} and {:?}. A single row goes in a list.",
+            rows.key, rows.value
+        ));
+    }
     for (name, given) in patch {
         let at = at.member(name);
         let mut change = match given {

@@ -18,6 +18,15 @@ pub(super) fn members(kind: FileKind) -> &'static [Member] {
     }
 }
 
+/// The words with which an assertion's value can start.
+pub(super) const OPERATORS: &str = "eq neq gt gte lt lte in notIn contains notContains length matches notMatches \
+    startsWith endsWith between isEmpty isNotEmpty isNull isUndefined isDefined isTruthy isFalsy isJson isNumber \
+    isString isBoolean isArray";
+
+pub(crate) fn is_operator(word: &str) -> bool {
+    OPERATORS.split(' ').any(|operator| operator == word)
+}
+
 /// Lists members as `"name": shape`, or as `"name": shape => default`.
 macro_rules! members {
     ($($name:literal: $shape:expr $(=> $default:expr)?),* $(,)?) => {

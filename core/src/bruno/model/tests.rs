@@ -188,6 +188,7 @@ fn a_change_of_the_url_is_carried_into_the_rows() {
         ("u?a=1&b=2", "a=1 ~c=3 b=2", "u?b=4", "~c=3 b=4"),
         ("u", "~a=1", "u?a=1", "a=1"),
         ("u?only=1", "stale=1", "v?only=1", "stale=1"),
+        ("u", "", "u?a=1\n  &b=2", "a=1 b=2"),
         ("u?a=%41", "a=A", "v?a=%41", "a=A"),
         ("u/:id", ":id=1", "http://h:80/:id/Items(:key)", ":id=1 :key="),
         ("u/:id/:x", ":id=1 :x=2", "u/:x", ":x=2"),
@@ -240,6 +241,32 @@ fn only_yaml_loses_the_inactive_body() {
     let inactive =
         patched_as(Format::Yml, &before, json!({ "request": { "body": { "mode": "json", "xml": "<a/>" } } }));
     assert_eq!(field(&inactive.unwrap_err()), "request.body.xml");
+}
+
+#[test]
+fn what_is_allowed_but_unlikely_to_be_meant_gets_a_warning() {
+    let before = json!({ "type": "http-request", "settings": { "encodeUrl": true }, "request": { "url": "u" } });
+    let cases = [
+        (json!({ "assertions": { "res.status": "== 200" } }), "no assertion operator"),
+        (json!({ "headers": { "name": "Accept", "value": "*/*" } }), "goes in a list"),
+        (json!({ "headers": { "Accept": null } }), "not there to remove"),
+        (json!({ "body": { "mode": "none", "text": "t" } }), "stored but not sent"),
+        (json!({ "url": "u?q=a%20b" }), "%2520"),
+        (json!({ "url": "u/:id?q=a b", "params": { "id": 1 } }), "twice"),
+        (json!({ "url": "u?a=1", "params": { "a": 2 } }), "the URL's was kept"),
+    ];
+    for (patch, part) in cases {
+        let (_, warnings) = patched_as(Format::Bru, &before, json!({ "request": patch })).unwrap();
+        assert!(matches!(warnings.as_slice(), [only] if only.contains(part)), "{part}: {warnings:?}");
+    }
+}
+
+#[test]
+fn a_cut_text_is_refused_inside_a_typed_value() {
+    let row = json!({ "name": "v", "dataType": "object", "value": { "text": "x".repeat(40_000) } });
+    let mut model = json!({ "request": { "vars": { "req": [row] } } });
+    long_text::cut(&mut model, &mut Vec::new());
+    assert_eq!(field(&created(model).unwrap_err()), "request.vars.req[0].value");
 }
 
 #[test]

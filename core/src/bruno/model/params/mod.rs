@@ -29,14 +29,7 @@ pub(super) fn keep_in_step(
     new.follow_path(&old);
 
     let url = new.url.to_string();
-    let is_escaped = |pair: &String| url::decode(pair) != **pair && !old.url.pairs.contains(pair);
-    if new.encodes && new.url.pairs.iter().any(is_escaped) {
-        warnings.push(
-            "settings.encodeUrl is on, so the %-escapes in the query are encoded again (%20 is sent as %2520). \
-             Write the plain characters, or turn it off."
-                .into(),
-        );
-    }
+    warnings.extend(new.double_encoding().map(str::to_owned));
     after["request"]["url"] = url.into();
     after["request"]["params"] = new.rows.into();
     warnings.extend(out_of_step(after));
@@ -93,6 +86,22 @@ impl Sides {
 
     fn has_path_row(&self, name: &str) -> bool {
         self.path_rows().any(|row| name_of(row) == name)
+    }
+
+    /// The warning for a query that will not arrive as it is written.
+    fn double_encoding(&self) -> Option<&'static str> {
+        let any_pair = |test: fn(&str) -> bool| self.encodes && self.url.pairs.iter().any(|pair| test(pair));
+        if any_pair(|pair| url::decode(pair) != pair) {
+            return Some(
+                "settings.encodeUrl is on, so the %-escapes in the query are encoded again (%20 is sent as \
+                 %2520). Write the plain characters, or turn it off.",
+            );
+        }
+        let is_respelled = any_pair(|pair| pair.contains(|c: char| !c.is_ascii_graphic() || "\"'<>#".contains(c)));
+        (is_respelled && self.path_rows().next().is_some()).then_some(
+            "With path params and settings.encodeUrl on, bru encodes spaces, quotes and non-ASCII letters in the \
+             query twice, and cuts it at #. Turn encodeUrl off for this request.",
+        )
     }
 
     /// A row without a type is a query param, unless a placeholder is waiting for it.

@@ -49,7 +49,7 @@ pub(super) fn splice(
                     quote(&row.name)
                 ));
             }
-            new.rows[row.index]["value"] = pair.value.as_str().into();
+            new.rows[row.index]["value"] = pair.value.trim().into();
         } else if is_in(&fresh_rows, &row) {
             new.url.pairs[pair.index] = format!("{}={}", pair.name, escape(new, &row, "value", warnings)?);
         }
@@ -76,7 +76,7 @@ pub(super) fn splice(
         new.rows[row.index]["enabled"] = true.into();
     }
     for pair in added_pairs {
-        new.rows.push(json!({ "name": pair.name, "value": pair.value, "type": "query", "enabled": true }));
+        new.rows.push(json!({ "name": pair.name.trim(), "value": pair.value.trim(), "type": "query", "enabled": true }));
     }
     let mut places: Vec<(usize, usize)> = couples.iter().map(|(row, pair)| (row.index, pair.index)).collect();
     missing.sort_by_key(|row| row.index);
