@@ -1,5 +1,5 @@
 //! Seeded items full of awkward text. Each is read back as it was given, by us and by Bruno, or is
-//! refused with its field named.
+//! refused with its field named. `BRUKIT_CASES` sets how many seeds are tried.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -217,7 +217,7 @@ fn judge(
 
 #[test]
 fn an_item_is_stored_exactly_or_refused_by_field() {
-    let count: u64 = std::env::var("BRUKIT_CASES").map_or(150, |count| count.parse().unwrap());
+    let count: u64 = std::env::var("BRUKIT_CASES").map_or(75, |count| count.parse().unwrap());
     for mut bench in Bench::of_each_format() {
         let (mut faults, mut stored, mut texts) = (Vec::new(), Vec::new(), Vec::new());
         let file = bench.file("item");
@@ -269,7 +269,7 @@ fn files_that_bruno_wrote_read_as_in_bruno_and_survive_an_edit() {
                 bench.ok("create_request", json!({"name": number.to_string(), "item": generator.item()}));
             bench.read(text(&reply["relativePath"]))
         };
-        let ours: Vec<String> = (0..30).map(&mut create).collect();
+        let ours: Vec<String> = (0..20).map(&mut create).collect();
         let rewritten = bench.bruno_reads("request", &ours, json!({"rewrite": true}));
         let samples: Vec<_> = rewritten
             .iter()

@@ -3,7 +3,7 @@
 use brukit_tests::{sha256, tree};
 use serde_json::{Value, json};
 
-use super::{Bench, lines_lost, text, warns};
+use super::{Bench, first_loss, lines_lost, text, warns};
 
 /// A request as people write it by hand: no settings, and a listed param that the URL lacks.
 pub(super) fn handwritten(bench: &Bench) -> &'static str {
@@ -117,6 +117,18 @@ fn a_feature_that_is_too_new_for_desktop_3_is_named_once() {
             assert!(warns(&reply, "3.4.2") || warns(&reply, "Bruno 4."), "{reply}");
         }
         assert_eq!(bench.patch(&file, json!({"request": {"url": "v"}}))["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn a_request_changes_its_type() {
+    for mut bench in Bench::of_each_format() {
+        let file = bench.create("A", json!({"url": "u", "headers": {"A": "1"}}));
+        let patch = json!({"type": "graphql-request", "request": {"method": "POST", "body": {"graphql": {"query": "{ a }"}}}});
+        bench.patch(&file, patch.clone());
+        let item = bench.bruno_reads("request", &[bench.read(&file)], json!({}))[0]["model"].take();
+        assert_eq!(first_loss(&patch, &item), None);
+        assert_eq!([&item["request"]["url"], &item["request"]["headers"][0]["name"]], ["u", "A"]);
     }
 }
 

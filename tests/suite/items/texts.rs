@@ -13,7 +13,9 @@ fn assert_stored(bench: &mut Bench, items: &[Value]) {
     };
     let files: Vec<String> = items.iter().enumerate().map(create).collect();
     let texts: Vec<String> = files.iter().map(|file| bench.read(file)).collect();
-    for ((item, file), reading) in items.iter().zip(&files).zip(bench.bruno_reads("request", &texts, json!({}))) {
+    for ((item, file), reading) in
+        items.iter().zip(&files).zip(bench.bruno_reads("request", &texts, json!({})))
+    {
         let reading = as_shown(&reading);
         assert_eq!(first_loss(item, &reading), None, "{reading}");
         assert_eq!(bench.item(file), reading);

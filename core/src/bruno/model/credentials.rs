@@ -54,7 +54,14 @@ const ABOUT: [&str; 24] = [
     "placement",
     "source",
     "policy",
-    "enabled", "scope", "scopes", "username", "user", "email", "issuer", "audience",
+    "enabled",
+    "scope",
+    "scopes",
+    "username",
+    "user",
+    "email",
+    "issuer",
+    "audience",
 ];
 
 /// Words before `token` that make it a place in a listing.

@@ -45,6 +45,15 @@ pub(super) fn merge(
                 _ => merge(element, &Value::Null, given, at, warnings),
             })
         }
+        // Some clients send a nested object or list as its JSON.
+        (Shape::Object(_) | Shape::Rows(_) | Shape::List(_), Value::String(text)) => {
+            match serde_json::from_str(text) {
+                Ok(parsed @ (Value::Object(_) | Value::Array(_))) => {
+                    merge(shape, before, &parsed, at, warnings)
+                }
+                _ => Err(shape.mismatch(patch, at)),
+            }
+        }
         (Shape::OneOrList(element), _) => element.accept(patch, at),
         // A text inside a typed variable's value can be cut too.
         (Shape::Any | Shape::Json, Value::Object(_) | Value::Array(_)) => {

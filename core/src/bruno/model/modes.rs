@@ -68,7 +68,10 @@ pub(super) fn warn_of_inactive(after: &Value, before: &Value, at: &Field, warnin
     let mode = after["mode"].as_str().unwrap_or("none");
     for (member, value) in after.as_object().into_iter().flatten() {
         if member != "mode" && mode_of(member) != mode && *value != before[member] && has_content(value) {
-            warnings.push(format!("{} is stored but not sent, because {at}.mode is {mode:?}.", at.member(member)));
+            warnings.push(format!(
+                "{} is stored but not sent, because {at}.mode is {mode:?}.",
+                at.member(member)
+            ));
         }
     }
 }

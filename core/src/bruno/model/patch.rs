@@ -213,8 +213,12 @@ fn settle(
         return Err(at.member("auth").member("oauth2").member("grantType").invalid("is needed", hint));
     }
     if kind == FileKind::Request {
-        check_request(before, &after, &at)?;
-        warn_of_unknown_operators(&before["request"]["assertions"], &after["request"]["assertions"], warnings);
+        check_request(format, before, &after, &at)?;
+        warn_of_unknown_operators(
+            &before["request"]["assertions"],
+            &after["request"]["assertions"],
+            warnings,
+        );
         if is_http(&after) {
             let named = patch.get("request").and_then(|request| request["params"].as_object());
             params::keep_in_step(before, &mut after, named, warnings)?;
@@ -239,7 +243,7 @@ fn warn_of_unknown_operators(before: &Value, after: &Value, warnings: &mut Vec<S
 }
 
 /// Checks the method and the body against the request's type, if any of them changed.
-fn check_request(before: &Value, after: &Value, at: &Field) -> Result<()> {
+fn check_request(format: Format, before: &Value, after: &Value, at: &Field) -> Result<()> {
     let is_changed =
         |pointer| before.pointer(pointer) != after.pointer(pointer) || before["type"] != after["type"];
     let method = after["request"]["method"].as_str().unwrap_or_default();
@@ -264,6 +268,19 @@ fn check_request(before: &Value, after: &Value, at: &Field) -> Result<()> {
             .member("body")
             .member("mode")
             .invalid(format_args!("does not suit the type {item_type}"), hint));
+    }
+    let has_body = mode.is_some_and(|mode| mode != "none") && is_changed("/request/body/mode");
+    if format == Format::Yml
+        && has_body
+        && is_http(after)
+        && (mode == Some("graphql")) != (item_type == "graphql-request")
+    {
+        let reason = "in YAML a graphql-request has a GraphQL body, and no other type can";
+        let advice =
+            format!("Set type to {}-request.", if mode == Some("graphql") { "graphql" } else { "http" });
+        return Err(
+            Unrepresentable::new(format!("{at}.body.{}", mode.unwrap_or_default()), reason, advice).into()
+        );
     }
     Ok(())
 }

@@ -245,7 +245,8 @@ fn only_yaml_loses_the_inactive_body() {
 
 #[test]
 fn what_is_allowed_but_unlikely_to_be_meant_gets_a_warning() {
-    let before = json!({ "type": "http-request", "settings": { "encodeUrl": true }, "request": { "url": "u" } });
+    let before =
+        json!({ "type": "http-request", "settings": { "encodeUrl": true }, "request": { "url": "u" } });
     let cases = [
         (json!({ "assertions": { "res.status": "== 200" } }), "no assertion operator"),
         (json!({ "headers": { "name": "Accept", "value": "*/*" } }), "goes in a list"),
@@ -267,6 +268,20 @@ fn a_cut_text_is_refused_inside_a_typed_value() {
     let mut model = json!({ "request": { "vars": { "req": [row] } } });
     long_text::cut(&mut model, &mut Vec::new());
     assert_eq!(field(&created(model).unwrap_err()), "request.vars.req[0].value");
+}
+
+#[test]
+fn a_graphql_body_needs_its_type_in_yaml() {
+    let before = json!({ "type": "http-request", "request": { "method": "POST" } });
+    let patch = json!({ "request": { "body": { "graphql": { "query": "{a}" } } } });
+    assert!(patched_as(Format::Bru, &before, patch.clone()).is_ok());
+    assert_eq!(patched_as(Format::Yml, &before, patch).unwrap_err().hint(), "Set type to graphql-request.");
+}
+
+#[test]
+fn a_table_may_arrive_as_its_json() {
+    let after = request_after(json!({}), json!({ "headers": r#"{"A": "1"}"# })).unwrap();
+    assert_eq!(after["headers"], json!([{ "name": "A", "value": "1", "enabled": true }]));
 }
 
 #[test]

@@ -97,7 +97,8 @@ impl Sides {
                  %2520). Write the plain characters, or turn it off.",
             );
         }
-        let is_respelled = any_pair(|pair| pair.contains(|c: char| !c.is_ascii_graphic() || "\"'<>#".contains(c)));
+        let is_respelled =
+            any_pair(|pair| pair.contains(|c: char| !c.is_ascii_graphic() || "\"'<>#".contains(c)));
         (is_respelled && self.path_rows().next().is_some()).then_some(
             "With path params and settings.encodeUrl on, bru encodes spaces, quotes and non-ASCII letters in the \
              query twice, and cuts it at #. Turn encodeUrl off for this request.",

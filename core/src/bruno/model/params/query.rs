@@ -76,7 +76,9 @@ pub(super) fn splice(
         new.rows[row.index]["enabled"] = true.into();
     }
     for pair in added_pairs {
-        new.rows.push(json!({ "name": pair.name.trim(), "value": pair.value.trim(), "type": "query", "enabled": true }));
+        new.rows.push(
+            json!({ "name": pair.name.trim(), "value": pair.value.trim(), "type": "query", "enabled": true }),
+        );
     }
     let mut places: Vec<(usize, usize)> = couples.iter().map(|(row, pair)| (row.index, pair.index)).collect();
     missing.sort_by_key(|row| row.index);
