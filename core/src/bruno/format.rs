@@ -133,6 +133,17 @@ pub(crate) struct Summary {
     pub(crate) tags: Vec<String>,
 }
 
+/// The member of an external secret that locates it with its provider.
+pub(crate) fn secret_locator(provider: &str) -> Option<&'static str> {
+    match provider {
+        "aws-secrets-manager" => Some("secretName"),
+        "azure-key-vault" => Some("vaultName"),
+        "gcp-secrets-manager" => Some("projectId"),
+        "hashicorp-vault-cloud" | "hashicorp-vault-server" => Some("path"),
+        _ => None,
+    }
+}
+
 /// Removes, at every depth, the members that are null, `""`, `[]` or `{}`. Elements of lists stay,
 /// and so does the inside of a row's `value`, which is the user's own data.
 pub(crate) fn prune(model: &mut Value) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod diff;
 pub(crate) mod encoding;
+pub(crate) mod javascript;
 pub(crate) mod json;
 pub(crate) mod lines;
 pub(crate) mod shell;

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::javascript;
 use super::tree::Block;
+use crate::text::javascript;
 
 /// The keys of one `auth:*` block, in the order in which Bruno writes them.
 #[derive(Debug, PartialEq)]

@@ -113,17 +113,6 @@ impl Spec {
 /// The start of a block's name that ends in a provider's.
 pub(super) const EXTERNAL_SECRETS: &str = "vars:externalsecrets:";
 
-/// The member of an external secret that holds its reference.
-pub(super) fn reference_member(provider: &str) -> Option<&'static str> {
-    match provider {
-        "aws-secrets-manager" => Some("secretName"),
-        "azure-key-vault" => Some("vaultName"),
-        "gcp-secrets-manager" => Some("projectId"),
-        "hashicorp-vault-cloud" | "hashicorp-vault-server" => Some("path"),
-        _ => None,
-    }
-}
-
 const REQUEST: u8 = Grammar::Request as u8;
 const COLLECTION: u8 = Grammar::Collection as u8;
 const ENVIRONMENT: u8 = Grammar::Environment as u8;

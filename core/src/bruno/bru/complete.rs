@@ -6,8 +6,9 @@
 use serde_json::{Map, Value, json};
 
 use super::blocks::{Grammar, Role, RowKind};
-use super::{javascript, read, rows};
+use super::{read, rows};
 use crate::bruno::format::prune;
+use crate::text::javascript;
 
 pub(super) fn complete(grammar: Grammar, model: &mut Value) {
     prune(model);

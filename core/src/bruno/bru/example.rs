@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use super::blocks::{Grammar, Role};
 use super::tree::{self, Block, Pair};
-use super::{javascript, parser, read};
+use super::{parser, read};
 use crate::text::ParseError;
+use crate::text::javascript;
 
 /// The model of an example in a request with this `method`. Bruno reads a malformed one as blank.
 pub(super) fn read(block: &Block, method: &str) -> Value {

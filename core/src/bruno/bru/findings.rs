@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::blocks::{Grammar, Role, RowKind};
 use super::tree::{Block, Margin, Pair, VALUE_INDENT, Written};
-use super::{example, javascript, read, rows};
+use super::{example, read, rows};
 use crate::bruno::format::{Finding, FindingKind};
 use crate::text::encoding::BOM;
+use crate::text::javascript;
 use crate::text::lines;
 
 pub(super) fn findings(grammar: Grammar, text: &str, blocks: &[Block]) -> Vec<Finding> {

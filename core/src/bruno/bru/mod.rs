@@ -9,7 +9,6 @@ mod complete;
 mod edit;
 mod example;
 mod findings;
-mod javascript;
 mod locate;
 mod parser;
 mod read;

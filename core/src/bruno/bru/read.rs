@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value, json};
 
-use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind, reference_member};
+use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind};
 use super::tree::{Block, Pair, Written};
-use super::{auth, example, javascript, rows};
+use super::{auth, example, rows};
 use crate::bruno::format::Summary;
+use crate::bruno::format::secret_locator;
+use crate::text::javascript;
 
 /// The types of item, as `meta` and as the model spell them. The first is the default.
 pub(super) const ITEM_TYPES: [(&str, &str); 5] = [
@@ -186,7 +188,7 @@ pub(super) fn content(grammar: Grammar, block: &Block) -> Option<Value> {
             block.pairs.iter().map(|pair| (pair.key.to_string(), pair.value())).collect::<Map<_, _>>().into()
         }
         Role::Rows(_) => {
-            block.name.strip_prefix(EXTERNAL_SECRETS).map_or(Some(""), reference_member)?;
+            block.name.strip_prefix(EXTERNAL_SECRETS).map_or(Some(""), secret_locator)?;
             block.pairs.iter().flat_map(|pair| rows::read(grammar, block, pair)).collect()
         }
         Role::AuthMode => or(last("mode"), "none"),

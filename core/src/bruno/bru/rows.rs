@@ -3,9 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::auth::file_reference;
-use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind, reference_member};
-use super::javascript;
+use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind};
 use super::tree::{Annotation, Block, Pair};
+use crate::bruno::format::secret_locator;
+use crate::text::javascript;
 
 const DESCRIPTION: &str = "description";
 pub(super) const DATA_TYPES: [&str; 4] = ["string", "number", "boolean", "object"];
@@ -45,7 +46,7 @@ pub(super) fn read(grammar: Grammar, block: &Block, pair: &Pair) -> Vec<Value> {
             }
         }
         RowKind::ExternalSecret => {
-            let member = block.name.strip_prefix(EXTERNAL_SECRETS).and_then(reference_member);
+            let member = block.name.strip_prefix(EXTERNAL_SECRETS).and_then(secret_locator);
             let Some(member) = member.filter(|_| !name.is_empty()) else { return Vec::new() };
             let reference = typed(pair.value(), data_type_in(&annotations).unwrap_or_default());
             let own = split_descriptions(row, annotations).pop().unwrap_or_default();

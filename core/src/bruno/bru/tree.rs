@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::blocks::Spec;
-use super::javascript;
+use crate::text::javascript;
 
 /// How many characters Bruno cuts from each line of a `'''` value.
 pub(super) const VALUE_INDENT: &str = "    ";

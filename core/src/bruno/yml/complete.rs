@@ -10,7 +10,7 @@ use super::write::split_assertion;
 use super::{print, read_back};
 use crate::bruno::format::{FileKind, prune};
 use crate::text::Unrepresentable;
-use crate::text::yaml::scalar::{self, may_be_rounded};
+use crate::text::javascript::{self, may_be_rounded};
 
 /// `model` with the reader's defaults and spellings.
 ///
@@ -75,7 +75,7 @@ fn rows<'a>(model: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut
 /// JavaScript does not tell `2.0` from `2`.
 fn drop_empty_fractions(value: &mut Value) {
     match value {
-        Value::Number(number) if number.is_f64() => scalar::round_numbers(value),
+        Value::Number(number) if number.is_f64() => javascript::round_numbers(value),
         Value::Array(elements) => elements.iter_mut().for_each(drop_empty_fractions),
         Value::Object(members) => members.values_mut().for_each(drop_empty_fractions),
         _ => {}

@@ -144,14 +144,3 @@ pub(super) fn certificate_files(certificate_type: &str) -> Names {
         _ => &[("pfxFilePath", "pkcs12FilePath")],
     }
 }
-
-/// The member that locates a secret with an external provider.
-pub(super) fn secret_locator(provider: &str) -> Option<&'static str> {
-    match provider {
-        "aws-secrets-manager" => Some("secretName"),
-        "azure-key-vault" => Some("vaultName"),
-        "gcp-secrets-manager" => Some("projectId"),
-        "hashicorp-vault-cloud" | "hashicorp-vault-server" => Some("path"),
-        _ => None,
-    }
-}

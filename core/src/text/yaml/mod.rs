@@ -13,7 +13,7 @@ mod emit;
 mod mask;
 mod node;
 pub(crate) mod pairing;
-pub(crate) mod scalar;
+mod scalar;
 mod scan;
 #[cfg(test)]
 pub(crate) mod tests;

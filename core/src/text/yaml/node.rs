@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::scalar::{self, Schema};
+use super::scalar::Schema;
 use super::{Data, Document};
+use crate::text::javascript;
 
 /// A node, with aliases followed. Like `undefined`, it can be missing, so that lookups chain.
 #[derive(Clone, Copy)]
@@ -135,7 +136,7 @@ impl<'a> Node<'a> {
         match self.data() {
             None | Some(Data::Null | Data::Alias(_)) => "".into(),
             Some(Data::Bool(value)) => value.to_string().into(),
-            Some(Data::Number(number)) => scalar::spell_number(*number).into(),
+            Some(Data::Number(number)) => javascript::spell_number(*number).into(),
             Some(Data::Text(text)) => Cow::Borrowed(text),
             Some(Data::List) => self.elements().map(Self::to_text).collect::<Vec<_>>().join(",").into(),
             Some(Data::Map) => "[object Object]".into(),
@@ -162,7 +163,7 @@ impl<'a> Node<'a> {
         match self.data() {
             None | Some(Data::Null | Data::Alias(_)) => Value::Null,
             Some(Data::Bool(value)) => (*value).into(),
-            Some(Data::Number(number)) => scalar::number_to_json(*number),
+            Some(Data::Number(number)) => javascript::number_to_json(*number),
             Some(Data::Text(text)) => text.as_ref().into(),
             Some(Data::List) => self.elements().map(Self::to_json).collect(),
             Some(Data::Map) => self.entries().map(|(key, value)| (key.to_name(), value.to_json())).collect(),

@@ -9,9 +9,10 @@ use super::texts::{Margin, set_text};
 use super::{Change, Outcome, edit_within, elements, member};
 use crate::bruno::bru::blocks::Grammar;
 use crate::bruno::bru::tree::{self, Block, INDENT};
-use crate::bruno::bru::{complete, example, javascript, read};
+use crate::bruno::bru::{complete, example, read};
 use crate::bruno::format::prune;
 use crate::text::Unrepresentable;
+use crate::text::javascript;
 
 pub(super) fn examples(page: &mut Page, change: &Change) -> Outcome {
     let method = read::http_method(page.blocks).unwrap_or_default();

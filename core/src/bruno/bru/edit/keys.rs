@@ -8,10 +8,11 @@ use super::spelling::{self, Style};
 use super::{Change, Outcome, elements, member};
 use crate::bruno::bru::auth::{self, FieldKind, Scheme};
 use crate::bruno::bru::blocks::{Grammar, Role, Spec};
+use crate::bruno::bru::read;
 use crate::bruno::bru::tree::{Block, Pair, VALUE_INDENT, Written};
-use crate::bruno::bru::{javascript, read};
 use crate::bruno::format::prune;
 use crate::text::Unrepresentable;
+use crate::text::javascript;
 
 /// What a block should have under one key.
 #[derive(PartialEq)]

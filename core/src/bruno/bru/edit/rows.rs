@@ -7,11 +7,13 @@ use super::page::{Fate, Page, Slot};
 use super::spelling::{self, Style, refuse};
 use super::{Change, Outcome, elements, member};
 use crate::bruno::bru::auth::file_reference;
-use crate::bruno::bru::blocks::{EXTERNAL_SECRETS, Grammar, RowKind, reference_member};
+use crate::bruno::bru::blocks::{EXTERNAL_SECRETS, Grammar, RowKind};
+use crate::bruno::bru::rows;
 use crate::bruno::bru::tree::{Block, Pair, VALUE_INDENT};
-use crate::bruno::bru::{javascript, rows};
 use crate::bruno::format::prune;
+use crate::bruno::format::secret_locator;
 use crate::text::Unrepresentable;
+use crate::text::javascript;
 
 /// The members that are spelled in a row's key, and those in its value.
 const IN_KEY: [&str; 4] = ["name", "enabled", "selected", "local"];
@@ -27,13 +29,13 @@ pub(super) fn rows(page: &mut Page, change: &Change, kind: RowKind) -> Outcome {
 
 pub(super) fn external_secrets(page: &mut Page, change: &Change) -> Outcome {
     let mut blocks = page.like(change.spec);
-    blocks.retain(|block| block.name.strip_prefix(EXTERNAL_SECRETS).and_then(reference_member).is_some());
+    blocks.retain(|block| block.name.strip_prefix(EXTERNAL_SECRETS).and_then(secret_locator).is_some());
     if change.new.is_null() {
         blocks.into_iter().for_each(|block| page.remove(block));
         return Ok(());
     }
     let provider = javascript::string(&change.new["type"]);
-    let Some(value_member) = reference_member(&provider) else {
+    let Some(value_member) = secret_locator(&provider) else {
         let advice = "Use aws-secrets-manager, azure-key-vault, gcp-secrets-manager, hashicorp-vault-cloud \
                       or hashicorp-vault-server.";
         return Err(Unrepresentable::new(

@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::Outcome;
 use crate::bruno::bru::blocks::{Grammar, RowKind};
-use crate::bruno::bru::javascript;
 use crate::bruno::bru::parser::is_list_character;
 use crate::bruno::bru::tree::{self, INDENT, Pair, VALUE_INDENT};
 use crate::text::Unrepresentable;
+use crate::text::javascript;
 
 pub(super) const USE_YAML: &str = "Spell it differently, or use a YAML collection, which can hold it.";
 

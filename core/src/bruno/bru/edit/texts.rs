@@ -7,9 +7,10 @@ use super::page::Page;
 use super::spelling::{self, Style};
 use super::{Change, Outcome};
 use crate::bruno::bru::blocks::Spec;
+use crate::bruno::bru::read;
 use crate::bruno::bru::tree::INDENT;
-use crate::bruno::bru::{javascript, read};
 use crate::text::Unrepresentable;
+use crate::text::javascript;
 
 pub(super) fn text(page: &mut Page, change: &Change) -> Outcome {
     let text = javascript::string(change.new);

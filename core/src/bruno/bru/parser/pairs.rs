@@ -8,9 +8,9 @@ use regex::Regex;
 
 use super::Parser;
 use crate::bruno::bru::blocks::Grammar;
-use crate::bruno::bru::javascript;
 use crate::bruno::bru::tree::{self, Annotation, Margin, Pair, Written};
 use crate::text::ParseError;
+use crate::text::javascript;
 
 const QUOTES: &str = "'''";
 

@@ -2,8 +2,9 @@
 
 use super::Reader;
 use super::part::Part;
-use crate::bruno::yml::vocabulary;
-use crate::text::yaml::{Node, scalar};
+use crate::bruno::format::secret_locator;
+use crate::text::javascript;
+use crate::text::yaml::Node;
 
 impl Reader {
     pub(super) fn environment<'a>(&mut self, root: Node<'a>) -> Part<'a> {
@@ -55,7 +56,7 @@ impl Reader {
     fn extends<'a>(&mut self, extends: Node<'a>) -> Part<'a> {
         self.remarks.since_4_3(extends);
         let name = |node: Node<'a>| {
-            let name = scalar::trim(node.as_str()?);
+            let name = javascript::trim(node.as_str()?);
             is_environment_name(name).then(|| Part::computed(node, name))
         };
         let names = match extends.is_list() {
@@ -78,7 +79,7 @@ impl Reader {
     fn external_secrets<'a>(&mut self, secrets: Node<'a>) -> Part<'a> {
         self.remarks.since_4_0(secrets);
         let (provider, list) = (secrets.get("type"), secrets.get("variables"));
-        let Some(locator) = vocabulary::secret_locator(&provider.to_text()) else {
+        let Some(locator) = secret_locator(&provider.to_text()) else {
             if secrets.is_truthy() {
                 self.remarks
                     .misread(secrets, "Bruno ignores `externalSecrets` without a `type` that it knows.");

@@ -13,7 +13,8 @@ pub(super) use self::remarks::Remarks;
 pub(super) use self::rows::typed_value;
 use crate::bruno::format::FileKind;
 use crate::text::ParseError;
-use crate::text::yaml::{Node, scalar};
+use crate::text::javascript;
+use crate::text::yaml::Node;
 
 /// The model of a file, and what there is to say about it.
 pub(super) fn file<'a>(
@@ -138,7 +139,7 @@ impl Reader {
     fn filled_description<'a>(&mut self, node: Node<'a>, is_skipped: fn(Node<'a>) -> bool) -> Part<'a> {
         let content = if node.is_map() { node.get("content") } else { node };
         match content.as_str() {
-            Some(text) if scalar::trim(text).is_empty() => Part::absent(node),
+            Some(text) if javascript::trim(text).is_empty() => Part::absent(node),
             Some(_) => Part::text(content),
             None => {
                 if node.is_map() && !is_skipped(content) {

@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use crate::bruno::format::{Summary, prune};
-use crate::text::yaml::{Node, scalar};
+use crate::text::javascript;
+use crate::text::yaml::Node;
 
 /// A member of the model. Nothing is copied until it is asked for, so a listing costs little more
 /// than the parse, and each member knows its line.
@@ -97,7 +98,7 @@ impl<'a> Part<'a> {
             Content::Raw => self.source.to_json(),
             Content::Word(word) => (*word).into(),
             Content::Flag(flag) => (*flag).into(),
-            Content::Number(number) => scalar::number_to_json(*number),
+            Content::Number(number) => javascript::number_to_json(*number),
             Content::Computed(value) => (**value).clone(),
             Content::List(elements) => elements.iter().map(Self::to_json).collect(),
             Content::Object(members) => {

@@ -3,7 +3,8 @@
 use super::part::{Member, Part};
 use super::{Reader, is_falsy};
 use crate::bruno::yml::vocabulary::{self, GRPC_SCRIPTS, HTTP_SCRIPTS, ITEM_TYPES};
-use crate::text::yaml::{Node, scalar};
+use crate::text::javascript;
+use crate::text::yaml::Node;
 
 impl Reader {
     pub(super) fn item<'a>(&mut self, root: Node<'a>) -> Part<'a> {
@@ -133,7 +134,7 @@ impl Reader {
             self.messages(message, |reader, row| vec![("content", reader.text(row.get("message")))])
         } else {
             self.remarks.check_unconverted(message);
-            let is_filled = message.as_str().is_some_and(|text| !scalar::trim(text).is_empty());
+            let is_filled = message.as_str().is_some_and(|text| !javascript::trim(text).is_empty());
             Part::list(message, is_filled.then(|| Part::object(message, [("content", Part::text(message))])))
         };
         [
@@ -165,7 +166,7 @@ impl Reader {
             let only = Part::object(message, content(self, message));
             Part::list(
                 message,
-                Some(only).filter(|_| !scalar::trim(&message.get("data").to_text()).is_empty()),
+                Some(only).filter(|_| !javascript::trim(&message.get("data").to_text()).is_empty()),
             )
         };
         [
@@ -245,7 +246,7 @@ impl Reader {
 
     fn response<'a>(&mut self, response: Node<'a>) -> Part<'a> {
         let (status, body) = (response.get("status"), response.get("body"));
-        let code = status.as_bool().map_or_else(|| scalar::parse_number(&status.to_text()), f64::from);
+        let code = status.as_bool().map_or_else(|| javascript::parse_number(&status.to_text()), f64::from);
         let content =
             [("type", self.given_or(body.get("type"), "text")), ("content", self.given(body.get("data")))];
         let members = [
@@ -266,7 +267,7 @@ fn in_mode<'a>(source: Node<'a>, mode: &'static str, content: Part<'a>) -> Membe
 /// The trimmed texts of a list that are not blank and that `keeps` accepts.
 pub(super) fn trimmed_names<'a>(list: Node<'a>, mut keeps: impl FnMut(&'a str) -> bool) -> Part<'a> {
     let names = list.elements().filter_map(|element| {
-        let name = scalar::trim(element.as_str()?);
+        let name = javascript::trim(element.as_str()?);
         (!name.is_empty() && keeps(name)).then(|| Part::computed(element, name))
     });
     Part::list(list, names)

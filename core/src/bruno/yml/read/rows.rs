@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::part::{Member, Part};
 use super::{Reader, is_falsy};
 use crate::bruno::yml::vocabulary::{self, BODY_MODES, DATA_TYPES, Names};
-use crate::text::yaml::{Node, scalar};
+use crate::text::javascript;
+use crate::text::yaml::Node;
 
 impl Reader {
     pub(super) fn headers<'a>(&mut self, list: Node<'a>) -> Part<'a> {
@@ -102,7 +103,7 @@ impl Reader {
             return [("value", as_text), ("dataType", Part::absent(declared))];
         };
         let typed = typed_value(data_type, &data.to_text());
-        if typed.as_ref().is_some_and(scalar::may_be_rounded) {
+        if typed.as_ref().is_some_and(javascript::may_be_rounded) {
             self.remarks
                 .misread(data, "Bruno rounds a number this long. Store it as text to keep every digit.");
         }
@@ -223,15 +224,15 @@ impl Reader {
 
 /// What Bruno makes of the `text` of a variable with a data type, unless it leaves it as text.
 pub(in crate::bruno::yml) fn typed_value(data_type: &str, text: &str) -> Option<Value> {
-    let trimmed = scalar::trim(text);
+    let trimmed = javascript::trim(text);
     match data_type {
-        "number" if !trimmed.is_empty() => {
-            Some(scalar::parse_number(trimmed)).filter(|number| !number.is_nan()).map(scalar::number_to_json)
-        }
+        "number" if !trimmed.is_empty() => Some(javascript::parse_number(trimmed))
+            .filter(|number| !number.is_nan())
+            .map(javascript::number_to_json),
         "boolean" => text.parse().ok().map(Value::Bool),
         "object" if trimmed.starts_with(['{', '[']) => {
             let mut object = serde_json::from_str(trimmed).ok()?;
-            scalar::round_numbers(&mut object);
+            javascript::round_numbers(&mut object);
             Some(object)
         }
         _ => None,

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Entry, auth, copy, copy_or, disabled, list, map, renamed, rows};
+use crate::bruno::format::secret_locator;
 use crate::bruno::yml::vocabulary::{self, CERTIFICATE_TYPES, HTTP_SCRIPTS};
 
 pub(super) fn folder(folder: &Value) -> Value {
@@ -96,7 +97,7 @@ pub(super) fn environment(environment: &Value) -> Value {
         map(first.into_iter().chain([disabled(row), copy(row, "description")]))
     };
     let secrets = &environment["externalSecrets"];
-    let external = secrets["type"].as_str().and_then(vocabulary::secret_locator).map(|locator| {
+    let external = secrets["type"].as_str().and_then(secret_locator).map(|locator| {
         let secret = |row: &Value| map([copy(row, "name"), copy_or(row, locator, ""), disabled(row)]);
         map([copy(secrets, "type"), ("variables", list(&secrets["variables"], secret))])
     });

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Entry, auth, copy, copy_or, list, map, or, rows};
 use crate::bruno::yml::vocabulary::{self, GRPC_SCRIPTS, HTTP_SCRIPTS, ITEM_TYPES};
-use crate::text::yaml::scalar;
+use crate::text::javascript;
 
 pub(super) fn item(item: &Value) -> Value {
     let declared =
@@ -95,7 +95,7 @@ fn websocket(request: &Value) -> Vec<Entry> {
 /// The one message of a request, if the short form holds it. Bruno 3.4.2 knows no other form.
 fn only_message(messages: &Value) -> Option<&Value> {
     let [only] = messages.as_array()?.as_slice() else { return None };
-    let is_filled = !scalar::trim(only["content"].as_str()?).is_empty();
+    let is_filled = !javascript::trim(only["content"].as_str()?).is_empty();
     (is_filled && only["name"].is_null() && only["selected"].is_null()).then_some(only)
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Entry, copy, copy_or, disabled, list, map, or, renamed};
 use crate::bruno::yml::vocabulary::{BODY_MODES, Names};
-use crate::text::yaml::scalar;
+use crate::text::javascript;
 
 /// Headers, parameters and form fields. Only parameters have a `type`.
 pub(super) fn pairs(rows: &Value) -> Value {
@@ -71,7 +71,7 @@ pub(in crate::bruno::yml) fn split_assertion(value: &str) -> (&str, Option<&str>
     const OPERATORS: &str = "eq neq gt gte lt lte in notIn contains notContains length matches notMatches \
         startsWith endsWith between isEmpty isNotEmpty isNull isUndefined isDefined isTruthy isFalsy isJson \
         isNumber isString isBoolean isArray";
-    let trimmed = scalar::trim(value);
+    let trimmed = javascript::trim(value);
     let start = value.trim_start();
     let (word, operand) = start.split_once(' ').map_or((trimmed, None), |(word, rest)| (word, Some(rest)));
     if OPERATORS.split(' ').any(|operator| operator == word) { (word, operand) } else { ("eq", Some(value)) }
