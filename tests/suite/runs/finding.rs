@@ -66,7 +66,7 @@ mod unix {
         });
         shop.passes("ping", json!({}));
 
-        install(&home.join("data/MANAGED"));
+        install(&home.join("data/bru"));
         shop.restart(|command| {
             command.env_remove("BRUNO_CLI_PATH").env("PATH", &home).env("BRUNO_MCP_NODE_PATH", node);
         });

@@ -9,7 +9,8 @@ fn failures_come_first_with_their_cause() {
     for pair in PAIRS.into_iter().chain(CROSSED) {
         let mut shop = Shop::new(pair);
         shop.set_variables(json!({"bookId": "7", "unused": "{{?never asked}}"}));
-        shop.add("-fine", json!({"assertions": rows(&[("res.status", "eq 200")])}));
+        shop.add("fine", json!({"assertions": rows(&[("res.status", "eq 200")])}));
+        std::fs::rename(shop.root.join(shop.file("fine")), shop.root.join(shop.file("-fine"))).unwrap();
         shop.add("rejected", json!({}));
         shop.add(
             "expected",

@@ -134,21 +134,28 @@ function guardFiles(job, copy) {
   const original = (file) =>
     isInside(copy.tree, file) ? path.resolve(copy.original, path.relative(job.folder, file)) : file;
 
-  before(fs, 'createReadStream', (given) => {
-    if (typeof given[0] !== 'string') return;
-    const file = original(path.resolve(given[0]));
+  /** @param {string} given @returns {string} The real path of an upload that is allowed. */
+  const confine = (given) => {
+    const file = original(path.resolve(given));
     const real = attempt(() => fs.realpathSync.native(file));
     const allowed = copy.roots.some((root) => isInside(root, real ?? file));
     if (!allowed || isInside(job.privateFolder, real ?? file)) {
       throw new Error(`PATH_NOT_ALLOWED: the upload ${file} is outside the allowed roots.`);
     }
     if (!real || !fs.statSync(real).isFile()) throw new Error(`The upload ${file} is not a file.`);
-    given[0] = real;
+    return real;
+  };
+
+  before(fs, 'createReadStream', (given) => {
+    if (typeof given[0] === 'string') given[0] = confine(given[0]);
   });
 
-  // Certificates and signing keys are read where they are, and never copied.
   before(fs, 'readFileSync', (given) => {
-    if (typeof given[0] === 'string' && !fs.existsSync(given[0])) given[0] = original(path.resolve(given[0]));
+    if (typeof given[0] !== 'string') return;
+    // The server has checked a file body, but by its own reading of the request.
+    if (given.length === 1 && new Error().stack?.includes('prepare-request.js')) confine(given[0]);
+    // Certificates and signing keys are read where they are, and never copied.
+    if (!fs.existsSync(given[0])) given[0] = original(path.resolve(given[0]));
   });
 }
 
@@ -159,7 +166,7 @@ function guardFiles(job, copy) {
  */
 function observe(cli, copy) {
   const noted = new Set();
-  /** @param {'variable' | 'header'} kind @param {object | null | undefined} values */
+  /** @param {'variable' | 'header' | 'vault'} kind @param {object | null | undefined} values */
   const note = (kind, values) => {
     for (const [name, value] of Object.entries(values ?? {})) {
       const line = attempt(() => `${JSON.stringify([kind, name, value])}\n`);
@@ -180,6 +187,7 @@ function observe(cli, copy) {
     before(cli('../src/utils/sanitize-results'), 'sanitizeRunnerResults', ([iterations, masking]) => {
       // The CLI would replace a value such as `1` inside file names and statuses too.
       masking.secretValues = masking.secretValues.filter((/** @type {string} */ v) => !copy.dotenv.includes(v));
+      note('vault', masking.secretValues);
       for (const { request } of iterations.flatMap((/** @type {any} */ iteration) => iteration.results)) {
         note('header', request?.headers);
         // The report would spell out a file byte by byte, and a stream with all its internals.

@@ -13,7 +13,6 @@ use crate::bruno::environment::{Environment, Owner, SecretKey};
 use crate::bruno::format::{FileKind, Format};
 use crate::bruno::insight::variables::{Scope, Variables, dotenv, enabled_rows, text};
 use crate::bruno::model::Document;
-use crate::bruno::workspace::Workspace;
 use crate::text::{encoding, json};
 use crate::{Code, Error, Location, RelPath, Result};
 
@@ -50,9 +49,9 @@ impl Values {
         let mut values =
             Self { layers: Vec::new(), overrides, dotenv: None, store_failure: None, warnings: Vec::new() };
         if let Some(name) = &options.global_environment {
-            let folder = workspace_of(bruno, collection)?.folder;
-            let environment = bruno.environment(&Owner::workspace(&folder), name);
-            values.add(&folder, true, Some(environment.map_err(|error| error.within("globalEnvironment"))?));
+            let found = global_environment(bruno, collection, name);
+            let (folder, environment) = found.map_err(|error| error.within("globalEnvironment"))?;
+            values.add(&folder, true, Some(environment));
         }
         let environment = values.choose_environment(bruno, selection, options)?;
         values.add(&collection.location, false, environment);
@@ -293,15 +292,11 @@ impl Layer {
     }
 }
 
-/// The first workspace that registers or holds the collection, and otherwise the default one.
-fn workspace_of(bruno: &Bruno, collection: &Collection) -> Result<Workspace> {
-    let root = collection.location.absolute();
-    let has_it = |workspace: &Workspace| {
-        let mut registered =
-            bruno.read_workspace(workspace).1.into_iter().flat_map(|listing| listing.registrations);
-        registered.any(|entry| bruno.ports.storage.canonicalize(&entry.path).is_ok_and(|path| path == root))
-            || root.starts_with(workspace.folder.absolute())
-    };
-    let found = bruno.workspaces().into_iter().find(has_it);
-    bruno.workspace(found.map(|workspace| workspace.file.to_string()).as_deref())
+/// A global environment and its workspace. A collection that is in none has the default one's.
+fn global_environment(bruno: &Bruno, collection: &Collection, name: &str) -> Result<(Location, Environment)> {
+    if let Some(folder) = bruno.workspaces_around(collection).into_iter().next() {
+        return Ok((folder, bruno.global_environment_for(collection, name)?));
+    }
+    let folder = bruno.workspace(None)?.folder;
+    bruno.environment(&Owner::workspace(&folder), name).map(|environment| (folder, environment))
 }
