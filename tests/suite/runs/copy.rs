@@ -85,15 +85,13 @@ fn an_upload_from_outside_the_roots_is_refused() {
 
         let reply = shop.run("late/", json!({"runtimeOverrides": {"absolute": outside, "up": "../../home"}}));
 
-        for result in reply["results"].as_array().unwrap() {
+        let results = reply["results"].as_array().unwrap();
+        for result in results.iter().filter(|result| result["relativePath"] != shop.file("late/calls")) {
             assert_eq!(result["status"], "error", "{reply:#}");
-            let is_call = result["relativePath"] == shop.file("late/calls");
-            assert!(
-                is_call || result["reason"].as_str().unwrap().contains("outside the allowed roots"),
-                "{result}"
-            );
+            assert_mentions(&result["reason"], &["outside the allowed roots"]);
         }
-        assert!(shop.urls().is_empty());
+        assert_mentions(&reply["warnings"], &["Scripts cannot call", "written/absolute"]);
+        assert_eq!(shop.urls(), ["/late/calls"]);
     }
 }
 

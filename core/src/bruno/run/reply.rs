@@ -161,9 +161,7 @@ fn add_remarks(reply: &mut Value, outcome: &Outcome) {
         [("variablesSet", &outcome.variables_set), ("variablesFromEarlierRuns", &outcome.variables_recalled)]
     {
         if !names.is_empty() {
-            let (mut shown, left) = within(2 * TEXT, names.iter().map(|name| clipped(name, TEXT)));
-            shown.extend((left > 0).then(|| format!("… and {left} more").into()));
-            reply[key] = shown.into();
+            reply[key] = list(2 * TEXT, names.iter());
         }
     }
     if !outcome.output.is_empty() {
@@ -219,10 +217,8 @@ fn in_full(index: usize, entry: &Entry) -> Value {
             shown["request"]["body"] = bounded(&sent.body, PAGE / 3);
         }
     }
-    let (mut passed, left) =
-        within(PAGE / 3, entry.checks.iter().filter(|c| c.has_passed).map(|c| clipped(&c.name, TEXT)));
-    passed.extend((left > 0).then(|| format!("… and {left} more").into()));
-    shown["checksPassed"] = passed.into();
+    let passed = entry.checks.iter().filter(|check| check.has_passed);
+    shown["checksPassed"] = list(PAGE / 3, passed.map(|check| &check.name));
     shown
 }
 
@@ -291,6 +287,12 @@ fn bounded(value: &Value, room: usize) -> Value {
         (Value::String(start), Some(_)) => (start + "…").into(),
         (whole, _) => whole,
     }
+}
+
+fn list<'a>(room: usize, names: impl Iterator<Item = &'a String>) -> Value {
+    let (mut shown, left) = within(room, names.map(|name| clipped(name, TEXT)));
+    shown.extend((left > 0).then(|| format!("… and {left} more").into()));
+    shown.into()
 }
 
 fn clipped(text: &str, room: usize) -> Value {

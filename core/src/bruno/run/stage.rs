@@ -108,8 +108,11 @@ impl Stage {
             match self.check_uploads(bruno, document.model()) {
                 Ok(bodies) => uploads.extend(bodies.into_iter().map(|body| (request, is_expected, body))),
                 Err(error) if is_expected => return Err(error.within(format!("{request} uploads a file"))),
-                // A request that is left out cannot be called.
-                Err(_) => continue,
+                Err(error) => {
+                    self.warnings
+                        .push(format!("Scripts cannot call {request}, for its upload {}", error.message()));
+                    continue;
+                }
             }
             for (path, file) in selection.files_of(request) {
                 let plain = without_folder_tags(selection.collection, path, file);
