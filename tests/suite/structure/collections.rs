@@ -89,6 +89,32 @@ fn registrations_follow_a_move_in_every_workspace() {
 }
 
 #[test]
+fn after_a_kill_during_a_move_the_workspace_points_to_where_the_collection_is() {
+    for mut shop in shops() {
+        shop.request("a", 1);
+        let file = default_workspace(&shop.sandbox, &[&shop.root]);
+        let (revision, started) = (shop.revision(), std::time::Instant::now());
+        let to = shop.sandbox.path("first");
+        shop.ok("move_collection", json!({"destinationRoot": to, "expectedRevision": revision}));
+        let whole_move = started.elapsed();
+        shop.root = to;
+        for step in 0..16 {
+            let to = shop.sandbox.path(format!("place {step}"));
+            let arguments = shop.arguments(json!({"destinationRoot": to, "expectedRevision": revision}));
+            shop.server.begin("move_collection", arguments);
+            std::thread::sleep(whole_move * step / 14);
+            shop.server.kill();
+            shop.server = shop.sandbox.bruno();
+            if !shop.server.call("list_items", json!({"collectionRoot": to})).is_error {
+                shop.root = to;
+            }
+            assert_eq!(shop.revision(), revision);
+            assert!(shop.sandbox.read(&file).contains(&json!(shop.root).to_string()), "step {step}");
+        }
+    }
+}
+
+#[test]
 fn a_refused_move_leaves_the_workspace_alone() {
     for mut shop in shops() {
         let file = workspace(&shop.sandbox, &shop.sandbox.path("team"), "Team", &[&shop.root]);

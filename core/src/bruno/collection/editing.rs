@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::snapshot::settings_revision;
 use super::{Collection, Item, format_of, index, names, order, stem};
 use crate::bruno::Bruno;
 use crate::bruno::format::FileKind;
@@ -265,6 +264,12 @@ impl<'a, 't> Editing<'a, 't> {
             format!("There is no {noun} {} in {}.", clip(path.as_str(), 500), self.collection.location);
         Error::new(Code::NotFound, message, hint)
     }
+}
+
+/// The `settingsRevision` for the revisions of a folder's settings files, where they exist.
+pub(super) fn settings_revision(files: impl IntoIterator<Item = Option<Revision>>) -> Revision {
+    let files: Vec<_> = files.into_iter().collect();
+    Revision::of_parts(files.iter().map(|revision| revision.as_ref().map_or(&[][..], Revision::as_ref)))
 }
 
 /// Refuses to delete `what` without `confirm`. A dry run deletes nothing, and so needs none.

@@ -12,7 +12,7 @@ mod snapshot;
 pub(super) use editing::{Editing, Sibling, Subject, require_confirmation};
 pub(super) use index::Index;
 pub(super) use mutation::bounded_warnings;
-pub(super) use snapshot::{File, Folder, Item, Snapshot};
+pub(super) use snapshot::{File, Item, Snapshot};
 
 use super::Bruno;
 use super::format::{FileKind, Format};

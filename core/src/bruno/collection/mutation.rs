@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::snapshot::settings_revision;
+use super::editing::settings_revision;
 use super::{Collection, Editing, Subject};
 use crate::bruno::Bruno;
 use crate::bruno::model::mask;
@@ -146,7 +146,7 @@ impl Editing<'_, '_> {
         };
         match subject {
             Subject::File(path) => of_file(path),
-            // As in a snapshot, a settings file that cannot be read counts as absent.
+            // A settings file that cannot be read must not keep its folder from being moved.
             Subject::Folder(path) | Subject::Settings(path) => {
                 let files = collection.settings_files(path);
                 Ok(Some(settings_revision(files.iter().map(|file| of_file(file).ok().flatten()))))

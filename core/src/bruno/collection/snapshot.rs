@@ -14,8 +14,6 @@ use crate::{Error, RelPath};
 pub(crate) struct Snapshot {
     /// Covers the names and revisions of everything here.
     pub(crate) revision: Revision,
-    /// Covers the top folder's own settings files.
-    pub(crate) settings_revision: Revision,
     /// The folders and requests in the CLI's order, each folder before its contents.
     pub(crate) items: Vec<Item>,
     pub(super) collection: Collection,
@@ -94,10 +92,8 @@ impl Snapshot {
             }
             items.push(item);
         }
-        let own = collection.settings_files(top);
-        let settings_revision = settings_revision(own.iter().map(|path| by_path.get(path)?.revision));
         let collection = collection.clone();
-        Self { revision, settings_revision, items, collection, ignore, by_path, scanned_folders }
+        Self { revision, items, collection, ignore, by_path, scanned_folders }
     }
 
     /// Every `.bru` or `.yml` file: the collection's, the folders' and requests' in the CLI's
@@ -171,12 +167,6 @@ impl File {
     fn seq(&self) -> Option<f64> {
         self.summary.as_ref().ok()?.seq
     }
-}
-
-/// The `settingsRevision` for the revisions of a folder's settings files, where they exist.
-pub(super) fn settings_revision(files: impl IntoIterator<Item = Option<Revision>>) -> Revision {
-    let files: Vec<_> = files.into_iter().collect();
-    Revision::of_parts(files.iter().map(|revision| revision.as_ref().map_or(&[][..], Revision::as_ref)))
 }
 
 /// What is directly in one folder.

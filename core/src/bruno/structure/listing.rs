@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{CollectionReport, WorkspaceReport};
+use super::{CollectionReport, Status, WorkspaceReport};
 use crate::bruno::Bruno;
 use crate::bruno::collection::page::Paging;
 use crate::bruno::collection::{Item, stem};
@@ -70,7 +70,10 @@ impl Bruno {
         let registered = || workspaces.iter().flat_map(|w| w.collections.iter().map(move |c| (c, w)));
         let mut all: Vec<Value> =
             registered().map(|(report, workspace)| show_collection(report, Some(workspace))).collect();
-        let problems = workspaces.iter().filter_map(|workspace| workspace.problem.as_ref());
+        // Desktop is optional, so a workspace that is missing matters only if the user named it.
+        let matters =
+            |w: &&WorkspaceReport| w.status != Status::Missing || !self.settings.workspace_paths.is_empty();
+        let problems = workspaces.iter().filter(matters).filter_map(|workspace| workspace.problem.as_ref());
         let mut warnings: Vec<String> = problems
             .take(10)
             .map(|problem| format!("A workspace was left out: {}", problem.message()))
