@@ -12,6 +12,8 @@ pub(super) struct Census {
     pub(super) given: BTreeSet<String>,
     /// As written, so with any path.
     pub(super) used: BTreeSet<String>,
+    /// Those that a script expects of a global environment.
+    pub(super) global: BTreeSet<String>,
     /// Identifiers in expressions, which may or may not be variables.
     evaluated: BTreeSet<String>,
     /// Whether code reads variables whose names it does not spell out.
@@ -25,7 +27,8 @@ impl Census {
         let mut census = Self::default();
         for field in fields {
             for mention in field.mentions() {
-                let names = match mention.action {
+                if mention.action == Action::GetsGlobal { census.global.insert(mention.name.to_owned()); }
+let names = match mention.action {
                     Action::Defines | Action::Sets => &mut census.given,
                     Action::MayEvaluate => &mut census.evaluated,
                     _ => &mut census.used,
@@ -43,6 +46,7 @@ impl Census {
     pub(super) fn absorb(&mut self, other: Self) {
         self.given.extend(other.given);
         self.used.extend(other.used);
+self.global.extend(other.global);
         self.evaluated.extend(other.evaluated);
         self.has_computed_reads |= other.has_computed_reads;
         self.has_computed_writes |= other.has_computed_writes;

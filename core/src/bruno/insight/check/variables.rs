@@ -27,8 +27,9 @@ pub(super) struct Context<'a> {
     environments: BTreeMap<RelPath, Value>,
     /// The environment that was asked for.
     chosen: Option<Environment>,
-    /// What the global environments mention.
-    global: Census,
+    /// What the environments mention, global ones included.
+    in_environments: Census,
+    has_globals: bool,
     has_dotenv: bool,
 }
 
@@ -69,7 +70,11 @@ impl<'a> Context<'a> {
         let environments: BTreeMap<_, _> =
             files.filter_map(|f| Some((f.path.clone(), model_of(&f.path)?))).collect();
 
-        let (mut variables, mut global) = (Variables::default(), Census::default());
+        let globals = bruno.global_environments(collection);
+let mut in_environments = Census::default();
+for model in environments.values().chain(globals.iter().map(|(_, model)| model)) { in_environments.absorb(Census::of(&fields(model))); }
+
+let mut variables = Variables::default();
         // Which of several environments will be used is open, and so are their values.
         let mut define_names = |scope, model: &Value| {
             for field in fields(model).iter().filter(|field| field.role == Role::DefinedName && field.is_live)
@@ -77,10 +82,7 @@ impl<'a> Context<'a> {
                 variables.define(scope, "", field.text, None);
             }
         };
-        for (_, model) in bruno.global_environments(collection) {
-            define_names(Scope::Global, &model);
-            global.absorb(Census::of(&fields(&model)));
-        }
+        globals.iter().for_each(|(_, model)| define_names(Scope::Global, model));
         match &chosen {
             Some(chosen) => variables.add_flattened(Scope::Environment, collection.format, chosen),
             None => environments.values().for_each(|model| define_names(Scope::Environment, model)),
@@ -91,7 +93,7 @@ impl<'a> Context<'a> {
         bruno.add_run_time_names(collection, snapshot, &mut variables);
 
         let tree = Tree::read(bruno, collection, snapshot.requests().map(|file| &file.path));
-        Ok(Self { collection, tree, variables, environments, chosen, global, has_dotenv: dotenv.is_some() })
+        Ok(Self { collection, tree, variables, environments, chosen, in_environments, has_globals: !globals.is_empty(), has_dotenv: dotenv.is_some() })
     }
 
     /// What one file adds.
@@ -114,7 +116,7 @@ impl<'a> Context<'a> {
         let in_force = self.variables.in_force(&chain);
         let usage = in_force.usage();
         for (name, problem) in unused.filter(|_| !usage.may_use_others) {
-            if !usage.used.contains(&name) && !tally.census.may_use(&name) && !self.may_pass_on(&name) {
+            if !usage.used.contains(&name) && !tally.census.may_use(&name) && !self.in_environments.may_use(&name) {
                 tally.unused.push(problem);
             }
         }
@@ -132,7 +134,7 @@ impl<'a> Context<'a> {
         self.add_lacks_of_environments(&mut tally);
         let Tally { census, undefined, shared, mut unused, unparsed_words } = tally;
         let is_unused = |name: &str| {
-            !unparsed_words.contains(root_of(name)) && !census.may_use(name) && !self.global.may_use(name)
+            !unparsed_words.contains(root_of(name)) && !census.may_use(name) && !self.in_environments.may_use(name)
         };
         unused.extend(shared.into_iter().filter(|(name, _)| is_unused(name)).map(|(_, problem)| problem));
         let undefined = undefined.into_iter().filter(|(_, lack)| {
@@ -171,12 +173,6 @@ impl<'a> Context<'a> {
         let mut variables = self.chosen.iter().flat_map(|chosen| &chosen.variables);
         self.chosen.is_none()
             || variables.any(|variable| variable.name == name && variable.environment == stem(path))
-    }
-
-    /// Whether the value of some environment's variable refers to `name`.
-    fn may_pass_on(&self, name: &str) -> bool {
-        self.global.may_use(name)
-            || self.environments.values().any(|model| Census::of(&fields(model)).may_use(name))
     }
 
     /// A value may refer to any request's variable, so only a name that no file has is lacking.
@@ -233,7 +229,9 @@ impl<'a> Context<'a> {
 
     fn describe(&self, lack: &Lack, path: &RelPath, census: &Census) -> Option<(Kind, String)> {
         let name = &lack.name;
-        let mut is_sure = !lack.is_in_script;
+        // The workspace is often on the user's machine only, and not in the repository.
+if !self.has_globals && census.global.contains(root_of(name)) { return None; }
+let mut is_sure = !lack.is_in_script;
         let mut message = match (name.strip_prefix(PROCESS_PREFIX), &self.chosen) {
             // Without a `.env`, the collection expects the names from whoever runs it.
             (Some(_), _) if !self.has_dotenv => return None,
@@ -250,7 +248,7 @@ impl<'a> Context<'a> {
             message += &format!(" for {}", lack.request);
         }
         message.push('.');
-        if let Some(nearest) = &lack.nearest {
+        if census.given.contains(name) { message += " It has a definition that is disabled or does not apply here."; } else if let Some(nearest) = &lack.nearest {
             message += &format!(" Did you mean {nearest:?}?");
         }
         if is_sure && census.has_computed_writes {

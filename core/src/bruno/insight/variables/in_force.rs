@@ -180,13 +180,13 @@ impl<'a> InForce<'a> {
                 Meaning::Prompt => {
                     usage.prompts.insert(mention.name.trim_start_matches('?').to_owned());
                 }
-                Meaning::Undefined if matches!(mention.action, Action::Fills | Action::Gets) => {
+                Meaning::Undefined if matches!(mention.action, Action::Fills | Action::Gets | Action::GetsGlobal) => {
                     usage.undefined.push(Undefined {
                         name: mention.name.to_owned(),
                         source: source.to_owned(),
                         place,
                         offset: mention.start,
-                        is_in_script: mention.action == Action::Gets,
+                        is_in_script: mention.action != Action::Fills,
                     });
                 }
                 Meaning::Undefined | Meaning::Dynamic => {}

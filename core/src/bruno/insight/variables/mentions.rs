@@ -34,6 +34,8 @@ pub(crate) enum Action {
     MayFill,
     /// `bru.getVar("name")` and its kin.
     Gets,
+    /// `bru.getGlobalEnvVar("name")`.
+    GetsGlobal,
     /// `bru.hasVar("name")`, `bru.deleteVar("name")` and their kin, which need no value.
     Probes,
     /// `bru.getProcessEnv("name")`.
@@ -173,7 +175,8 @@ fn calls(code: &str) -> impl Iterator<Item = (Range<usize>, Action)> + '_ {
         let literal = call.name("literal").filter(|literal| literal.len() > 2)?;
         let action = match (&call["verb"], &call["kind"]) {
             (_, "ProcessEnv") => Action::GetsProcess,
-            ("get", _) => Action::Gets,
+            ("get", "GlobalEnvVar") => Action::GetsGlobal,
+("get", _) => Action::Gets,
             ("set", _) => Action::Sets,
             _ => Action::Probes,
         };
