@@ -88,24 +88,26 @@ fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
 fn a_kill_half_way_is_undone_by_the_next_call_and_a_later_edit_stays() {
     for format in FORMATS {
         // The kill has to fall between the first file and the last, which may take a few tries.
-        let is_torn = (0..20).any(|_| {
-            let shop = using(format, "item", "h", 600);
+        let is_torn = (0..30).any(|_| {
+            let shop = using(format, "item", "h", 200);
             let before = tree(&shop.root);
             let mut server = shop.sandbox.bruno();
             let arguments = renaming(&shop, &mut server, "item", "article");
             server.begin("rename_variable", arguments);
             let started = std::time::Instant::now();
-            while !shop.read("f0/r0001").contains("article") {
+            let ends = ["f0/r0001", "f9/r0199"];
+let renamed = || ends.iter().filter(|stem| shop.read(stem).contains("article")).count();
+while renamed() == 0 {
                 assert!(started.elapsed().as_secs() < 200, "nothing was renamed");
                 std::thread::sleep(std::time::Duration::from_micros(200));
             }
             server.kill();
-            if shop.read("f9/r0199").contains("article") {
+            if renamed() == ends.len() {
                 return false;
             }
 
             let mut expected = before;
-            for stem in ["f0/r0001", "f9/r0199"] {
+            for stem in ends {
                 let edited = shop.read(stem).replace("/item/", "/edited/");
                 shop.write(stem, &edited);
                 expected.insert(shop.file(stem), edited.into());

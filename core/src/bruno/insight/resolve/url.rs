@@ -1,6 +1,6 @@
 //! What `bru` does to a URL besides filling in its variables.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::bruno::insight::variables::placeholders;
 
@@ -8,6 +8,17 @@ use crate::bruno::insight::variables::placeholders;
 const COMPONENT: &AsciiSet = &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
 /// What a form's encoding escapes.
 const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
+
+/// What a URL parser escapes in a path and in a query.
+const PARSED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
+const PATH: &AsciiSet = &PARSED.add(b'`').add(b'{').add(b'}');
+const QUERY: &AsciiSet = &PARSED.add(b'\'');
+
+/// The URL as a parser leaves it, with spaces and the like escaped and without its fragment.
+pub(super) fn parsed(url: &str) -> String {
+    let (origin, path, query) = split(url.split('#').next().unwrap_or(url));
+    [origin, &encode_around_placeholders(path, PATH), &encode_around_placeholders(query, QUERY)].concat()
+}
 
 /// The URL with `http://` before it, unless it has a scheme or starts with an unknown value.
 pub(super) fn with_scheme(url: String) -> String {
@@ -18,10 +29,11 @@ pub(super) fn with_scheme(url: String) -> String {
 }
 
 /// The URL with each `:name` that has a value replaced. As soon as a request has path rows, `bru`
-/// also drops the empty segments and the fragment.
+/// also drops the empty segments and parses the URL, so `encodeUrl` then escapes a space twice.
 pub(super) fn with_path_values(url: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
-    let (origin, path, query) = split(url.split('#').next().unwrap_or(url));
-    let mut result = origin.to_owned();
+    let url = parsed(url);
+let (origin, path, query) = split(&url);
+let mut result = origin.to_owned();
     for segment in path.split('/').filter(|segment| !segment.is_empty()) {
         result.push('/');
         match segment.strip_prefix(':') {
@@ -40,12 +52,12 @@ pub(super) fn with_path_values(url: &str, value_of: impl Fn(&str) -> Option<Stri
 pub(super) fn encoded(url: &str) -> String {
     let (origin, path, query) = split(url);
     let segment = |segment: &str| {
-        encode_around_placeholders(&percent_decode_str(segment).decode_utf8().unwrap_or(segment.into()))
+        encode_around_placeholders(&percent_decode_str(segment).decode_utf8().unwrap_or(segment.into()), COMPONENT)
     };
     let mut result = origin.to_owned() + &path.split('/').map(segment).collect::<Vec<_>>().join("/");
     if let Some(query) = query.strip_prefix('?') {
         let pair =
-            |pair: &str| pair.splitn(2, '=').map(encode_around_placeholders).collect::<Vec<_>>().join("=");
+            |pair: &str| pair.splitn(2, '=').map(|half| encode_around_placeholders(half, COMPONENT)).collect::<Vec<_>>().join("=");
         let pairs = query.split('&').filter(|pair| !pair.is_empty() && !pair.starts_with('='));
         result = format!("{result}?{}", pairs.map(pair).collect::<Vec<_>>().join("&"));
     }
@@ -81,14 +93,14 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
 }
 
 /// What has no value yet stays readable.
-fn encode_around_placeholders(text: &str) -> String {
+fn encode_around_placeholders(text: &str, escaped: &'static AsciiSet) -> String {
     let (mut result, mut copied) = (String::new(), 0);
     for inside in placeholders(text) {
-        result.extend(utf8_percent_encode(&text[copied..inside.start - 2], COMPONENT));
+        result.extend(utf8_percent_encode(&text[copied..inside.start - 2], escaped));
         copied = inside.end + 2;
         result.push_str(&text[inside.start - 2..copied]);
     }
-    result.extend(utf8_percent_encode(&text[copied..], COMPONENT));
+    result.extend(utf8_percent_encode(&text[copied..], escaped));
     result
 }
 

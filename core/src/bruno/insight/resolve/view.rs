@@ -90,7 +90,7 @@ impl<'a> View<'a> {
                 Some(self.fill(text(&row["value"]))).filter(|value| !value.trim().is_empty())
             });
         }
-        self.show(&if encodes_url { url::encoded(&filled) } else { filled })
+        self.show(&url::parsed(&if encodes_url { url::encoded(&filled) } else { filled }))
     }
 
     fn headers(&mut self) -> Vec<Value> {
