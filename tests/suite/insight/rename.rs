@@ -62,13 +62,13 @@ fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
     for format in FORMATS {
         let shop = using(format, "item", &api.url(), 2000);
         // One folder has every kind of request, and the comparison of the files covers the rest.
-        let send = || {
+        let send = |shop: &Shop| {
             let mut sent = shop.run(&api, &["./f0", "-r", "--env=dev"]);
             sent.iter_mut()
                 .for_each(|request| request.headers.retain(|(name, _)| name != "request-start-time"));
             sent
         };
-        let before = send();
+        let before = send(&using(format, "item", &api.url(), 20));
         assert!(
             before.len() == 20 && before.iter().all(|request| !request.to_json().to_string().contains("{{"))
         );
@@ -78,9 +78,9 @@ fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
         let reply = server.ok("rename_variable", arguments);
         assert_eq!((&reply["renamed"]["files"], &reply["uncertain"]), (&json!(2003), &json!([])));
         assert_eq!(reply["revision"], shop.revision(&mut server));
-        assert!(reply.to_string().len() < 40_000);
+        assert!(reply.to_string().len() < 15_000);
         assert_same(&tree(&shop.root), &tree(&using(format, "article", &api.url(), 2000).root));
-        assert_eq!(send(), before);
+        assert_eq!(send(&shop), before);
     }
 }
 
@@ -96,8 +96,8 @@ fn a_kill_half_way_is_undone_by_the_next_call_and_a_later_edit_stays() {
             server.begin("rename_variable", arguments);
             let started = std::time::Instant::now();
             let ends = ["f0/r0001", "f9/r0199"];
-let renamed = || ends.iter().filter(|stem| shop.read(stem).contains("article")).count();
-while renamed() == 0 {
+            let renamed = || ends.iter().filter(|stem| shop.read(stem).contains("article")).count();
+            while renamed() == 0 {
                 assert!(started.elapsed().as_secs() < 200, "nothing was renamed");
                 std::thread::sleep(std::time::Duration::from_micros(200));
             }

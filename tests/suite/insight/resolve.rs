@@ -59,9 +59,12 @@ impl Generator {
         let base = self.0.choice(["{{base}}".to_owned(), "{{authority}}".to_owned(), api.url()]).unwrap();
         let middle = self.0.choice(["x", ":id", "Items(:id)", ":id//:absent", ":off/"]).unwrap();
         content.encodes_url = self.0.bool();
-        
-        content.url =
-            format!("{base}/{number}/{}/{middle}?q={}&odd=a b+c%20é'", self.use_of(&NAMES), self.use_of(&NAMES));
+
+        content.url = format!(
+            "{base}/{number}/{}/{middle}?q={}&odd=a b+c%20é'",
+            self.use_of(&NAMES),
+            self.use_of(&NAMES)
+        );
         if middle != "x" {
             content.path = rows(&[("id", &format!("i{}", self.use_of(&NAMES))), ("off", "")]);
         }

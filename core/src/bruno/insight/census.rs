@@ -27,8 +27,10 @@ impl Census {
         let mut census = Self::default();
         for field in fields {
             for mention in field.mentions() {
-                if mention.action == Action::GetsGlobal { census.global.insert(mention.name.to_owned()); }
-let names = match mention.action {
+                if mention.action == Action::GetsGlobal {
+                    census.global.insert(mention.name.to_owned());
+                }
+                let names = match mention.action {
                     Action::Defines | Action::Sets => &mut census.given,
                     Action::MayEvaluate => &mut census.evaluated,
                     _ => &mut census.used,
@@ -46,7 +48,7 @@ let names = match mention.action {
     pub(super) fn absorb(&mut self, other: Self) {
         self.given.extend(other.given);
         self.used.extend(other.used);
-self.global.extend(other.global);
+        self.global.extend(other.global);
         self.evaluated.extend(other.evaluated);
         self.has_computed_reads |= other.has_computed_reads;
         self.has_computed_writes |= other.has_computed_writes;

@@ -48,10 +48,14 @@ impl Bruno {
     }
 
     /// The folders of the workspaces whose global environments apply to a collection: the known
-    /// ones that register it, and the nearest one above it, which is where `bru` looks.
+    /// ones that register or hold it, and the nearest one above it, which is where `bru` looks.
     pub(in crate::bruno) fn workspaces_around(&self, collection: &Collection) -> Vec<Location> {
         let storage = &*self.ports.storage;
-        let folders: Vec<_> = self.workspaces_of(collection).into_iter().map(|known| known.folder).collect();
+        let own = collection.location.absolute();
+        let holding = self.workspaces().into_iter().filter(|known| own.starts_with(known.folder.absolute()));
+        let mut folders: Vec<_> =
+            self.workspaces_of(collection).into_iter().chain(holding).map(|known| known.folder).collect();
+        folders.dedup();
         let mut above = std::iter::successors(Some(collection.location.clone()), Location::parent);
         let nearest =
             above.find(|folder| matches!(storage.metadata(&folder.join("workspace.yml")), Ok(Some(_))));
@@ -61,6 +65,7 @@ impl Bruno {
     }
 
     /// The global environment `name` of the first workspace around the collection that has one.
+    /// A collection with none around it has the default workspace's.
     pub(in crate::bruno) fn global_environment_for(
         &self,
         collection: &Collection,
@@ -71,7 +76,11 @@ impl Bruno {
             format!("{} belongs to no workspace, so it has no global environments.", collection.location),
             "Leave globalEnvironment out, or register the collection in the workspace.",
         ));
-        for folder in self.workspaces_around(collection) {
+        let mut folders = self.workspaces_around(collection);
+        if folders.is_empty() {
+            folders.extend(self.workspace(None).ok().map(|default| default.folder));
+        }
+        for folder in folders {
             found = found.or_else(|_| self.environment(&Owner::workspace(&folder), name));
         }
         found

@@ -71,10 +71,12 @@ impl<'a> Context<'a> {
             files.filter_map(|f| Some((f.path.clone(), model_of(&f.path)?))).collect();
 
         let globals = bruno.global_environments(collection);
-let mut in_environments = Census::default();
-for model in environments.values().chain(globals.iter().map(|(_, model)| model)) { in_environments.absorb(Census::of(&fields(model))); }
+        let mut in_environments = Census::default();
+        for model in environments.values().chain(globals.iter().map(|(_, model)| model)) {
+            in_environments.absorb(Census::of(&fields(model)));
+        }
 
-let mut variables = Variables::default();
+        let mut variables = Variables::default();
         // Which of several environments will be used is open, and so are their values.
         let mut define_names = |scope, model: &Value| {
             for field in fields(model).iter().filter(|field| field.role == Role::DefinedName && field.is_live)
@@ -93,7 +95,16 @@ let mut variables = Variables::default();
         bruno.add_run_time_names(collection, snapshot, &mut variables);
 
         let tree = Tree::read(bruno, collection, snapshot.requests().map(|file| &file.path));
-        Ok(Self { collection, tree, variables, environments, chosen, in_environments, has_globals: !globals.is_empty(), has_dotenv: dotenv.is_some() })
+        Ok(Self {
+            collection,
+            tree,
+            variables,
+            environments,
+            chosen,
+            in_environments,
+            has_globals: !globals.is_empty(),
+            has_dotenv: dotenv.is_some(),
+        })
     }
 
     /// What one file adds.
@@ -116,7 +127,10 @@ let mut variables = Variables::default();
         let in_force = self.variables.in_force(&chain);
         let usage = in_force.usage();
         for (name, problem) in unused.filter(|_| !usage.may_use_others) {
-            if !usage.used.contains(&name) && !tally.census.may_use(&name) && !self.in_environments.may_use(&name) {
+            if !usage.used.contains(&name)
+                && !tally.census.may_use(&name)
+                && !self.in_environments.may_use(&name)
+            {
                 tally.unused.push(problem);
             }
         }
@@ -134,7 +148,9 @@ let mut variables = Variables::default();
         self.add_lacks_of_environments(&mut tally);
         let Tally { census, undefined, shared, mut unused, unparsed_words } = tally;
         let is_unused = |name: &str| {
-            !unparsed_words.contains(root_of(name)) && !census.may_use(name) && !self.in_environments.may_use(name)
+            !unparsed_words.contains(root_of(name))
+                && !census.may_use(name)
+                && !self.in_environments.may_use(name)
         };
         unused.extend(shared.into_iter().filter(|(name, _)| is_unused(name)).map(|(_, problem)| problem));
         let undefined = undefined.into_iter().filter(|(_, lack)| {
@@ -230,8 +246,10 @@ let mut variables = Variables::default();
     fn describe(&self, lack: &Lack, path: &RelPath, census: &Census) -> Option<(Kind, String)> {
         let name = &lack.name;
         // The workspace is often on the user's machine only, and not in the repository.
-if !self.has_globals && census.global.contains(root_of(name)) { return None; }
-let mut is_sure = !lack.is_in_script;
+        if !self.has_globals && census.global.contains(root_of(name)) {
+            return None;
+        }
+        let mut is_sure = !lack.is_in_script;
         let mut message = match (name.strip_prefix(PROCESS_PREFIX), &self.chosen) {
             // Without a `.env`, the collection expects the names from whoever runs it.
             (Some(_), _) if !self.has_dotenv => return None,
@@ -248,7 +266,9 @@ let mut is_sure = !lack.is_in_script;
             message += &format!(" for {}", lack.request);
         }
         message.push('.');
-        if census.given.contains(name) { message += " It has a definition that is disabled or does not apply here."; } else if let Some(nearest) = &lack.nearest {
+        if census.given.contains(name) {
+            message += " It has a definition that is disabled or does not apply here.";
+        } else if let Some(nearest) = &lack.nearest {
             message += &format!(" Did you mean {nearest:?}?");
         }
         if is_sure && census.has_computed_writes {

@@ -32,8 +32,8 @@ pub(super) fn with_scheme(url: String) -> String {
 /// also drops the empty segments and parses the URL, so `encodeUrl` then escapes a space twice.
 pub(super) fn with_path_values(url: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
     let url = parsed(url);
-let (origin, path, query) = split(&url);
-let mut result = origin.to_owned();
+    let (origin, path, query) = split(&url);
+    let mut result = origin.to_owned();
     for segment in path.split('/').filter(|segment| !segment.is_empty()) {
         result.push('/');
         match segment.strip_prefix(':') {
@@ -51,13 +51,19 @@ let mut result = origin.to_owned();
 /// The URL as the `encodeUrl` setting makes it: the path is encoded once, and the query as typed.
 pub(super) fn encoded(url: &str) -> String {
     let (origin, path, query) = split(url);
-    let segment = |segment: &str| {
-        encode_around_placeholders(&percent_decode_str(segment).decode_utf8().unwrap_or(segment.into()), COMPONENT)
+    let once = |text: &str| {
+        utf8_percent_encode(&percent_decode_str(text).decode_utf8().unwrap_or(text.into()), COMPONENT)
+            .to_string()
     };
+    let segment = |segment: &str| around_placeholders(segment, once);
     let mut result = origin.to_owned() + &path.split('/').map(segment).collect::<Vec<_>>().join("/");
     if let Some(query) = query.strip_prefix('?') {
-        let pair =
-            |pair: &str| pair.splitn(2, '=').map(|half| encode_around_placeholders(half, COMPONENT)).collect::<Vec<_>>().join("=");
+        let pair = |pair: &str| {
+            pair.splitn(2, '=')
+                .map(|half| encode_around_placeholders(half, COMPONENT))
+                .collect::<Vec<_>>()
+                .join("=")
+        };
         let pairs = query.split('&').filter(|pair| !pair.is_empty() && !pair.starts_with('='));
         result = format!("{result}?{}", pairs.map(pair).collect::<Vec<_>>().join("&"));
     }
@@ -92,16 +98,19 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
     Some(format!("{origin}{}?{}", path.replace('{', "%7B").replace('}', "%7D"), query.join("&")))
 }
 
-/// What has no value yet stays readable.
 fn encode_around_placeholders(text: &str, escaped: &'static AsciiSet) -> String {
+    around_placeholders(text, |piece| utf8_percent_encode(piece, escaped).to_string())
+}
+
+/// What has no value yet stays readable.
+fn around_placeholders(text: &str, encode: impl Fn(&str) -> String) -> String {
     let (mut result, mut copied) = (String::new(), 0);
     for inside in placeholders(text) {
-        result.extend(utf8_percent_encode(&text[copied..inside.start - 2], escaped));
+        result.push_str(&encode(&text[copied..inside.start - 2]));
         copied = inside.end + 2;
         result.push_str(&text[inside.start - 2..copied]);
     }
-    result.extend(utf8_percent_encode(&text[copied..], escaped));
-    result
+    result + &encode(&text[copied..])
 }
 
 /// The origin, the path, and the query with its question mark.

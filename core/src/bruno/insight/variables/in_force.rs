@@ -180,7 +180,9 @@ impl<'a> InForce<'a> {
                 Meaning::Prompt => {
                     usage.prompts.insert(mention.name.trim_start_matches('?').to_owned());
                 }
-                Meaning::Undefined if matches!(mention.action, Action::Fills | Action::Gets | Action::GetsGlobal) => {
+                Meaning::Undefined
+                    if matches!(mention.action, Action::Fills | Action::Gets | Action::GetsGlobal) =>
+                {
                     usage.undefined.push(Undefined {
                         name: mention.name.to_owned(),
                         source: source.to_owned(),

@@ -176,7 +176,7 @@ fn calls(code: &str) -> impl Iterator<Item = (Range<usize>, Action)> + '_ {
         let action = match (&call["verb"], &call["kind"]) {
             (_, "ProcessEnv") => Action::GetsProcess,
             ("get", "GlobalEnvVar") => Action::GetsGlobal,
-("get", _) => Action::Gets,
+            ("get", _) => Action::Gets,
             ("set", _) => Action::Sets,
             _ => Action::Probes,
         };
