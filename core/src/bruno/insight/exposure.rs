@@ -24,7 +24,7 @@ static MEMBER: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r#""([^"\\\n]{1,64})"[ \t]*:[ \t]*"((?:[^"\\\n]|\\.)*)""#).ok());
 
 /// The parts of a field of `model` that are credentials, in order and apart from each other.
-pub(super) fn credentials_in(model: &Value, field: &Field<'_>) -> Vec<Range<usize>> {
+pub(in crate::bruno) fn credentials_in(model: &Value, field: &Field<'_>) -> Vec<Range<usize>> {
     let value = field.text;
     if is_held_as_credential(model, field) && is_literal(value) {
         return std::iter::once(0..value.len()).collect();

@@ -13,6 +13,7 @@ mod tree;
 pub(crate) mod variables;
 
 pub use check::{CheckCollection, Problem, Report, Severity};
+pub(super) use exposure::credentials_in;
 pub use rename::RenameVariable;
 pub(super) use search::Cache;
 pub use search::SearchRequests;
