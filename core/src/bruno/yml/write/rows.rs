@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Entry, copy, copy_or, disabled, list, map, or, renamed};
+use crate::bruno::model::schema::is_operator;
 use crate::bruno::yml::vocabulary::{BODY_MODES, Names};
 use crate::text::javascript;
 
@@ -68,13 +69,10 @@ pub(super) fn assertions(request: &Value) -> Entry {
 
 /// An assertion's operator and operand. One that names no operator means `eq`.
 pub(in crate::bruno::yml) fn split_assertion(value: &str) -> (&str, Option<&str>) {
-    const OPERATORS: &str = "eq neq gt gte lt lte in notIn contains notContains length matches notMatches \
-        startsWith endsWith between isEmpty isNotEmpty isNull isUndefined isDefined isTruthy isFalsy isJson \
-        isNumber isString isBoolean isArray";
     let trimmed = javascript::trim(value);
     let start = value.trim_start();
     let (word, operand) = start.split_once(' ').map_or((trimmed, None), |(word, rest)| (word, Some(rest)));
-    if OPERATORS.split(' ').any(|operator| operator == word) { (word, operand) } else { ("eq", Some(value)) }
+    if is_operator(word) { (word, operand) } else { ("eq", Some(value)) }
 }
 
 pub(super) fn body(body: &Value) -> Entry {
