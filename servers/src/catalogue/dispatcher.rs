@@ -13,7 +13,7 @@ const LONGEST_MESSAGE: usize = 6_000;
 
 /// A product with the tools that the user chose to offer.
 pub(crate) struct Dispatcher<P> {
-    product: Arc<P>,
+    pub(super) product: Arc<P>,
     tools: Vec<Tool<P>>,
     withheld: Vec<&'static str>,
 }
@@ -84,7 +84,7 @@ impl<P: Product> Dispatcher<P> {
     ) -> Result<Reply, String> {
         let conformed = tool.conform(&mut arguments);
         let call = Call { tool: tool.name, arguments, client, caller };
-        let run = || catch_unwind(AssertUnwindSafe(|| (tool.handler)(&self.product, &call)));
+        let run = || catch_unwind(AssertUnwindSafe(|| (tool.handler)(self, &call)));
         let mut outcome = conformed.and_then(|()| run().unwrap_or_else(|_| Err(crashed(tool.name))));
         if tool.effect != Effect::Read {
             self.product.observe(&call, &mut outcome);

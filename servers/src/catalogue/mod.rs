@@ -57,7 +57,7 @@ pub(crate) struct Tool<P> {
     handler: Box<Handler<P>>,
 }
 
-type Handler<P> = dyn Fn(&Arc<P>, &Call) -> Result<Reply> + Send + Sync;
+type Handler<P> = dyn Fn(&Dispatcher<P>, &Call) -> Result<Reply> + Send + Sync;
 
 /// What calling a tool can do, which decides its annotations and whether `--read-only` keeps it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,8 +86,25 @@ impl<P: 'static> Tool<P> {
         Input: DeserializeOwned + JsonSchema + 'static,
         Output: Into<Reply> + 'static,
     {
-        let handler = move |product: &Arc<P>, call: &Call| {
-            Ok(handler(product.borrow(), call, arguments::typed(&call.arguments)?)?.into())
+        Self::composite(name, effect, toolset, description, move |dispatcher, call, input| {
+            handler(dispatcher.product.borrow(), call, input)
+        })
+    }
+
+    /// A tool that does the work of other tools, and so has to know which of them are offered.
+    pub(crate) fn composite<Input, Output>(
+        name: &'static str,
+        effect: Effect,
+        toolset: &'static str,
+        description: &'static str,
+        handler: impl Fn(&Dispatcher<P>, &Call, Input) -> Result<Output> + Send + Sync + 'static,
+    ) -> Self
+    where
+        Input: DeserializeOwned + JsonSchema + 'static,
+        Output: Into<Reply> + 'static,
+    {
+        let handler = move |dispatcher: &Dispatcher<P>, call: &Call| {
+            Ok(handler(dispatcher, call, arguments::typed(&call.arguments)?)?.into())
         };
         let make_schema = schema::of::<Input>;
         Self {

@@ -109,6 +109,25 @@ impl Bruno {
     }
 }
 
+impl MoveEnvironment {
+    /// For one of several changes, which hold one collection's lock and do not reach the keychain.
+    pub(in crate::bruno) fn plan(&self, editing: &mut Editing<'_, '_>) -> Result<Subject> {
+        let owner = self.scope.within(editing)?;
+        let file = owner.find(editing, &self.environment)?;
+        match (&self.name, &self.destination_collection_root) {
+            (Some(name), None) if file.possible_secrets().is_empty() => {
+                let name = new_name(name, &mut editing.warnings)?;
+                let route = Route { from: &owner, to: &owner, file: &file, name: &name };
+                route.plan(editing, &self.expected_revision, false)
+            }
+            _ => Err(Error::invalid(
+                "Among other changes, an environment can only get a new name, and only if it has no secrets.",
+                "Give name alone, or use a move_environment call of its own.",
+            )),
+        }
+    }
+}
+
 /// One environment's way to its new place and `name`.
 struct Route<'a> {
     from: &'a Owner,

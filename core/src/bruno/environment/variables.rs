@@ -92,10 +92,6 @@ impl SetVariables {
 }
 
 impl DeleteVariables {
-    pub(in crate::bruno) fn plan(&self, editing: &mut Editing<'_, '_>) -> Result<Subject> {
-        self.plan_for(&self.target.scope.within(editing)?, editing)
-    }
-
     fn plan_for(&self, owner: &Owner, editing: &mut Editing<'_, '_>) -> Result<Subject> {
         require_confirmation(self.confirm, self.target.dry_run, "variables")?;
         if self.names.is_empty() {
