@@ -247,10 +247,17 @@ fn a_waiting_bru_serves_one_run_with_the_same_result_and_holds_no_secret() {
 }
 
 #[test]
-fn a_waiting_bru_is_replaced_if_it_dies_and_leaves_when_idle() {
-    let (mut shop, _gate) =
+fn a_waiting_bru_takes_the_next_run_is_replaced_if_it_dies_and_leaves_when_idle() {
+    let (mut shop, gate) =
         gated(PAIRS[1], &[("BRUNO_MCP_WARM_CLI", "true"), ("BRUNO_MCP_WARM_CLI_IDLE_MS", "5000")]);
     shop.passes("quick", json!({}));
+    let waiting = processes(&shop).into_keys().next().unwrap();
+    let id = shop.begin("slow", json!({}));
+    wait_for_slow(&shop);
+    assert_eq!(processes(&shop).into_keys().collect::<Vec<_>>(), [waiting]);
+    drop(gate);
+    assert!(!shop.server.answer(id).is_error);
+
     processes(&shop).into_keys().for_each(|id| signal(&shop, "KILL", id));
     wait_until_nothing_remains(&shop);
 
