@@ -90,6 +90,13 @@ async function loadAhead(cli) {
     attempt(() => cli(name));
   }
   await loadScriptEngine(cli);
+
+  // These do much of their work at their first use.
+  const { PATH } = process.env;
+  await attempt(() => cli('@usebruno/requests').initializeShellEnv())?.catch(() => {});
+  if (PATH !== undefined) process.env.PATH = PATH;
+  attempt(() => cli('@usebruno/filestore').parseRequest('get {\n  url: a\n}\n', { format: 'bru' }));
+  attempt(() => cli('@usebruno/js/src/sandbox/quickjs').executeQuickJsVm({ script: '1', context: {}, scriptType: 'expression' }));
 }
 
 /**
