@@ -14,9 +14,10 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const INTERVAL: Duration = Duration::from_millis(2);
 
 pub(super) fn take(folder: &Location) -> Result<Lock> {
-    let handle = handle(folder)?;
     let started = Instant::now();
     loop {
+        // Opened for each try, because the holder may move the folder or send it to the trash.
+        let handle = handle(folder)?;
         match handle.try_lock() {
             Ok(()) => return Ok(Box::new(Held(handle))),
             Err(TryLockError::WouldBlock) if started.elapsed() < PATIENCE => std::thread::sleep(INTERVAL),

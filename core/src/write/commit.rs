@@ -1,12 +1,10 @@
 //! Carrying out a plan.
 
-use std::collections::BTreeSet;
-
-use super::Session;
-use super::journal::{Journal, Journals};
+use super::journal::{self, Journal, Journals};
 use super::staging::Staging;
-use super::transaction::{Plan, Step};
-use crate::ports::storage::{Access, Fault, Limit, Storage, StorageError};
+use super::transaction::{Bytes, Plan, Step};
+use super::{Session, flush};
+use crate::ports::storage::{Access, Fault, Limit, Storage, StorageError, Visit};
 use crate::{Location, Result};
 
 pub(super) enum Outcome {
@@ -37,45 +35,27 @@ pub(super) fn commit(session: &Session<'_>, plan: &Plan) -> Result<Outcome> {
     let is_compound = plan.steps.len() + plan.puts.len() + usize::from(plan.trash.is_some()) > 1;
     let mut journal = is_compound.then(|| journals.open(&session.folders, plan)).transpose()?;
 
-    let outcome = match overtaken(storage, plan) {
-        Ok(None) => apply(storage, plan, &staged, &mut staging, journal.as_mut()).map(|()| Outcome::Done),
-        Ok(Some(file)) => Ok(Outcome::Overtaken(file.clone())),
-        Err(error) => Err(error),
-    };
+    let outcome = apply(storage, plan, &staged, &mut staging, journal.as_mut());
     drop(staging);
-    let Some(journal) = journal else {
-        return Ok(outcome?);
+    let Some(mut journal) = journal else {
+        return outcome;
     };
     // A journal that stays open makes the next call undo the plan, so that is a failure too,
     // unless the step that cannot be undone has already been taken.
-    let failure = match outcome {
-        Ok(outcome) => match journals.close(&journal) {
-            Err(error) if plan.trash.is_none() => error,
-            _ => return Ok(outcome),
+    let outcome = match outcome {
+        Ok(Outcome::Done) => match journal.close(storage) {
+            Err(error) if plan.trash.is_none() => Err(error),
+            _ => return Ok(Outcome::Done),
         },
-        Err(error) => error.into(),
+        unfinished => unfinished,
     };
-    match journal.undo(session).and_then(|()| journals.close(&journal)) {
-        Ok(()) => Err(failure),
-        Err(_) => Err(failure.within("The change stopped half-way, and the next call will undo it")),
-    }
-}
-
-/// The second look. It comes after all slow work, so that the time in which a save by an app that
-/// takes no lock can be lost is as short as it can be.
-fn overtaken<'p>(storage: &dyn Storage, plan: &'p Plan) -> Result<Option<&'p Location>, StorageError> {
-    for (at, seen) in &plan.seen {
-        let limit = Limit { most: seen.as_ref().map_or(0, |bytes| bytes.len() as u64), ..Limit::NONE };
-        let unchanged = match storage.read(at, limit) {
-            Ok(now) => now.as_ref().map(|now| &now.bytes) == seen.as_deref(),
-            Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => false,
-            Err(error) => return Err(error),
-        };
-        if !unchanged {
-            return Ok(Some(at));
+    match journal.undo(session) {
+        Ok(()) => outcome,
+        Err(error) => {
+            let first = outcome.err().unwrap_or(error);
+            Err(first.within("The change stopped half-way, and the next call will undo it"))
         }
     }
-    Ok(None)
 }
 
 fn apply(
@@ -84,49 +64,64 @@ fn apply(
     staged: &[Location],
     staging: &mut Staging<'_>,
     mut journal: Option<&mut Journal>,
-) -> Result<(), StorageError> {
-    let mut touched = BTreeSet::new();
-    for step in &plan.steps {
-        match step {
-            Step::CreateFolder { at } => {
-                storage.create_folder(at, Access::Default)?;
-                touched.extend(at.parent());
-            }
-            Step::Rename { from, to } => {
-                storage.rename(from, to)?;
-                touched.extend(from.parent().into_iter().chain(to.parent()));
-            }
+) -> Result<Outcome> {
+    // The second look comes after all slow work, so that the time in which a save by an app that
+    // takes no lock can be lost is as short as it can be.
+    for (at, seen) in &plan.seen {
+        if !holds(storage, at, seen.as_ref())? {
+            return Ok(Outcome::Overtaken(at.clone()));
         }
-        journal.iter_mut().for_each(|journal| journal.note_step());
+    }
+    for (index, step) in plan.steps.iter().enumerate() {
+        match step {
+            Step::CreateFolder { at } => storage.create_folder(at, Access::Default)?,
+            Step::Rename { from, to } => storage.rename(from, to)?,
+        }
+        flush(storage, step.parents());
+        journal.iter_mut().try_for_each(|journal| journal.note_steps(storage, index + 1))?;
     }
     for ((at, put), staged) in plan.puts.iter().zip(staged).rev() {
-        match put.replaces {
+        match &put.replaces {
+            // In a change of several files, time has passed since that look.
+            Some((source, before)) if journal.is_some() && !holds(storage, at, Some(before))? => {
+                return Ok(Outcome::Overtaken(source.clone()));
+            }
             Some(_) => storage.replace(staged, at)?,
             None => storage.rename(staged, at)?,
         }
         staging.used(staged);
-        touched.extend(at.parent());
     }
-    for folder in &touched {
-        // The change is visible already, and some filesystems cannot flush a folder at all.
-        let _: Result<(), StorageError> = storage.sync_folder(folder);
-    }
-    plan.trash.iter().try_for_each(|at| storage.trash(at))
+    flush(storage, plan.puts.keys().filter_map(Location::parent));
+    plan.trash.iter().try_for_each(|at| storage.trash(at))?;
+    Ok(Outcome::Done)
 }
 
-/// A copy is made in the state folder, so that it keeps its name and no app sees it.
-fn trash_keepsakes(session: &Session<'_>, plan: &Plan) -> Result<()> {
-    let writer = session.writer;
-    let storage = &writer.ports.storage;
-    for (name, bytes) in &plan.keepsakes {
-        let folder = writer.state.join("copies").join(writer.ports.clock.new_id());
-        let copy = folder.join(name);
-        storage.create_folder(&folder, Access::Private)?;
-        let trashed = storage.create_file(&copy, bytes, Access::Private).and_then(|()| storage.trash(&copy));
-        for leftover in [&copy, &folder] {
-            let _: Result<(), StorageError> = storage.remove(leftover);
-        }
-        trashed?;
+/// Whether a file is as it was `seen`, or still missing.
+fn holds(storage: &dyn Storage, at: &Location, seen: Option<&Bytes>) -> Result<bool, StorageError> {
+    match storage.read(at, Limit { most: seen.map_or(0, |bytes| bytes.len() as u64), ..Limit::NONE }) {
+        Ok(now) => Ok(now.as_ref().map(|now| &now.bytes) == seen.map(|bytes| &**bytes)),
+        Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => Ok(false),
+        Err(error) => Err(error),
     }
-    Ok(())
+}
+
+/// A copy is made in the state folder, so that it keeps its name and no app sees it. Its place there
+/// belongs to the lock, so the next holder can clear what a killed one left.
+fn trash_keepsakes(session: &Session<'_>, plan: &Plan) -> Result<()> {
+    let Some(locked) = session.folders.last().filter(|_| !plan.keepsakes.is_empty()) else {
+        return Ok(());
+    };
+    let storage = &session.writer.ports.storage;
+    let folder = session.writer.state.join("copies").join(journal::key(locked));
+    storage.create_folder(&folder, Access::Private)?;
+    for leftover in storage.scan(&folder, Limit::NONE, &|_, _| Visit::List)? {
+        storage.remove(&folder.join(&leftover.path))?;
+    }
+    let trashed = plan.keepsakes.iter().try_for_each(|(name, bytes)| {
+        let copy = folder.join(name);
+        storage.create_file(&copy, bytes, Access::Private)?;
+        storage.trash(&copy).inspect_err(|_| drop(storage.remove(&copy)))
+    });
+    let _: Result<(), StorageError> = storage.remove(&folder);
+    Ok(trashed?)
 }

@@ -1,7 +1,8 @@
 //! The record that lets a change of several files be undone, also after its process was killed.
 //!
 //! Journals live in the user's state folder and never in a project, where a cloned repository could
-//! plant one. A journal's file name holds a key for each folder that its writer had locked.
+//! plant one. A journal's file name holds a key for each folder that its writer had locked,
+//! and the number of steps taken: the disk alone cannot tell that, as after two files swapped names.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::staging::Staging;
 use super::transaction::{Plan, Step, differ_in_case_only};
-use super::{Session, Writer};
+use super::{Session, Writer, flush};
 use crate::ports::revisions::Revision;
 use crate::ports::storage::{Access, Fault, Kind, Limit, Storage, StorageError, Visit};
 use crate::{Code, Error, Location, Result};
@@ -24,8 +25,8 @@ pub(super) struct Journals<'a> {
 pub(super) struct Journal {
     file: Location,
     record: Record,
-    /// How many steps were taken. After a kill nobody knows, and the disk has to tell.
-    steps_taken: Option<usize>,
+    /// This many steps were taken, and perhaps the next one.
+    steps_taken: usize,
 }
 
 /// What is stored. The `v1` in the file's name stands for this shape.
@@ -65,7 +66,7 @@ impl<'a> Journals<'a> {
             trash: plan.trash.clone(),
         };
         let keys: Vec<String> = folders.iter().map(key).collect();
-        let file = self.folder.join(format!("v1-{}.json", keys.join("-")));
+        let file = self.folder.join(format!("v1-{}.0.json", keys.join("-")));
         let bytes = serde_json::to_vec(&record).map_err(|error| {
             Error::new(
                 Code::IoError,
@@ -79,100 +80,131 @@ impl<'a> Journals<'a> {
                 "A change of several files is first recorded in the state folder. Make room there, or set state_dir to a folder that can be written.",
             )
         })?;
-        let _: Result<(), StorageError> = self.storage.sync_folder(&self.folder);
-        Ok(Journal { file, record, steps_taken: Some(0) })
+        flush(self.storage, [self.folder.clone()]);
+        Ok(Journal { file, record, steps_taken: 0 })
     }
 
-    /// Declares the change complete, or completely undone.
-    pub(super) fn close(&self, journal: &Journal) -> Result<()> {
-        self.storage.remove(&journal.file)?;
-        let _: Result<(), StorageError> = self.storage.sync_folder(&self.folder);
-        Ok(())
-    }
-
-    /// A journal that involves one of `folders`. Where journals cannot be listed, none was written.
-    pub(super) fn find(&self, folders: &[Location]) -> Option<Location> {
-        let entries = self.storage.scan(&self.folder, Limit::NONE, &|_, _| Visit::List).ok()?;
-        let involves =
-            |name: &str| name.starts_with("v1-") && folders.iter().any(|folder| name.contains(&key(folder)));
-        entries.iter().find(|entry| involves(entry.path.name())).map(|entry| self.folder.join(&entry.path))
-    }
-
-    /// The same, read. The caller holds the locks of `folders`, so its writer cannot be alive.
-    pub(super) fn interrupted(&self, folders: &[Location]) -> Result<Option<Journal>> {
-        let Some(file) = self.find(folders) else {
-            return Ok(None);
+    /// A journal that involves one of `folders`, and which. One of a folder above them counts too,
+    /// because that is the lock under which a folder is made or moved.
+    pub(super) fn find(&self, folders: &[Location]) -> Result<Option<(Location, Location)>> {
+        let entries = match self.storage.scan(&self.folder, Limit::NONE, &|_, _| Visit::List) {
+            // No journal can have been written there, and a change of one file needs none.
+            Err(StorageError { fault: Fault::NotFound | Fault::NotAFolder | Fault::PermissionDenied, .. }) => {
+                return Ok(None);
+            }
+            entries => entries?,
         };
-        let Some(contents) = self.storage.read(&file, Limit::NONE)? else {
-            return Ok(None);
-        };
+        Ok(entries.iter().filter(|entry| entry.path.name().starts_with("v1-")).find_map(|entry| {
+            let upwards = |folder: &Location| std::iter::successors(Some(folder.clone()), Location::parent);
+            let involved = folders.iter().flat_map(upwards).find(|at| entry.path.name().contains(&key(at)))?;
+            Some((self.folder.join(&entry.path), involved))
+        }))
+    }
+
+    /// The journal in `file`, whose writer must be dead.
+    pub(super) fn read(&self, file: Location) -> Result<Journal> {
+        let bytes = self.storage.read(&file, Limit::NONE)?.map(|contents| contents.bytes).unwrap_or_default();
         // A record that was cut short is of a change that had not begun.
-        let record = serde_json::from_slice(&contents.bytes).unwrap_or_default();
-        Ok(Some(Journal { file, record, steps_taken: None }))
+        let record = serde_json::from_slice(&bytes).unwrap_or_default();
+        let steps_taken = file.path().name().split('.').nth(1).and_then(|count| count.parse().ok());
+        Ok(Journal { file, record, steps_taken: steps_taken.unwrap_or(0) })
     }
 }
 
 impl Journal {
+    pub(super) fn file(&self) -> &Location {
+        &self.file
+    }
+
     pub(super) fn folders(&self) -> &[Location] {
         &self.record.folders
     }
 
-    pub(super) fn note_step(&mut self) {
-        self.steps_taken = self.steps_taken.map(|taken| taken + 1);
-    }
-
-    /// Takes back whatever part of the change is on the disk. A file that someone has edited since
-    /// is left alone. It can be interrupted and run again.
-    pub(super) fn undo(&self, session: &Session<'_>) -> Result<()> {
-        let storage = &*session.writer.ports.storage;
-        let mut staging = Staging::new(session)?;
-        let steps = &self.record.steps[..self.steps_taken.unwrap_or(self.record.steps.len())];
-        let exists = |at: &Location| storage.metadata(at).map(|found| found.is_some());
-        if let (None, Some(trashed)) = (self.steps_taken, &self.record.trash)
-            && !exists(trashed)?
-        {
-            // The last step was taken, so the change is complete.
-            return Ok(());
-        }
-        // Contents are put only after all the steps.
-        let files = if steps.len() == self.record.steps.len() { &self.record.files[..] } else { &[] };
-        for file in files {
-            let now = match storage.read(&file.at, Limit::NONE) {
-                Err(error) if matches!(error.fault, Fault::NotAFile | Fault::Escapes) => None,
-                now => now?,
-            };
-            if now.is_none_or(|now| Revision::of(now.bytes).to_string() != file.after) {
-                continue;
-            }
-            match file.before.as_ref().map(|before| BASE64.decode(before)) {
-                None => storage.remove(&file.at)?,
-                Some(Ok(before)) => {
-                    let staged = staging.stage(&file.at, &before, Access::Like(&file.at))?;
-                    storage.replace(&staged, &file.at)?;
-                    staging.used(&staged);
-                }
-                Some(Err(_)) => {}
-            }
-        }
-        for step in steps.iter().rev() {
-            match step {
-                // It stays if someone has put something in it.
-                Step::CreateFolder { at } => {
-                    if storage.metadata(at)?.is_some_and(|found| found.kind == Kind::Folder) {
-                        let _: Result<(), StorageError> = storage.remove(at);
-                    }
-                }
-                Step::Rename { from, to } => {
-                    if exists(to)? && (differ_in_case_only(from, to) || !exists(from)?) {
-                        storage.rename(to, from)?;
-                    }
-                }
-            }
+    /// Records, durably, that `count` steps are on the disk.
+    pub(super) fn note_steps(&mut self, storage: &dyn Storage, count: usize) -> Result<()> {
+        let keys = self.file.path().name().split('.').next().unwrap_or_default();
+        if let Some(folder) = self.file.parent().filter(|_| count != self.steps_taken) {
+            let file = folder.join(format!("{keys}.{count}.json"));
+            storage.rename(&self.file, &file)?;
+            (self.file, self.steps_taken) = (file, count);
+            flush(storage, [folder]);
         }
         Ok(())
     }
+
+    /// Declares the change complete, or completely undone.
+    pub(super) fn close(&self, storage: &dyn Storage) -> Result<()> {
+        storage.remove(&self.file)?;
+        flush(storage, self.file.parent());
+        Ok(())
+    }
+
+    /// Takes back whatever part of the change is on the disk, and closes the journal. A file that
+    /// someone has edited since is left alone. It can be interrupted and run again.
+    pub(super) fn undo(&mut self, session: &Session<'_>) -> Result<()> {
+        let storage = &*session.writer.ports.storage;
+        let mut staging = Staging::new(session)?;
+        // Contents and the trash come only after all the steps.
+        if self.steps_taken >= self.record.steps.len() {
+            if let Some(trashed) = &self.record.trash
+                && storage.metadata(trashed)?.is_none()
+            {
+                // That was the last thing to do, so the change is complete.
+                return self.close(storage);
+            }
+            self.record.files.iter().try_for_each(|file| restore(storage, &mut staging, file))?;
+            flush(storage, self.record.files.iter().filter_map(|file| file.at.parent()));
+        }
+        for index in (0..self.record.steps.len().min(self.steps_taken.saturating_add(1))).rev() {
+            self.note_steps(storage, index)?;
+            take_back(storage, &self.record.steps[index])?;
+            flush(storage, self.record.steps[index].parents());
+        }
+        self.close(storage)
+    }
 }
 
-fn key(folder: &Location) -> String {
+fn restore(storage: &dyn Storage, staging: &mut Staging<'_>, file: &FileRecord) -> Result<()> {
+    let now = match storage.read(&file.at, Limit::NONE) {
+        Err(error) if matches!(error.fault, Fault::NotAFile | Fault::Escapes | Fault::LinkLoop) => None,
+        now => now?,
+    };
+    if now.is_none_or(|now| Revision::of(now.bytes).to_string() != file.after) {
+        return Ok(());
+    }
+    match file.before.as_ref().map(|before| BASE64.decode(before)) {
+        None => storage.remove(&file.at)?,
+        Some(Ok(before)) => {
+            let staged = staging.stage(&file.at, &before, Access::Like(&file.at))?;
+            storage.replace(&staged, &file.at)?;
+            staging.used(&staged);
+        }
+        Some(Err(_)) => {}
+    }
+    Ok(())
+}
+
+/// Undoes a step, if it was taken.
+fn take_back(storage: &dyn Storage, step: &Step) -> Result<(), StorageError> {
+    let kind = |at: &Location| storage.metadata(at).map(|found| found.map(|found| found.kind));
+    let outcome = match step {
+        Step::CreateFolder { at } if kind(at)? == Some(Kind::Folder) => storage.remove(at),
+        Step::Rename { from, to }
+            if kind(to)?.is_some() && (differ_in_case_only(from, to) || kind(from)?.is_none()) =>
+        {
+            storage.rename(to, from)
+        }
+        _ => Ok(()),
+    };
+    match outcome {
+        // Someone has put something in the folder, taken the old name or removed the old place.
+        // Trying again would not help, and would keep every later call from working.
+        Err(StorageError { fault: Fault::AlreadyExists | Fault::NotFound | Fault::NotAFolder, .. }) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// The name by which the state folder knows a locked folder.
+pub(super) fn key(folder: &Location) -> String {
     Revision::of(folder.absolute().as_os_str().as_encoded_bytes()).to_string()[..20].to_owned()
 }

@@ -9,16 +9,18 @@ mod journal;
 mod staging;
 mod transaction;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 pub(crate) use transaction::{Put, Transaction};
 
 use crate::ports::Ports;
-use crate::ports::storage::{Fault, Lock};
+use crate::ports::storage::{Fault, Lock, Storage, StorageError};
 use crate::text::diff::Diff;
 use crate::{Code, Error, Location, Result};
 use commit::Outcome;
 use journal::Journals;
+use staging::Staging;
 use transaction::{Plan, Step};
 
 /// How often a plan starts over because an app that takes no lock saved in the meantime.
@@ -45,15 +47,23 @@ impl Writer {
         let mut wanted = folders.to_vec();
         loop {
             let session = self.lock(&wanted, folders)?;
-            let Some(interrupted) = journals.interrupted(folders)? else {
+            let Some((file, involved)) = journals.find(folders)? else {
+                Staging::sweep(&session)?;
                 return Ok(session);
             };
+            // Its writer may be alive for as long as we hold none of its locks.
+            if !wanted.contains(&involved) {
+                wanted.push(involved);
+                continue;
+            }
+            let mut interrupted = journals.read(file)?;
             // Undoing needs every lock that the killed writer held.
             let missing: Vec<_> =
                 interrupted.folders().iter().filter(|f| !wanted.contains(f)).cloned().collect();
             if missing.is_empty() {
-                interrupted.undo(&session)?;
-                journals.close(&interrupted)?;
+                interrupted.undo(&session).map_err(|error| {
+                    error.within(format!("The interrupted change in {} cannot be undone", interrupted.file()))
+                })?;
                 wanted = folders.to_vec();
             }
             wanted.extend(missing);
@@ -63,7 +73,7 @@ impl Writer {
     /// For readers: waits for, or undoes, a change of several files that is under way in `folder`.
     pub(crate) fn settle(&self, folder: &Location) -> Result<()> {
         let folders = std::slice::from_ref(folder);
-        if Journals::new(self).find(folders).is_some() {
+        if Journals::new(self).find(folders)?.is_some() {
             self.begin(folders)?;
         }
         Ok(())
@@ -126,6 +136,14 @@ impl Session<'_> {
             }
             ports.clock.pause(Duration::from_millis(1 << attempt));
         }
+    }
+}
+
+/// Makes the names in some folders durable. A failure is none of the change, which is visible
+/// already, and some filesystems cannot flush a folder at all.
+fn flush(storage: &dyn Storage, folders: impl IntoIterator<Item = Location>) {
+    for folder in BTreeSet::from_iter(folders) {
+        let _: Result<(), StorageError> = storage.sync_folder(&folder);
     }
 }
 

@@ -5,7 +5,7 @@
 //! and finding it costs one look instead of a listing. Neither app reads a file with such a name.
 
 use super::Session;
-use crate::ports::storage::{Access, Storage, StorageError};
+use crate::ports::storage::{Access, Fault, Storage, StorageError};
 use crate::{Code, Error, Location, Result};
 
 /// The temporary files of one commit. Dropping it removes those that were not used.
@@ -16,19 +16,29 @@ pub(super) struct Staging<'a> {
 }
 
 impl<'a> Staging<'a> {
-    /// Starts by removing what an earlier writer left.
+    /// Starts by removing what is in the way.
     pub(super) fn new(session: &'a Session<'_>) -> Result<Self> {
+        Self::sweep(session)?;
+        let folders = session.folders.iter().map(|folder| (folder, 0)).collect();
+        Ok(Self { storage: &*session.writer.ports.storage, folders })
+    }
+
+    /// Removes what an earlier writer left in the locked folders.
+    pub(super) fn sweep(session: &Session<'_>) -> Result<()> {
         let storage = &*session.writer.ports.storage;
-        let mut staging =
-            Self { storage, folders: session.folders.iter().map(|folder| (folder, 0)).collect() };
-        for (folder, count) in &mut staging.folders {
-            // A link in the way has no metadata that we may see, and must go too.
-            while storage.metadata(&temporary(folder, *count)).map_or(*count == 0, |found| found.is_some()) {
-                *count += 1;
+        let is_there = |at: Location| match storage.metadata(&at) {
+            // A link has no metadata that we may see, and must go too.
+            Err(error) if matches!(error.fault, Fault::Escapes | Fault::LinkLoop) => Ok(true),
+            found => found.map(|found| found.is_some()),
+        };
+        for folder in &session.folders {
+            let mut count = 0;
+            while is_there(temporary(folder, count))? {
+                count += 1;
             }
+            remove_run(storage, folder, count)?;
         }
-        staging.clear();
-        Ok(staging)
+        Ok(())
     }
 
     /// Writes the next contents of `target` to the disk, and returns where they are.
@@ -40,8 +50,16 @@ impl<'a> Staging<'a> {
         };
         let staged = temporary(folder, *count);
         *count += 1;
+        let create = || self.storage.create_file(&staged, bytes, access);
+        let created = match create() {
+            // A sweep misses a dangling link, and the rest of a run that someone has broken.
+            Err(error) if error.fault == Fault::AlreadyExists => {
+                self.storage.remove(&staged).and_then(|()| create())
+            }
+            created => created,
+        };
         // The user knows the file that they asked for, and has never heard of the temporary one.
-        self.storage.create_file(&staged, bytes, access).map_err(|error| error.fault.at(target))?;
+        created.map_err(|error| error.fault.at(target))?;
         Ok(staged)
     }
 
@@ -52,21 +70,23 @@ impl<'a> Staging<'a> {
             *count -= 1;
         }
     }
-
-    fn clear(&mut self) {
-        for (folder, count) in &mut self.folders {
-            for number in (0..std::mem::take(count)).rev() {
-                // One that stays is harmless, and the next writer tries again.
-                let _: Result<(), StorageError> = self.storage.remove(&temporary(folder, number));
-            }
-        }
-    }
 }
 
 impl Drop for Staging<'_> {
     fn drop(&mut self) {
-        self.clear();
+        for (folder, count) in &self.folders {
+            // What stays is harmless, and the next writer tries again.
+            let _: Result<(), StorageError> = remove_run(self.storage, folder, *count);
+        }
     }
+}
+
+/// It stops at a failure, so that what is left is still a run from zero.
+fn remove_run(storage: &dyn Storage, folder: &Location, count: usize) -> Result<(), StorageError> {
+    (0..count).rev().try_for_each(|number| match storage.remove(&temporary(folder, number)) {
+        Err(error) if error.fault == Fault::NotFound => Ok(()),
+        outcome => outcome,
+    })
 }
 
 fn temporary(folder: &Location, number: usize) -> Location {

@@ -39,6 +39,22 @@ pub(super) enum Step {
     Rename { from: Location, to: Location },
 }
 
+impl Step {
+    /// The folders whose names it changes.
+    pub(super) fn parents(&self) -> impl Iterator<Item = Location> {
+        self.places().filter_map(Location::parent)
+    }
+
+    fn places(&self) -> impl Iterator<Item = &Location> {
+        match self {
+            Self::CreateFolder { at } => [Some(at), None],
+            Self::Rename { from, to } => [Some(from), Some(to)],
+        }
+        .into_iter()
+        .flatten()
+    }
+}
+
 /// New contents for one file.
 pub(crate) struct Put {
     /// Where the file is now and what it holds, unless it is new.
@@ -120,11 +136,7 @@ impl<'a> Transaction<'a> {
                 Err(error) => return Err(error.into()),
             }
         }
-        let stepped = self.plan.steps.iter().flat_map(|step| match step {
-            Step::CreateFolder { at } => [Some(at), None],
-            Step::Rename { from, to } => [Some(from), Some(to)],
-        });
-        for at in stepped.flatten().chain(self.plan.puts.keys()).chain(&self.plan.trash) {
+        for at in self.plan.steps.iter().flat_map(Step::places).chain(self.plan.puts.keys()).chain(&self.plan.trash) {
             if at.parent().as_ref() == Some(folder) {
                 let name = at.path().name().to_owned();
                 match self.kind(at)? {
