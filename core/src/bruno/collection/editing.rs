@@ -155,7 +155,10 @@ impl<'a, 't> Editing<'a, 't> {
                 continue;
             }
             // One that cannot be read still has a place, as it has in a listing.
-            let bytes = self.read(&file).ok().flatten();
+            let bytes = self.read(&file).unwrap_or_else(|_| {
+                self.warnings.push(format!("{file} cannot be read, so its place in the order is not known."));
+                None
+            });
             let seq =
                 bytes.and_then(|bytes| index::summarize(self.collection.format, role, &bytes).ok()?.seq);
             group.push(Sibling { path, is_folder, seq });

@@ -28,9 +28,7 @@ impl Owner {
     pub(super) fn paths(&self, editing: &Editing<'_, '_>) -> Result<Vec<RelPath>> {
         let folder = RelPath::default().join(ENVIRONMENTS);
         let mut paths: Vec<_> = (editing.transaction.list(&self.location.join(&folder))?.iter())
-            .filter(|(name, kind)| {
-                matches!(kind, Kind::File | Kind::Link) && format_of(name) == Some(self.format)
-            })
+            .filter(|(name, kind)| **kind != Kind::Folder && format_of(name) == Some(self.format))
             .map(|(name, _)| folder.join(name))
             .collect();
         paths.sort_by_cached_key(|path| stem(path).to_lowercase());

@@ -208,9 +208,12 @@ fn redirect_references(
     old: &str,
     new: Option<&str>,
 ) -> Result<()> {
-    // What cannot be read names nothing, and must not keep an environment where it is.
+    // What cannot be read must not keep an environment where it is.
     for path in owner.paths(editing)? {
-        let Ok(child) = EnvironmentFile::read(editing, &path) else { continue };
+        let Ok(child) = EnvironmentFile::read(editing, &path) else {
+            editing.warnings.push(format!("{path} cannot be read, and may still extend {old:?}."));
+            continue;
+        };
         let Some(before) = child.parse().ok().filter(|it| it.model()["extends"] == old) else { continue };
         match new {
             Some(new) => {

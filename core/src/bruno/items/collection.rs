@@ -61,12 +61,17 @@ impl Bruno {
     /// Changes a collection's own files. A new name also goes into the workspaces that list it.
     pub fn update_collection(&self, _call: &Call, input: UpdateCollection) -> Result<Value> {
         let collection = self.collection(&input.collection_root)?;
-        let workspaces = if input.gives_name() { self.workspaces_of(&collection) } else { Vec::new() };
+        let (root, mut warnings) = (collection.location.absolute(), Vec::new());
+        let workspaces = match input.gives_name() {
+            true => self.workspaces_listing(|path| path == root, &mut warnings),
+            false => Vec::new(),
+        };
         let mut folders = vec![collection.location.clone()];
         folders.extend(workspaces.iter().map(|workspace| workspace.folder.clone()));
         self.mutate_in(&self.writer.begin(&folders)?, &collection, input.change.dry_run, |editing| {
             if let Some(name) = input.change_own_files(editing)? {
                 workspaces.iter().try_for_each(|workspace| workspace.relabel(editing, &name))?;
+                editing.warnings.extend_from_slice(&warnings);
             }
             Ok(Subject::Settings(RelPath::default()))
         })

@@ -15,7 +15,7 @@ use crate::{Call, Code, Error, Location, RelPath, Result};
 const GITIGNORE: &str = "# Credentials\n.env*\n\nnode_modules\n.DS_Store\nThumbs.db\n";
 
 /// What a folder may hold and still count as empty.
-const HARMLESS: [&str; 3] = [".git", ".DS_Store", ".brukit-0.tmp"];
+const HARMLESS: [&str; 2] = [".git", ".DS_Store"];
 
 /// The input of [`Bruno::create_collection`].
 #[derive(Deserialize, JsonSchema)]

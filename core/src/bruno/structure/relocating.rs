@@ -142,35 +142,20 @@ impl Bruno {
             ));
         };
         self.refuse_to_take_a_workspace(location)?;
+        let (root, mut warnings) = (location.absolute(), Vec::new());
+        let workspaces = self.workspaces_listing(|path| path.starts_with(&root), &mut warnings);
         // The parent's lock is what lets the next call find a change that was cut short.
-        let mut departure =
-            Departure { workspaces: vec![], locks: vec![location.clone(), parent], warnings: vec![] };
-        let (storage, root) = (&*self.ports.storage, location.absolute());
-        for workspace in self.workspaces() {
-            match self.read_workspace(&workspace).1 {
-                Ok(listing)
-                    if listing
-                        .registrations
-                        .iter()
-                        .any(|entry| entry.real_path(storage).starts_with(&root)) =>
-                {
-                    departure.locks.push(workspace.folder.clone());
-                    departure.workspaces.push(workspace);
-                }
-                Err(error) if error.code() != Code::NotFound => departure.warnings.push(format!(
-                    "A workspace that may register the collection was left as it is: {}",
-                    error.message()
-                )),
-                _ => {}
-            }
-        }
-        Ok(departure)
+        let mut locks = vec![location.clone(), parent];
+        locks.extend(workspaces.iter().map(|workspace| workspace.folder.clone()));
+        Ok(Departure { workspaces, locks, warnings })
     }
 
     /// The changes to the secrets of the collection at `from` and of any that lie inside it.
     fn secrets_within(&self, from: &Location, to: Option<&Location>) -> Result<Vec<SecretChange>> {
         let mut changes = Vec::new();
-        for location in self.discover([from.clone()]).found {
+        // The search passes over a folder that it cannot list, which must not strand these secrets.
+        let inner = self.discover([from.clone()]).found.into_iter().filter(|location| location != from);
+        for location in inner.chain([from.clone()]) {
             if let Some(collection) = Collection::detect(&*self.ports.storage, &location)? {
                 let destination = to.zip(location.below(from)).map(|(to, rest)| to.join(rest));
                 let owner = Owner::collection(&location, collection.format);

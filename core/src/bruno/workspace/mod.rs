@@ -102,13 +102,29 @@ impl Bruno {
 
     /// The valid workspaces that register `collection`.
     pub(crate) fn workspaces_of(&self, collection: &Collection) -> Vec<Workspace> {
-        let (storage, root) = (&*self.ports.storage, collection.location.absolute());
-        let registers =
-            |listing: Listing| listing.registrations.iter().any(|entry| entry.real_path(storage) == root);
-        self.workspaces()
-            .into_iter()
-            .filter(|workspace| self.read_workspace(workspace).1.is_ok_and(registers))
-            .collect()
+        self.workspaces_listing(|path| path == collection.location.absolute(), &mut Vec::new())
+    }
+
+    /// The valid workspaces with an entry that `is_meant`, for a change that they have to follow.
+    pub(crate) fn workspaces_listing(
+        &self,
+        is_meant: impl Fn(&Path) -> bool,
+        warnings: &mut Vec<String>,
+    ) -> Vec<Workspace> {
+        let mut workspaces = self.workspaces();
+        workspaces.retain(|workspace| match self.read_workspace(workspace).1 {
+            Ok(listing) => {
+                listing.registrations.iter().any(|entry| is_meant(&entry.real_path(&*self.ports.storage)))
+            }
+            Err(error) if error.code() == Code::NotFound => false,
+            Err(error) => {
+                let cause = error.message();
+                warnings
+                    .push(format!("A workspace that may register the collection was left as it is: {cause}"));
+                false
+            }
+        });
+        workspaces
     }
 
     /// The revision of a workspace's file, if it can be read, and what it says.

@@ -40,11 +40,19 @@ impl<'text> Document<'text> {
     }
 }
 
+fn too_deep() -> String {
+    format!("values are nested more than {MAX_DEPTH} levels deep")
+}
+
 /// The parser's complaint, with its usual cause in Bruno's files if that is on the line.
 fn explain(text: &str, offset: usize, mut reason: String) -> ParseError {
     let offset = text.floor_char_boundary(offset);
     if text[start_of_line(text, offset)..offset].contains(": {{") {
         reason.push_str(" (a value that starts with `{{` needs quotes)");
+    }
+    // Inside brackets the parser looks ahead, and so meets its own limit before we meet ours.
+    if reason.starts_with("recursion limit") {
+        reason = too_deep();
     }
     ParseError::at(text, offset, reason)
 }
@@ -310,7 +318,7 @@ impl<'text> Builder<'text> {
 
     fn check_depth(&self, more: usize, offset: usize) -> Result<(), ParseError> {
         if self.open.len() + more > MAX_DEPTH {
-            return Err(self.fault(offset, format!("values are nested more than {MAX_DEPTH} levels deep")));
+            return Err(self.fault(offset, too_deep()));
         }
         Ok(())
     }
