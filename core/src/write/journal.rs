@@ -89,14 +89,18 @@ impl<'a> Journals<'a> {
     pub(super) fn find(&self, folders: &[Location]) -> Result<Option<(Location, Location)>> {
         let entries = match self.storage.scan(&self.folder, Limit::NONE, &|_, _| Visit::List) {
             // No journal can have been written there, and a change of one file needs none.
-            Err(StorageError { fault: Fault::NotFound | Fault::NotAFolder | Fault::PermissionDenied, .. }) => {
+            Err(StorageError {
+                fault: Fault::NotFound | Fault::NotAFolder | Fault::PermissionDenied,
+                ..
+            }) => {
                 return Ok(None);
             }
             entries => entries?,
         };
         Ok(entries.iter().filter(|entry| entry.path.name().starts_with("v1-")).find_map(|entry| {
             let upwards = |folder: &Location| std::iter::successors(Some(folder.clone()), Location::parent);
-            let involved = folders.iter().flat_map(upwards).find(|at| entry.path.name().contains(&key(at)))?;
+            let involved =
+                folders.iter().flat_map(upwards).find(|at| entry.path.name().contains(&key(at)))?;
             Some((self.folder.join(&entry.path), involved))
         }))
     }

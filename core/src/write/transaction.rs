@@ -136,7 +136,9 @@ impl<'a> Transaction<'a> {
                 Err(error) => return Err(error.into()),
             }
         }
-        for at in self.plan.steps.iter().flat_map(Step::places).chain(self.plan.puts.keys()).chain(&self.plan.trash) {
+        for at in
+            self.plan.steps.iter().flat_map(Step::places).chain(self.plan.puts.keys()).chain(&self.plan.trash)
+        {
             if at.parent().as_ref() == Some(folder) {
                 let name = at.path().name().to_owned();
                 match self.kind(at)? {
