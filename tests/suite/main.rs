@@ -6,6 +6,7 @@ mod batch;
 mod bruto;
 mod catalogue;
 mod environments;
+mod faults;
 mod insight;
 mod items;
 mod protocol;

@@ -1,0 +1,151 @@
+//! The built servers, killed without warning in the middle of their writes.
+
+use std::time::Duration;
+
+use brukit_tests::{Api, FORMATS, Outcome, Server, bru, tree};
+use serde_json::{Value, json};
+
+use super::{BOARD, NOTE, Shop, is_leftover, project};
+
+const WRITES: usize = 500;
+
+/// Kills a server at a random time after a call was sent.
+struct Killer {
+    random: fastrand::Rng,
+    /// It follows how long a write takes on this machine, so that some finish and most do not.
+    longest_wait: Duration,
+    acknowledged: usize,
+    cut_short: usize,
+}
+
+impl Killer {
+    fn new() -> Self {
+        let random = fastrand::Rng::with_seed(8);
+        Self { random, longest_wait: Duration::from_millis(10), acknowledged: 0, cut_short: 0 }
+    }
+
+    /// Whether the call was acknowledged. A lock that outlived its holder would make it fail.
+    fn call(&mut self, mut server: Server, tool: &str, arguments: Value) -> bool {
+        let id = server.begin(tool, arguments);
+        std::thread::sleep(self.longest_wait.mul_f64(0.25 + 0.75 * self.random.f64()));
+        server.kill();
+        let answer = server.try_answer(id).inspect(|answer| assert!(!answer.is_error, "{}", answer.text));
+        *if answer.is_some() { &mut self.acknowledged } else { &mut self.cut_short } += 1;
+        self.longest_wait = self.longest_wait.mul_f64(if answer.is_some() { 0.85 } else { 1.08 });
+        assert!(self.longest_wait.as_secs() < 20, "no write gets through");
+        answer.is_some()
+    }
+
+    /// `inside` is the number of kills that left signs of a write under way.
+    fn conclude(&self, inside: usize) {
+        println!("{} acknowledged, {} cut short, {inside} inside a write", self.acknowledged, self.cut_short);
+        assert!(self.acknowledged > 0 && inside > 0, "the kills missed the writes");
+    }
+}
+
+#[test]
+fn a_killed_bruto_mcp_leaves_the_old_board_or_the_new_one() {
+    let sandbox = project();
+    let has_leftovers = || tree(&sandbox.path(".")).keys().any(|path| is_leftover(path));
+    let (mut killer, mut inside) = (Killer::new(), 0);
+    for number in 0..WRITES {
+        let (old, had_leftovers, response) =
+            (sandbox.read(BOARD), has_leftovers(), format!("Answer {number}."));
+        let is_acknowledged =
+            killer.call(sandbox.bruto(), "answer_note", json!({"id": NOTE, "response": response}));
+
+        let board = sandbox.read(BOARD);
+        let is_new = serde_json::from_str::<Value>(&board).unwrap()["notes"][0]["aiResponse"] == *response;
+        assert!(is_new || board == old && !is_acknowledged, "write {number} left {board}");
+        if is_acknowledged {
+            assert!(!has_leftovers());
+            let log = sandbox.read(".bruto/log.jsonl");
+            assert_eq!(serde_json::from_str::<Value>(log.lines().last().unwrap()).unwrap()["ok"], true);
+        }
+        inside += usize::from(has_leftovers() && !had_leftovers || is_new && !is_acknowledged);
+    }
+    killer.conclude(inside);
+}
+
+#[test]
+fn a_killed_bruno_mcp_leaves_a_change_whole_or_not_at_all() {
+    let (mut killer, mut inside) = (Killer::new(), 0);
+    for format in FORMATS {
+        let shop = Shop::new(format);
+        let mut server = shop.sandbox.bruno();
+        let (mut disks, mut calls) = (vec![shop.disk()], Vec::new());
+        for step in 0..3 {
+            let (tool, arguments) = change(&shop, &mut server, step);
+            server.ok(tool, arguments.clone());
+            calls.push((tool, arguments));
+            disks.push(shop.disk());
+        }
+
+        let mut step = calls.len();
+        for _ in 0..WRITES / FORMATS.len() {
+            if step == calls.len() {
+                shop.reset(&disks[0]);
+                step = 0;
+            }
+            let ((tool, arguments), old, new) = (&calls[step], &disks[step], &disks[step + 1]);
+            let before = shop.disk();
+            let is_acknowledged = killer.call(server, tool, arguments.clone());
+
+            let left = shop.disk();
+            inside += usize::from(shop.has_journals() || left != before && !is_acknowledged);
+            for (path, bytes) in &left.without_leftovers().files {
+                assert!(
+                    old.files.values().chain(new.files.values()).any(|whole| whole == bytes),
+                    "{path} is torn"
+                );
+            }
+            server = shop.sandbox.bruno();
+            let listing = server.ok("list_items", shop.with(json!({})))["items"].to_string();
+            assert!(!listing.contains(".tmp") && !listing.contains("\"error\""), "{listing}");
+            assert!(!shop.has_journals());
+            let settled = shop.disk();
+            if is_acknowledged || settled == *new {
+                settled.matches(new).unwrap();
+                step += 1;
+            } else {
+                settled.without_leftovers().matches(old).unwrap();
+            }
+        }
+    }
+    killer.conclude(inside);
+}
+
+/// A change of one file, a move that renumbers its new siblings, and a change of every file.
+fn change(shop: &Shop, server: &mut Server, step: usize) -> (&'static str, Value) {
+    match step {
+        0 => ("update_request", shop.changing("a.x", json!({"patch": {"request": {"method": "PUT"}}}))),
+        1 => {
+            let way = json!({"destinationParentPath": ".", "name": "first", "position": 1});
+            ("move_request", shop.changing("orders/c.x", way))
+        }
+        _ => {
+            let revision = server.ok("get_collection", shop.with(json!({})))["revision"].take();
+            (
+                "rename_variable",
+                shop.with(json!({"name": "host", "newName": "base", "expectedRevision": revision})),
+            )
+        }
+    }
+}
+
+#[test]
+fn bru_takes_no_leftover_for_a_request() {
+    let api = Api::echo();
+    for format in FORMATS {
+        let shop = Shop::new(format);
+        shop.write(".brukit-0.tmp", shop.request("left", 3, "{{host}}/left"));
+        let mut run = shop.sandbox.program("node");
+        run.current_dir(&shop.root).arg(bru("4.3.0")).args([
+            "run",
+            "--env-var",
+            &format!("host={}", api.url()),
+        ]);
+        Outcome::of(&mut run).success();
+        assert_eq!(Vec::from_iter(api.take().into_iter().map(|request| request.url)), ["/items"; 3]);
+    }
+}
