@@ -7,6 +7,8 @@ pub mod bruno;
 pub mod bruto;
 mod call;
 mod error;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod path;
 pub mod ports;
 pub mod registry;
