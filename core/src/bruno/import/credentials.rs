@@ -3,6 +3,7 @@
 //! A check of a collection must not cry wolf, so it passes over what may be a stand-in. An import
 //! must not save a credential, so it takes all that the check would report and whatever is in doubt.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -19,10 +20,14 @@ use crate::text::lines::clip;
 /// How many layers of escaping are looked through, as with JSON in a form field.
 const MOST_LAYERS: usize = 3;
 
-/// A name and its value: in a query or a form, in XML, and in GraphQL or something like JSON.
+/// A bare `key` is as often the name of a setting, but those are short.
+const SHORTEST_KEY: usize = 16;
+
+/// A name and its value: in a query or a form, in a list of parameters, in XML, and in GraphQL or something like JSON.
 static NAMED: LazyLock<Vec<Regex>> = LazyLock::new(|| {
     let patterns = [
         r"(?:^|[?&])([^=&?\s]+)=([^&]*)",
+        r#"[;,] ?([\w.-]+)=([^;,&\s"']+)"#,
         r"<([\w:.-]+)(?:\s[^<>]*)?>((?s:<!\[CDATA\[.*?\]\]>)|[^<]+)</",
         r#"([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)')"#,
     ];
@@ -145,20 +150,28 @@ fn inside(text: &str, layers: usize) -> Vec<Find> {
     for pair in NAMED.iter().flat_map(|pattern| pattern.captures_iter(text)) {
         let Some(value) = pair.get(2).or(pair.get(3)) else { continue };
         let [name, decoded] = [&pair[1], value.as_str()].map(|it| percent_decode_str(it).decode_utf8_lossy());
-        let find = match looks_like_credential(&name) {
-            true => whole(&name, value.as_str()),
-            false => behind_escapes(&name, value.as_str(), &decoded, layers),
-        };
-        finds.extend(find.map(|find| find.moved_by(value.start())));
+        let found = in_value(&name, value.as_str(), &decoded, layers);
+        finds.extend(found.into_iter().map(|find| find.moved_by(value.start())));
     }
     finds.extend(by_form(text, Role::Template));
     finds
 }
 
-/// All of `spelled`, if a credential shows once its escapes are undone.
-fn behind_escapes(name: &str, spelled: &str, decoded: &str, layers: usize) -> Option<Find> {
-    let holds_one = spelled != decoded && !inside(decoded, layers.checked_sub(1)?).is_empty();
-    holds_one.then(|| Find { range: 0..spelled.len(), name: name.to_owned() })
+/// The credentials in a named value. One that shows only once the escapes are undone takes all of
+/// the value with it.
+fn in_value(name: &str, spelled: &str, decoded: &str, layers: usize) -> Vec<Find> {
+    let is_key = name.eq_ignore_ascii_case("key")
+        && decoded.len() >= SHORTEST_KEY
+        && decoded.contains(|c: char| c.is_ascii_digit())
+        && !decoded.contains(['.', ' ']);
+    if is_key || looks_like_credential(name) {
+        return whole(name, spelled).into_iter().collect();
+    }
+    let within = layers.checked_sub(1).map(|layers| inside(decoded, layers)).unwrap_or_default();
+    if within.is_empty() || spelled == decoded {
+        return within;
+    }
+    vec![Find { range: 0..spelled.len(), name: name.to_owned() }]
 }
 
 fn by_form(text: &str, role: Role) -> Vec<Find> {
@@ -185,21 +198,25 @@ fn in_json(text: &str, root: Node<'_>, layers: usize) -> Vec<Find> {
     let (mut finds, mut waiting) = (Vec::new(), vec![(String::new(), root)]);
     while let Some((name, node)) = waiting.pop() {
         if node.is_object() {
-            waiting.extend(node.members().map(|(name, member)| (name.into_owned(), member)));
+            // A name such as `value` says nothing, so that of the row or of the object counts.
+            let row = node.get("name").or(node.get("key")).and_then(Node::as_str);
+            let outer = row.filter(|row| looks_like_credential(row)).map_or(name.clone(), Cow::into_owned);
+            let is_held = |own: &str| match own {
+                "value" => looks_like_credential(&outer),
+                "key" | "code" | "data" => looks_like_credential(&name),
+                _ => false,
+            };
+            let named = |own: Cow<'_, str>| if is_held(&own) { outer.clone() } else { own.into_owned() };
+            waiting.extend(node.members().map(|(own, member)| (named(own), member)));
         } else if node.is_array() {
             waiting.extend(node.items().map(|element| (name.clone(), element)));
         } else {
             let (range, decoded) = (node.range(), node.as_str());
             let quote = usize::from(decoded.is_some());
             let Some(spelled) = text.get(range.start + quote..range.end - quote) else { continue };
-            let found = match decoded {
-                _ if looks_like_credential(&name) => whole(&name, spelled).into_iter().collect(),
-                Some(decoded) if spelled.contains('\\') => {
-                    behind_escapes(&name, spelled, &decoded, layers).into_iter().collect()
-                }
-                Some(_) if layers > 0 => inside(spelled, layers - 1),
-                _ => Vec::new(),
-            };
+            // Without escapes, the text itself is used: the tree may have digits for its variables.
+            let decoded = decoded.filter(|_| spelled.contains('\\')).unwrap_or(spelled.into());
+            let found = in_value(&name, spelled, &decoded, layers);
             finds.extend(found.into_iter().map(|find| find.moved_by(range.start + quote)));
         }
     }
@@ -251,6 +268,20 @@ mod tests {
             ),
             (r#"{"next":"http://h/?token=a","é":"b"}"#, r#"{"next":"http://h/?token={{token}}","é":"b"}"#),
             (r#"{"input":"{\"password\":\"a\"}"}"#, r#"{"input":"{{input}}"}"#),
+            (
+                r#"{"credentials":{"user":"a","key":"b"}}"#,
+                r#"{"credentials":{"user":"a","key":"{{credentials}}"}}"#,
+            ),
+            (
+                r#"[{"name":"apiKey","value":"a"},{"key":"b","value":"c"}]"#,
+                r#"[{"name":"apiKey","value":"{{apiKey}}"},{"key":"b","value":"c"}]"#,
+            ),
+            ("key=color&key=0123456789abcdef", "key=color&key={{key}}"),
+            (
+                "http://h?next=http://me:a@h&b=c?token=d",
+                "http://h?next=http://me:{{token}}@h&b=c?token={{token2}}",
+            ),
+            ("a=1; token=b; c=2", "a=1; token={{token}}; c=2"),
             ("user%5Bpassword%5D=a%20b&to=c@d", "user%5Bpassword%5D={{userPassword}}&to=c@d"),
             ("a=1&data=%7B%22secret%22%3A%22a%22%7D", "a=1&data={{data}}"),
             (

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::credentials::Credentials;
 use super::{Defined, ImportRequests, add_request, free_name, one_line};
@@ -93,7 +93,8 @@ impl Api {
         defined: &Defined,
         credentials: &mut Credentials,
     ) -> Result<Self> {
-        let notes = adopt_first_server(&mut export, defined);
+        let mut notes = adopt_first_server(&mut export, defined);
+        notes.push("check_collection names the variables that still need a value, such as a login's.".into());
         export["type"] = "folder".into();
         let api = Self { top: Entry::read(export, format, credentials), notes };
         match api.request_count() {
@@ -121,12 +122,19 @@ impl Api {
         editing.warnings.extend_from_slice(&self.notes);
         let parent = editing.ensure_folder(&input.parent_path)?;
         let name = input.name.as_ref().unwrap_or(&self.top.name);
-        self.top.add(editing, &parent, name).map_err(|error| match error.code() {
+        let folder = self.top.add(editing, &parent, name).map_err(|error| match error.code() {
             Code::AlreadyExists | Code::ReservedName => {
                 error.with_hint("Nothing was imported. Give another name or parentPath for the new folder.")
             }
             _ => error,
-        })
+        })?;
+        // What is said of every file is said once, so that it does not crowd out the rest.
+        for warning in &mut editing.warnings {
+            if let Some((_, finding)) = warning.strip_prefix("Line ").and_then(|rest| rest.split_once(": ")) {
+                *warning = finding.to_owned();
+            }
+        }
+        Ok(folder)
     }
 }
 
@@ -168,7 +176,7 @@ impl Entry {
         prune(&mut model);
         // Bruno cannot encode such a value itself, so it has to stand escaped in the URL.
         if enabled_rows(&model["request"]["params"]).any(|row| text(&row["value"]).contains('&')) {
-            model["settings"] = json!({"encodeUrl": false});
+            model["settings"]["encodeUrl"] = false.into();
         }
         credentials.take_from(&mut model);
         let contents = match items {
@@ -237,11 +245,26 @@ fn mend(value: &mut Value, format: Format) {
             if format == Format::Bru && members.contains_key("enabled") {
                 members.shift_remove("description");
             }
-            if let Some(placement) = members.get_mut("credentialsPlacement").filter(|it| **it == "header") {
-                *placement = "basic_auth_header".into();
+            if let Some(Value::Object(oauth2)) = members.get_mut("oauth2") {
+                mend_oauth2(oauth2);
             }
             members.values_mut().for_each(|member| mend(member, format));
         }
         _ => {}
+    }
+}
+
+/// The converter fills in the members of every grant, and a file holds only those of its own.
+fn mend_oauth2(oauth2: &mut Map<String, Value>) {
+    let unused: &[&str] = match oauth2.get("grantType").and_then(Value::as_str) {
+        Some("authorization_code") => &[],
+        Some("implicit") => {
+            &["accessTokenUrl", "refreshTokenUrl", "clientSecret", "credentialsPlacement", "autoRefreshToken"]
+        }
+        _ => &["callbackUrl", "authorizationUrl", "state"],
+    };
+    oauth2.retain(|name, _| !unused.contains(&name.as_str()));
+    if let Some(placement) = oauth2.get_mut("credentialsPlacement").filter(|it| **it == "header") {
+        *placement = "basic_auth_header".into();
     }
 }

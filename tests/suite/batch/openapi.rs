@@ -1,0 +1,116 @@
+use brukit_tests::Api;
+use serde_json::json;
+
+use super::desks;
+
+const SHOP: &str = r#"openapi: 3.0.0
+info: {title: "Shop: v1", version: "1", description: "About\r\nthe shop\n"}
+servers: [{url: SERVER/v1}]
+security: [{bearer: []}]
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    client: {type: oauth2, flows: {clientCredentials: {tokenUrl: SERVER/token, scopes: {}}}}
+    browser: {type: oauth2, flows: {implicit: {authorizationUrl: SERVER/login, scopes: {}}}}
+    code: {type: oauth2, flows: {authorizationCode: {authorizationUrl: SERVER/login, tokenUrl: SERVER/token, scopes: {}}}}
+    login: {type: oauth2, flows: {password: {tokenUrl: SERVER/token, scopes: {}}}}
+paths:
+  /orders/{id}:
+    post:
+      summary: folder
+      tags: [environments]
+      parameters:
+        - {name: id, in: path, required: true, description: "Which\none", schema: {type: integer, example: 7}}
+        - {name: q, in: query, required: true, example: a b}
+        - {name: api_key, in: query, required: true, example: hush1}
+      requestBody: {content: {application/json: {example: {password: hush2}}}}
+      responses:
+        "200": {description: ok, content: {application/json: {example: {token: hush3}}}}
+        default: {description: "not\nok"}
+    get: {summary: "List/all", tags: [environments], parameters: [{name: id, in: path, required: true, example: 8}], responses: {}}
+  /orders:
+    get: {summary: "LIST:all", tags: [environments], parameters: [{name: q, in: query, required: true, example: a&b}], responses: {}}
+  /covers:
+    get: {security: [{browser: []}], responses: {}}
+    post: {security: [{code: []}], responses: {}}
+    delete: {security: [{login: []}], responses: {}}
+    put:
+      summary: CON
+      tags: [node_modules]
+      security: [{client: []}]
+      requestBody: {content: {multipart/form-data: {schema: {type: object, properties: {image: {type: string, format: binary}}}}}}
+      responses: {"204": {description: ok}}
+"#;
+
+#[test]
+fn an_api_becomes_a_folder_that_runs() {
+    let api = Api::echo();
+    for mut desk in desks() {
+        let text = format!("\u{feff}{}", SHOP.replace("SERVER", &api.url()).replace('\n', "\r\n"));
+        let source = desk.sandbox.write("-shop.yaml", text);
+        let reply = desk.ok("import_requests", json!({"openApiPath": source}));
+        assert_eq!((&reply["relativePath"], &reply["imported"]), (&json!("Shop- v1"), &json!(7)));
+        assert!(!reply["warnings"].to_string().contains("left out"), "{reply}");
+        assert!(!reply["warnings"].to_string().contains("cannot read"), "{reply}");
+        desk.assert_nowhere("hush", &reply);
+        for path in [
+            "environments/folder 2.x",
+            "environments/List-all.x",
+            "environments/LIST-all 2.x",
+            "node_modules 2/CON_.x",
+        ] {
+            assert!(
+                desk.files().contains_key(&desk.named(&format!("Shop- v1/{path}"))),
+                "{:?}",
+                desk.files().keys()
+            );
+        }
+
+        let values = json!({"token": "t", "apiKey": "k", "password": "p"});
+        desk.ok("run_folder", json!({"relativePath": "Shop- v1/environments", "runtimeOverrides": values}));
+        let sent = api.take();
+        let urls: Vec<_> = sent.iter().map(|it| it.url.as_str()).collect();
+        assert_eq!(urls, ["/v1/orders/7?q=a%20b&api_key=k", "/v1/orders/8", "/v1/orders?q=a%26b"]);
+        assert_eq!(
+            (sent[0].header("authorization"), &*sent[0].body),
+            (Some("Bearer t"), "{\n  \"password\": \"p\"\n}")
+        );
+
+        desk.fails("ALREADY_EXISTS", "import_requests", json!({"openApiPath": source}));
+    }
+}
+
+#[test]
+fn an_environments_base_url_is_not_hidden() {
+    for mut desk in desks() {
+        desk.ok("create_environment", json!({"name": "dev", "variables": {"baseUrl": "http://127.0.0.1"}}));
+        let paths = json!({"/a": {"get": {"responses": {}}}});
+        let swagger =
+            json!({"swagger": "2.0", "info": {"title": "A"}, "host": "127.0.0.1:1", "paths": paths});
+        desk.sandbox.write("api/spec.json", swagger.to_string());
+        let reply =
+            desk.ok("import_requests", json!({"openApiPath": "spec.json", "parentPath": "In", "name": "B"}));
+        assert!(reply["warnings"].to_string().contains("take baseUrl from an environment"), "{reply}");
+        assert!(
+            desk.ok("get_folder", json!({"relativePath": "In/B"}))["folder"]["request"]["vars"].is_null()
+        );
+    }
+}
+
+#[test]
+fn what_is_no_api_adds_nothing() {
+    for mut desk in desks() {
+        desk.sandbox.write("api/wide.json", b"\xff\xfe{\0}\0");
+        desk.sandbox.write("api/broken.json", "{\"hush\": [");
+        for (code, path) in [
+            ("INVALID_ARGUMENT", "http://127.0.0.1:1/openapi.json"),
+            ("NOT_FOUND", "missing.json"),
+            ("PARSE_ERROR", "wide.json"),
+            ("RUN_FAILED", "broken.json"),
+        ] {
+            let error =
+                desk.fails(code, "import_requests", json!({"openApiPath": path, "parentPath": "New"}));
+            assert!(!error.to_string().contains("hush"), "{error}");
+        }
+    }
+}
