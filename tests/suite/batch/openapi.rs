@@ -101,16 +101,16 @@ fn an_environments_base_url_is_not_hidden() {
 fn what_is_no_api_adds_nothing() {
     for mut desk in desks() {
         desk.sandbox.write("api/wide.json", b"\xff\xfe{\0}\0");
-        desk.sandbox.write("api/broken.json", "{\"hush\": [");
+        desk.sandbox.write("api/other.json", "{\"hush\": []}");
         for (code, path) in [
             ("INVALID_ARGUMENT", "http://127.0.0.1:1/openapi.json"),
             ("NOT_FOUND", "missing.json"),
             ("PARSE_ERROR", "wide.json"),
-            ("RUN_FAILED", "broken.json"),
+            ("RUN_FAILED", "other.json"),
         ] {
             let error =
                 desk.fails(code, "import_requests", json!({"openApiPath": path, "parentPath": "New"}));
-            assert!(!error.to_string().contains("hush"), "{error}");
+            assert!(["hush", "node_modules"].iter().all(|word| !error.to_string().contains(word)), "{error}");
         }
     }
 }

@@ -72,7 +72,9 @@ impl Bruno {
             format!("--output-file={EXPORT}"),
         ];
         self.run_cli(call, &*private, &arguments).await.map_err(|error| match error.code() {
+            // A stack trace of the converter helps nobody.
             Code::RunFailed => error
+                .map_texts(|text| text.split("\n    at ").next().unwrap_or_default().to_owned())
                 .within(&at)
                 .with_hint("Nothing was imported. The file must be OpenAPI 3 or Swagger 2, as JSON or YAML."),
             _ => error,
@@ -174,8 +176,9 @@ impl Entry {
         model["name"] = name;
         mend(&mut model, format);
         prune(&mut model);
-        // Bruno cannot encode such a value itself, so it has to stand escaped in the URL.
-        if enabled_rows(&model["request"]["params"]).any(|row| text(&row["value"]).contains('&')) {
+        // Bruno cannot encode a `&` in a value, and beside a path param it encodes the query twice.
+        let is_misencoded = |row: &Value| row["type"] == "path" || text(&row["value"]).contains('&');
+        if enabled_rows(&model["request"]["params"]).any(is_misencoded) {
             model["settings"]["encodeUrl"] = false.into();
         }
         credentials.take_from(&mut model);
