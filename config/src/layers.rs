@@ -35,7 +35,8 @@ impl Layer {
     /// Adds a value after checking it. Its relative paths start from `base`.
     fn accept(&mut self, key: &str, value: &Value, base: &Path) -> Result<(), ConfigError> {
         let Some(setting) = SETTINGS.iter().find(|setting| setting.key == key) else {
-            let advice = suggestion(key, SETTINGS.iter().map(|setting| setting.key));
+            let advice = right_section(key)
+                .unwrap_or_else(|| suggestion(key, SETTINGS.iter().map(|setting| setting.key)));
             return Err(self.error(format!("unknown key {key}.{advice}")));
         };
         let checked = check(setting.kind, value, base);
@@ -197,6 +198,17 @@ fn expectation(kind: Kind) -> String {
         Kind::Path | Kind::Program => "a path".into(),
         Kind::Paths => "a list of paths".into(),
     }
+}
+
+/// Where a key belongs that is spelled right but stands in the wrong part of the file.
+fn right_section(key: &str) -> Option<String> {
+    let name = key.rsplit('.').next()?;
+    let place = |setting: &Setting| match setting.key.split_once('.') {
+        Some((section, known)) => (known == name).then(|| format!("under [{section}]")),
+        None => (setting.key == name).then(|| "above the first section".to_owned()),
+    };
+    let places: Vec<String> = SETTINGS.iter().filter_map(place).collect();
+    (!places.is_empty()).then(|| format!(" It belongs {}.", places.join(" or ")))
 }
 
 fn suggestion<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> String {

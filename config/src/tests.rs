@@ -135,3 +135,14 @@ fn the_example_has_every_setting_with_its_variables_and_default() {
         }
     }
 }
+
+#[test]
+fn a_key_in_the_wrong_section_is_sent_to_the_right_one() {
+    for (text, advice) in [
+        ("read_only = true", "It belongs under [bruto] or under [bruno]."),
+        ("[bruto]\nlog_level = 'off'", "It belongs above the first section."),
+    ] {
+        let message = load_with(Server::Bruto, text, &[], vec![]).unwrap_err().to_string();
+        assert!(message.ends_with(advice), "{message}");
+    }
+}

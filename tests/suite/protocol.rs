@@ -119,3 +119,23 @@ fn start_up_touches_nothing() {
     assert_eq!(std::fs::read_dir(sandbox.home()).unwrap().count(), 0);
     assert!(brukit_tests::tree(sandbox.top()).is_empty());
 }
+
+#[test]
+fn a_loosely_written_client_is_served_or_told_why_not() {
+    for (client, name) in [(Value::Null, "unknown"), (json!({"name": "script"}), "script")] {
+        let sandbox = with_board();
+        let mut server = Server::spawn(&mut sandbox.command("bruto-mcp"));
+        let greeting =
+            server.request("initialize", json!({"protocolVersion": "2025-06-18", "clientInfo": client}));
+        assert_eq!(greeting["result"]["protocolVersion"], "2025-06-18", "{greeting}");
+        server.notify("notifications/initialized", Value::Null);
+        assert!(server.request("tools/list", Value::Null)["result"]["tools"].is_array());
+        assert!(server.text("list_notes", Value::Null).contains("One"));
+        server.text("set_status", json!({"id": "a", "status": "done"}).to_string().into());
+        let line: Value = serde_json::from_str(&sandbox.read(".bruto/log.jsonl")).unwrap();
+        assert_eq!((&line["client"], line.get("version")), (&json!(name), None));
+
+        server.send_line(r#"{"id": 101, "method": "ping"}"#);
+        assert_eq!(server.wait_for(|message| message["id"] == 101).unwrap()["error"]["code"], -32600);
+    }
+}

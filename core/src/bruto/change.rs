@@ -204,7 +204,7 @@ impl Change<'_> {
             unfolded.map_or_else(|| text.to_owned(), |board| format!("{board:#}\n"))
         });
         let mut report = written.value.report;
-        report.summary = format!("Dry run, nothing was written. Otherwise: {}", report.summary);
+        report.summary = format!("Dry run, nothing was written. A real call would say: {}", report.summary);
         report.details.insert(0, if diff.is_empty() { "The board would not change.".into() } else { diff });
         self.reply(report)
     }

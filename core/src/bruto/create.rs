@@ -206,7 +206,11 @@ impl Step {
 fn keys_of(steps: &[Step]) -> Result<HashMap<&str, usize>> {
     if !(1..=LARGEST_PLAN).contains(&steps.len()) {
         let message = format!("A plan has 1 to {LARGEST_PLAN} notes, and this one has {}.", steps.len());
-        return Err(Error::invalid(message, "Split a larger plan, and name the earlier notes by their ids."));
+        let hint = match steps {
+            [] => "Give each note of the plan in notes.",
+            _ => "Split the plan, and name the earlier notes by their ids.",
+        };
+        return Err(Error::invalid(message, hint));
     }
     let mut keys = HashMap::new();
     for (index, step) in steps.iter().enumerate() {

@@ -72,20 +72,22 @@ impl Bruto {
         let board = &*self.read_board(&project)?;
         let filter = Filter::new(board, &input.selection)?;
         let file = input.file.map(|file| self.board_path(&project, &file));
-        let is_wanted = |note: &Note| {
-            let is_named = note.status.is_some_and(|status| filter.statuses.contains(&status));
+        let is_named = |note: &Note| note.status.is_some_and(|status| filter.statuses.contains(&status));
+        let is_left_out =
+            |note: &Note| note.is_closed() && !is_named(note) && input.include_closed != Some(true);
+        let matches = |note: &Note| {
             filter.passes(note)
-                && (!note.is_closed() || is_named || input.include_closed == Some(true))
                 && file.as_ref().is_none_or(|file| note.all_files().any(|path| overlap(&tidy(path), file)))
                 && match input.ready {
                     None => true,
                     Some(true) => {
                         board.is_on_offer(note)
-                            || (is_named && note.is_open_to_agents() && board.is_ready(note))
+                            || (is_named(note) && note.is_open_to_agents() && board.is_ready(note))
                     }
                     Some(false) => !board.is_on_offer(note) && !board.is_ready(note),
                 }
         };
+        let is_wanted = |note: &Note| !is_left_out(note) && matches(note);
         let describe =
             |note: &Note| match (input.ready == Some(false)).then(|| obstacles(board, note)).flatten() {
                 Some(obstacles) => format!("{} · waits for {obstacles}", line(board, note)),
@@ -98,6 +100,9 @@ impl Bruto {
             (!description.trim().is_empty()).then(|| quote(&description, 500, "get_context has the rest.")),
         );
         parts.push(input.selection.page(board, is_wanted, describe)?);
+        if !board.notes().any(is_wanted) && board.notes().any(matches) {
+            parts.push("Closed notes do: pass includeClosed to see them.".to_owned());
+        }
         parts.extend(ghost_zones(board));
         parts.extend((board.repeated_ids() > 0).then(|| {
             format!(

@@ -13,6 +13,7 @@ use crate::{Code, Error, Result};
 /// The tools that Brainwrite brings itself, which an entry must not shadow.
 const RESERVED: [&str; 8] =
     ["agents", "brainwrite", "browser", "composio", "computer", "dweb", "ogb", "phone"];
+const URL_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 const MASK: &str = "********";
 /// A shorter value, such as `1`, occurs in other text by chance, and hiding it there would tell it.
 const SHORTEST_HIDDEN: usize = 4;
@@ -139,8 +140,10 @@ impl Entry<'_> {
 
     /// The entry for a diff. Unknown members, such as the headers of a remote server, may hold
     /// credentials too. A variable whose value differs from that in `earlier` is marked as new.
-    pub(super) fn masked(&self, earlier: &Value) -> Value {
-        let launch = Launch { command: Vec::new(), variables: self.variables() };
+    /// The values of both versions are hidden, as an argument may repeat one that the other has.
+    pub(super) fn masked(&self, earlier: &Value, later: &Value) -> Value {
+        let variables = [Entry(earlier).variables(), Entry(later).variables()].concat();
+        let launch = Launch { command: Vec::new(), variables };
         let word =
             |word: &Value| Value::from(word.as_str().map_or(MASK.into(), |word| launch.hide_values(word)));
         let member = |(key, value): (&String, &Value)| {
@@ -180,7 +183,7 @@ impl Entry<'_> {
 
     fn is_remote(&self) -> bool {
         self.0["command"].is_null()
-            && ["url", "serverUrl", "httpUrl"].iter().any(|key| !self.0[key].is_null())
+            && URL_KEYS.iter().any(|key| !self.0[key].is_null())
     }
 }
 
@@ -193,6 +196,10 @@ impl Launch {
             || Path::new(program).is_absolute() && processes.locate(program.as_ref(), None).is_some();
         let (message, hint) = match program {
             "" => ("The command is empty.", "Give the executable and its arguments after --."),
+            _ if program.split_once('=').is_some_and(|(name, _)| Variable::check_name(name).is_ok()) => (
+                "The command starts by setting a variable, as only a shell command can.",
+                "Give each variable with --env, and after -- the executable and its arguments as words of their own.",
+            ),
             _ if program.contains("://") => (
                 "The command is a URL, and only local commands are supported.",
                 "Give the executable that starts the server.",
@@ -215,18 +222,26 @@ impl Launch {
     }
 
     /// Writes the command, if there is one, and adds the variables.
-    pub(super) fn store(&self, entry: &mut Map<String, Value>) {
+    pub(super) fn store(&self, entry: &mut Map<String, Value>) -> Result<()> {
         if let Some((program, arguments)) = self.command.split_first() {
+            // A client would go on using the URL of an entry that was remote.
+            if Entry(&entry.clone().into()).is_remote() {
+                entry.retain(|key, _| key != "type" && !URL_KEYS.contains(&key.as_str()));
+            }
             entry.insert("command".into(), program.as_str().into());
             entry.insert("args".into(), arguments.into());
         }
         for Variable { name, value } in &self.variables {
             let variables = entry.entry("env").or_insert(Value::Null);
-            if !variables.is_object() {
-                *variables = Map::new().into();
+            if !variables.is_object() && !variables.is_null() {
+                return Err(Error::invalid(
+                    "The entry's env is not an object, so setting a variable would discard what it holds.",
+                    "Make it an object of names and values in a text editor, or remove the entry.",
+                ));
             }
             variables[name] = value.expose().into();
         }
+        Ok(())
     }
 
     /// `text` without the values of the variables.
@@ -256,13 +271,19 @@ pub(super) fn check_name(name: &str) -> Result<()> {
     if !name.starts_with(|c: char| c.is_ascii_lowercase()) || !name.chars().all(is_allowed) || name.len() > 32
     {
         let hint = "Start with a letter, and use at most 32 of a-z, 0-9, _ and -.";
-        return Err(Error::invalid(format!("{name:?} is not a valid name for a server."), hint));
+        return Err(Error::invalid(format!("{} is not a valid name for a server.", quoted(name)), hint));
     }
     if RESERVED.contains(&name) {
         let message = format!("The name {name} is reserved for a built-in tool.");
         return Err(Error::new(Code::ReservedName, message, "Choose another name."));
     }
     Ok(())
+}
+
+/// A name for a message. One with `=` is a variable that lost its `--env`.
+pub(super) fn quoted(name: &str) -> String {
+    let shown = name.split_once('=').map_or(name.to_owned(), |(key, _)| format!("{key}={MASK}"));
+    format!("{shown:?}")
 }
 
 /// An entry without the key is on, so parking and switching on again restores the file.

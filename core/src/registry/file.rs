@@ -89,7 +89,11 @@ impl Document {
 }
 
 fn entry_diff(name: &str, before: Option<&Value>, after: Option<&Value>) -> String {
-    let shown = |entry: &Value| format!("{:#}\n", Entry(entry).masked(before.unwrap_or(&Value::Null)));
+    let [earlier, later] = [before, after].map(|entry| entry.unwrap_or(&Value::Null));
+    let shown = |entry: &Value| format!("{:#}\n", Entry(entry).masked(earlier, later));
+    if before != after && before.map(shown) == after.map(shown) {
+        return "Only hidden values differ.\n".into();
+    }
     let mut diff = Diff::with_budget(8_000);
     diff.file(&format!("{KEY}/{name}"), before.map(shown).as_deref(), &after.map(shown).unwrap_or_default());
     diff.finish()

@@ -92,7 +92,7 @@ impl Registry {
         let diff = self.change(target, name, dry_run, |entries| {
             vacant(entries)?;
             let mut entry = Map::new();
-            launch.store(&mut entry);
+            launch.store(&mut entry)?;
             entry::switch(&mut entry, !target.parks());
             entries.insert(name.to_owned(), entry.into());
             Ok(())
@@ -112,8 +112,7 @@ impl Registry {
         self.change_entry(target, name, dry_run, |entry| {
             entry::require_variables(entry, name, kept.iter().map(|it| &it.name).chain(&edit.unset))?;
             entry::unset(entry, &edit.unset);
-            launch.store(entry);
-            Ok(())
+            launch.store(entry)
         })
     }
 
@@ -177,7 +176,7 @@ impl Registry {
                 }
                 _ => {}
             }
-            launch.store(&mut entry);
+            launch.store(&mut entry)?;
             Ok(entry)
         };
         let save = |on: bool| {
@@ -229,7 +228,7 @@ fn unknown(name: &str, entries: &Map<String, Value>) -> Error {
         .first()
         .map(|near| format!("Did you mean {near}?"));
     let hint = near.unwrap_or_else(|| "`servers list` shows the names; check --client or --file too.".into());
-    Error::new(Code::NotFound, format!("There is no server named {name:?}."), hint)
+    Error::new(Code::NotFound, format!("There is no server named {}.", entry::quoted(name)), hint)
 }
 
 fn not_saved(error: Error) -> Error {

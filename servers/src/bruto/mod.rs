@@ -113,7 +113,9 @@ If you are one of several agents or subagents, pass your own id as agent on ever
     }
 
     fn failure(error: &Error) -> String {
-        error.to_string()
+        // A quoted line ends with a caret, which the hint must not seem to belong to.
+        let gap = if error.message().contains('\n') { '\n' } else { ' ' };
+        format!("{}{gap}{}", error.message(), error.hint())
     }
 
     /// A tool logs its own calls under the board's lock. This logs those that never reached it.

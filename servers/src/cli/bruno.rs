@@ -51,7 +51,7 @@ enum Command {
 
 /// Runs bruno-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
-    super::finish(Bruno::NAME, run(CommandLine::parse()))
+    super::finish(Bruno::NAME, run(super::parse()))
 }
 
 fn run(line: CommandLine) -> Result<ExitCode> {
@@ -92,7 +92,7 @@ impl Binary for Bruno {
             )),
         }
         if self.survey_workspaces().problem.is_some() {
-            mount.notes.push("No folder of collections is allowed yet: pass --root DIR.".into());
+            mount.notes.push("Unless the entry has --root DIR, no folder of collections is allowed yet.".into());
         }
         mount
     }

@@ -9,6 +9,7 @@ use brukit_core::bruno::run::Cli;
 use brukit_core::bruno::structure::{Status, Survey};
 use brukit_core::ports::secrets::SecretStore;
 
+use super::count;
 use super::doctor::Check;
 use super::install_bru::VALIDATED;
 
@@ -49,7 +50,7 @@ fn places(survey: Survey, config: &Config) -> Vec<Check> {
             Some(_) if is_optional => Check::fine("workspace", format!("none at {path}, and none is needed")),
             Some(problem) => Check::of("workspace", Err(problem)),
             None => {
-                Check::fine("workspace", format!("{path}, with {} collections", workspace.collections.len()))
+                Check::fine("workspace", format!("{path}, with {}", count(workspace.collections.len(), "collection")))
             }
         });
         let problems = workspace.collections.into_iter().filter_map(|collection| collection.problem);

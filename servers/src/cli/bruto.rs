@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::doctor::Check;
 use super::registry::Mount;
-use super::{Binary, SharedCommand, SharedFlags, flag};
+use super::{Binary, SharedCommand, SharedFlags, count, flag};
 use crate::catalogue::{Product, Selection};
 
 /// Lets AI agents read, claim and answer the notes of a Bruto task board.
@@ -34,7 +34,7 @@ struct CommandLine {
 
 /// Runs bruto-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
-    super::finish(Bruto::NAME, run(CommandLine::parse()))
+    super::finish(Bruto::NAME, run(super::parse()))
 }
 
 fn run(line: CommandLine) -> Result<ExitCode> {
@@ -55,7 +55,7 @@ impl Binary for Bruto {
     ];
 
     fn mount(&self, config: &Config) -> Mount {
-        let note = "Without --project, the server looks for a board upward from where the client starts it.";
+        let note = "Unless the entry has --project, the server looks for a board upward from where the client starts it.";
         let notes = config.bruto.project.is_none().then(|| note.to_owned());
         Mount { name: "bruto", programs: Vec::new(), notes: notes.into_iter().collect() }
     }
@@ -69,7 +69,7 @@ impl Binary for Bruto {
             ),
             Ok(Survey { board: Some(board), reason, notes, .. }) => Check::of(
                 "board",
-                notes.map(|notes| format!("{}, with {notes} notes. {reason}", board.display())),
+                notes.map(|notes| format!("{}, with {}. {reason}", board.display(), count(notes, "note"))),
             ),
             Err(error) => Check::of("board", Err(error)),
         }]

@@ -7,7 +7,7 @@ use brukit_core::Error;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Binary, print};
+use super::{Binary, count, for_the_user, print};
 
 /// The state of one thing that a server depends on.
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ impl Check {
     pub(super) fn of(name: &'static str, outcome: Result<String, Error>) -> Self {
         match outcome {
             Ok(detail) => Self::fine(name, detail),
-            Err(error) => Self::problem(name, error.message(), error.hint()),
+            Err(error) => Self::problem(name, error.message(), for_the_user(error.hint())),
         }
     }
 }
@@ -63,8 +63,7 @@ pub(super) fn report<P: Binary>(product: &P, config: &Config, as_json: bool) -> 
         print(format!("\nIf something else is wrong\n  {}", P::ADVICE.join("\n  ")));
         print(match problems {
             0 => "\nNo problems.".to_owned(),
-            1 => "\n1 problem.".to_owned(),
-            _ => format!("\n{problems} problems."),
+            _ => format!("\n{}.", count(problems, "problem")),
         });
     }
     if problems == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -16,7 +16,8 @@ use std::sync::Arc;
 
 use brukit_config::{Config, Flag, Invocation, Server};
 use brukit_core::{Caller, Code, Error, Result};
-use clap::{Args, Subcommand};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{Args, Parser, Subcommand};
 use serde_json::json;
 
 use crate::catalogue::{Dispatcher, Product, Selection, reference};
@@ -109,6 +110,22 @@ impl SharedFlags {
     }
 }
 
+/// The arguments of this process. A stray word is not quoted back, because it is often a credential
+/// that lost its `--env` or its `KEY=`.
+fn parse<Line: Parser>() -> Line {
+    Line::try_parse().unwrap_or_else(|mut error| {
+        let is_flag = |word: &ContextValue| word.to_string().starts_with('-');
+        if error.kind() == ErrorKind::UnknownArgument
+            && !error.get(ContextKind::InvalidArg).is_some_and(is_flag)
+        {
+            let tip = "a word fits no place below; it is not shown, as it may be a credential";
+            error.insert(ContextKind::InvalidArg, ContextValue::String("********".into()));
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+        }
+        error.exit()
+    })
+}
+
 fn flag(name: &'static str, key: &'static str, value: serde_json::Value) -> Flag {
     Flag { name, key, value, adds: false }
 }
@@ -178,9 +195,26 @@ fn run_product<P: Product>(
 /// Ends a binary: a failure goes to stderr, with its hint.
 fn finish(name: &str, outcome: Result<ExitCode>) -> ExitCode {
     outcome.unwrap_or_else(|error| {
-        drop(writeln!(std::io::stderr(), "{name}: {}\n{}", error.message(), error.hint()));
+        drop(writeln!(std::io::stderr(), "{name}: {}\n{}", error.message(), for_the_user(error.hint())));
         ExitCode::FAILURE
     })
+}
+
+/// A hint that was written for a model, as it reads for the person whom the model would ask.
+fn for_the_user(hint: &str) -> String {
+    let mut parts = hint.split("Ask the user to ");
+    let mut direct = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let mut letters = part.chars();
+        direct.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        direct.extend(letters);
+    }
+    direct.replace(", or to ", ", or ")
+}
+
+/// Such as `1 tool` and `2 tools`.
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Prints `text` as whole lines. Unlike `println!` it does not panic when the reader has left.

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use brukit_adapters::TokioProcesses;
-use brukit_config::Config;
+use brukit_config::{Config, Flag};
 use brukit_core::ports::process::Processes;
 use brukit_core::ports::secrets::Secret;
 use brukit_core::registry::{
@@ -17,7 +17,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::{print, runtime, working_folder};
+use super::{count, print, runtime, working_folder};
 
 #[derive(Args)]
 pub(super) struct Servers {
@@ -123,7 +123,8 @@ pub(super) fn servers(Servers { action, place }: Servers, config: &Config) -> Re
         Action::Add { name, env, command } => {
             let launch = Launch { command: anchored(command), variables: variables(&env)? };
             let what = if target.parks() {
-                format!("Added {name}, switched off: try `servers test {name}`, then `servers enable {name}`")
+                let there = if place.file.is_some() { ", with the same --file" } else { "" };
+                format!("Added {name}, switched off: try `servers test {name}`, then `servers enable {name}`{there}")
             } else {
                 format!("Added {name}")
             };
@@ -162,6 +163,18 @@ pub(super) fn servers(Servers { action, place }: Servers, config: &Config) -> Re
 pub(super) fn install(install: Install, mount: Mount, config: &Config) -> Result<ExitCode> {
     let Install { place, name, env, scope, replace } = install;
     let name = name.as_deref().unwrap_or(mount.name);
+    if place.client.is_none() && place.file.is_none() {
+        let names: Vec<_> = Client::NAMED.iter().map(|(name, _)| *name).collect();
+        let hint = format!("Pass --file PATH, or --client with one of: {}.", names.join(", "));
+        return Err(Error::invalid("Which client?", hint));
+    }
+    let is_per_project = matches!(place.client, None | Some(Client::ClaudeCode | Client::VsCode));
+    if scope.as_deref() == Some("project") && !is_per_project {
+        return Err(Error::invalid(
+            "With this client the entry would count for every project.",
+            "Leave out --scope, or name the project's own file with --file in place of --client.",
+        ));
+    }
     let binary = std::env::current_exe().map_err(|error| {
         Error::new(
             Code::IoError,
@@ -183,19 +196,12 @@ pub(super) fn install(install: Install, mount: Mount, config: &Config) -> Result
     });
     let command = [binary.display().to_string()].into_iter().chain(given_flags(config)).collect();
     let launch = Launch { command, variables: found.chain(own).collect() };
-    mount.notes.iter().for_each(print);
+    mount.notes.into_iter().chain(surprises(config, &launch)).for_each(print);
 
     let by_hand = |client: Client| {
         client.instructions(name, &launch, &programs.iter().map(|(name, _)| *name).collect::<Vec<_>>())
     };
     let target = match (place.client, &place.file) {
-        (None, None) => {
-            let names: Vec<_> = Client::NAMED.iter().map(|(name, _)| *name).collect();
-            return Err(Error::invalid(
-                "Which client?",
-                format!("Pass --file PATH, or --client with one of: {}.", names.join(", ")),
-            ));
-        }
         (Some(client), None)
             if !client.is_edited() || (client == Client::ClaudeCode && scope.as_deref() == Some("user")) =>
         {
@@ -223,10 +229,15 @@ impl Place {
             (None, Some(file)) => Ok(Target::file(working_folder().join(file))),
             (client, None) => {
                 let homeless = || Error::invalid("This account has no home folder.", "Pass --file PATH.");
+                let project = folders_given(config, "--project").next().unwrap_or_else(working_folder);
+                if client == Some(Client::ClaudeCode) && !project.is_dir() {
+                    let message = format!("There is no folder {}.", project.display());
+                    return Err(Error::new(Code::NotFound, message, "Check --project."));
+                }
                 let folders = Folders {
                     home: dirs::home_dir().ok_or_else(homeless)?,
                     config: dirs::config_dir().ok_or_else(homeless)?,
-                    project: config.bruto.project.clone().unwrap_or_else(working_folder),
+                    project,
                 };
                 client.unwrap_or(Client::Brainwrite).target(&folders)
             }
@@ -234,15 +245,35 @@ impl Place {
     }
 }
 
+/// What would make the installed server differ from what the user expects, though it passes its test.
+fn surprises(config: &Config, launch: &Launch) -> Vec<String> {
+    let missing = folders_given(config, "--project")
+        .chain(folders_given(config, "--root"))
+        .filter(|folder| !folder.exists())
+        .map(|folder| format!("Warning: {} does not exist.", folder.display()));
+    let left_behind = config
+        .provenance
+        .iter()
+        .filter_map(|setting| setting.source.strip_prefix("variable "))
+        .filter(|name| !launch.variables.iter().any(|variable| variable.name == *name))
+        .map(|name| format!("Warning: this shell's {name} is not carried over. Give it with --env."));
+    missing.chain(left_behind).collect()
+}
+
+fn folders_given<'a>(config: &'a Config, name: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+    let flags = config.flags.iter().filter(move |flag| flag.name == name);
+    flags.flat_map(values_of).filter_map(|word| word.as_str()).map(PathBuf::from)
+}
+
+fn values_of(flag: &Flag) -> &[serde_json::Value] {
+    flag.value.as_array().map_or(std::slice::from_ref(&flag.value), Vec::as_slice)
+}
+
 /// The flags of this invocation again, with absolute paths, for a client to start the server with.
 fn given_flags(config: &Config) -> Vec<String> {
     let mut flags = Vec::new();
     for flag in &config.flags {
-        let words = match &flag.value {
-            serde_json::Value::Array(words) => words.iter().collect(),
-            word => vec![word],
-        };
-        for word in words {
+        for word in values_of(flag) {
             flags.push(flag.name.to_owned());
             flags.extend(word.as_str().map(str::to_owned));
         }
@@ -318,7 +349,7 @@ fn report(target: &Target, dry_run: bool, what: &str, change: &Change) {
 
 fn passed(probe: &Probe) -> String {
     let server = if probe.server.is_empty() { "the server" } else { &probe.server };
-    format!("The test passed: {server} offers {} tools.\n{}", probe.tools.len(), probe.tools.join(", "))
+    format!("The test passed: {server} offers {}.\n{}", count(probe.tools.len(), "tool"), probe.tools.join(", "))
 }
 
 fn listing(servers: &[Listed], target: &Target) -> String {

@@ -1,5 +1,5 @@
 //! Making sure that every request gets an answer. rmcp drops a line that serde_json cannot parse
-//! without a word, and its sender would wait for ever.
+//! without a word, and refuses a malformed request without its id, so its sender would wait for ever.
 
 use std::borrow::Cow;
 
@@ -27,11 +27,59 @@ pub(super) fn screen(line: Vec<u8>) -> Result<Vec<u8>, Value> {
     };
     let text = without_lone_surrogates(text.trim_start_matches('\u{feff}'));
     match serde_json::from_str::<Value>(&text) {
-        Ok(_) => Ok(text.into_owned().into_bytes()),
+        Ok(Value::Array(batch)) if batch.iter().any(is_request) => {
+            let message = "Batches are not supported. Send each request on a line of its own.";
+            let requests = batch.iter().filter(|it| is_request(it));
+            Err(requests.map(|request| failure(&request["id"], INVALID_REQUEST, message)).collect())
+        }
+        Ok(request) if is_request(&request) && !is_well_formed(&request) => {
+            let message = r#"A request has "jsonrpc": "2.0", a method, and a string or a whole number as its id."#;
+            Err(failure(&request["id"], INVALID_REQUEST, message))
+        }
+        Ok(mut message) => Ok(if complete(&mut message) {
+            format!("{message}\n").into_bytes()
+        } else {
+            text.into_owned().into_bytes()
+        }),
         Err(error) => {
             Err(refusal(text.as_bytes(), PARSE_ERROR, &format!("The message cannot be read: {error}.")))
         }
     }
+}
+
+fn is_request(message: &Value) -> bool {
+    message.get("id").is_some() && message.get("result").is_none() && message.get("error").is_none()
+}
+
+fn is_well_formed(request: &Value) -> bool {
+    request["jsonrpc"] == "2.0"
+        && request["method"].is_string()
+        && (request["id"].is_string() || request["id"].is_i64())
+}
+
+/// Puts right what hand-written clients leave out or spell loosely, and says whether it did.
+fn complete(message: &mut Value) -> bool {
+    let Some(message) = message.as_object_mut() else { return false };
+    if message.get("params").is_some_and(Value::is_null) {
+        return message.shift_remove("params").is_some();
+    }
+    let is_greeting = message.get("method").is_some_and(|method| method == "initialize");
+    let Some(Value::Object(params)) = message.get_mut("params") else { return false };
+    if is_greeting {
+        let text = |key: &str| params.get("clientInfo").and_then(|info| info[key].as_str()).unwrap_or("");
+        let client = json!({"name": text("name"), "version": text("version")});
+        params.insert("clientInfo".into(), client);
+        params.entry("capabilities").or_insert(json!({}));
+        return true;
+    }
+    let arguments = match params.get("arguments") {
+        Some(Value::Null) => Some(json!({})),
+        Some(Value::String(text)) => {
+            serde_json::from_str(&without_lone_surrogates(text)).ok().filter(Value::is_object)
+        }
+        _ => None,
+    };
+    arguments.and_then(|arguments| params.insert("arguments".into(), arguments)).is_some()
 }
 
 /// JavaScript writes half an emoji as an escape that stands for no character. It becomes U+FFFD,
@@ -65,6 +113,10 @@ fn refusal(line: &[u8], code: i32, message: &str) -> Value {
     if id.is_null() {
         id = trailing_id(&text).unwrap_or_default();
     }
+    failure(&id, code, message)
+}
+
+fn failure(id: &Value, code: i32, message: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}})
 }
 
@@ -110,6 +162,14 @@ mod tests {
         let line = r#"["\ud83d\ude00 \ud83d \ude00\ud83d\ud83d\ude00 \\ud83d é\\"]"#;
         let repaired: Value = serde_json::from_slice(&screen(line.into()).unwrap()).unwrap();
         assert_eq!(repaired[0], "😀 \u{fffd} \u{fffd}\u{fffd}😀 \\ud83d é\\");
+    }
+
+    #[test]
+    fn each_request_of_a_batch_is_refused_under_its_id() {
+        let batch = json!([{"id": 1, "method": "ping"}, {"method": "note"}, {"id": "b", "method": "ping"}]);
+        let answers = screen(batch.to_string().into()).unwrap_err();
+        let ids: Value = answers.as_array().unwrap().iter().map(|answer| answer["id"].clone()).collect();
+        assert_eq!(ids, json!([1, "b"]));
     }
 
     #[test]

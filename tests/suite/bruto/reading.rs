@@ -226,3 +226,15 @@ fn the_catalogue_is_small_and_the_prompt_names_its_tools() {
         says(text, &["get_context", "changes-requested", status, "answer_note"]);
     }
 }
+
+#[test]
+fn a_near_miss_leads_to_the_note() {
+    let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "done")]}));
+    says(&server.text("get_note", json!({"id": "[aaaaaa] Note aaaaaa"})), &["Status: done"]);
+    says(&server.refused("get_note", json!({"id": "note aaaaaa"})), &["title of [aaaaaa]"]);
+    says(&server.text("list_notes", json!({})), &["No notes match", "includeClosed"]);
+    assert!(!server.text("list_notes", json!({"kind": ["bug"]})).contains("includeClosed"));
+
+    sandbox.write(super::BOARD, "[]");
+    says(&server.refused("list_notes", json!({})), &["^\nThe board was left"]);
+}

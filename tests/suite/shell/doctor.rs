@@ -22,6 +22,7 @@ fn bruto_says_which_board_it_found_or_what_is_wrong() {
     let (problems, report) = doctor(&mut sandbox.command("bruto-mcp"));
     assert_eq!(problems, ["board"]);
     assert!(report["checks"].to_string().contains("line 2"));
+    assert!(report["checks"][0]["fix"].as_str().unwrap().contains("Repair it, or restore it"), "{report}");
 
     sandbox.write(".bruto/workspace.json", "{}");
     sandbox.write("src/main.rs", "");

@@ -120,3 +120,20 @@ fn the_server_finds_the_cli_that_install_bru_put_in_place() {
     Outcome::of(sandbox.command("bruno-mcp").args(["install", "--file", "client.json"])).success();
     assert!(entry(&sandbox, "bruno")["env"]["BRUNO_CLI_PATH"].is_string());
 }
+
+#[test]
+fn an_entry_goes_nowhere_that_the_user_did_not_mean() {
+    let sandbox = Sandbox::new();
+    let install = |flags: &[&str]| Outcome::of(sandbox.command("bruto-mcp").arg("install").args(flags));
+    assert!(install(&["--client", "claude-code", "--project", "typo"]).failure().contains("no folder"));
+    assert!(install(&["--client", "cursor", "--scope", "project"]).failure().contains("every project"));
+    assert!(brukit_tests::tree(sandbox.top()).is_empty());
+
+    sandbox.write("settings.toml", "[bruto]\nproject = 'elsewhere'");
+    let mut command = sandbox.command("bruno-mcp");
+    command.args(["install", "--client", "claude-code", "--config", "settings.toml", "--root", "typo"]);
+    let shown = Outcome::of(command.env("BRUNO_MCP_READ_ONLY", "1")).success();
+    assert!(shown.contains("typo does not exist"), "{shown}");
+    assert!(shown.contains("BRUNO_MCP_READ_ONLY is not carried over"), "{shown}");
+    assert!(sandbox.path(".mcp.json").exists() && !sandbox.path("elsewhere").exists());
+}

@@ -79,6 +79,12 @@ fn bad_entries_are_refused_with_the_reason() {
         (&["add", "notes", "--", "npx"], "already"),
         (&["add", "a", "--", "https://example.test/mcp?key=url-value"], "URL"),
         (&["add", "a", "--", "TOKEN=shell-value npx -y server"], "shell command"),
+        (&["add", "a", "--", "TOKEN=shell-value", "npx"], "--env"),
+        (&["add", "a", "--env", "A=1", "B=stray-value", "--", "npx"], "unexpected argument"),
+        (&["add", "a", "--env", "A", "stray-value", "--", "npx"], "unexpected argument"),
+        (&["add", "a", "--evn", "A=1", "--", "npx"], "--evn"),
+        (&["add", "--env", "A=1", "B=stray-value", "--", "npx"], "not a valid name"),
+        (&["edit", "--env", "A=1", "B=stray-value"], "no server named"),
         (&["add", "a", "--", "one|two"], "shell command"),
         (&["add", "a", "--env", "lost-value", "--", "npx"], "name of a variable"),
         (&["edit", "notes", "--env", "MISSING="], "no saved variable MISSING"),
@@ -135,4 +141,26 @@ fn a_client_that_cannot_park_gets_only_servers_that_work() {
     assert!(saved.contains("works") && !saved.contains("enabled"));
     assert!(run(&["disable", "works"]).failure().contains("would start it all the same"));
     assert_eq!(sandbox.read(".mcp.json"), saved);
+}
+
+#[test]
+fn a_value_that_an_argument_repeats_is_hidden_on_both_sides_of_a_diff() {
+    let sandbox = Sandbox::new();
+    servers(&sandbox, &["add", "mine", "--env", "A=old-value", "--", "npx", "old-value"]).success();
+    servers(&sandbox, &["edit", "mine", "--dry-run", "--unset-env", "A"]).success();
+    servers(&sandbox, &["edit", "mine", "--env", "A=new-value", "--env", "B=old-value"]).success();
+    assert!(servers(&sandbox, &["edit", "mine", "--", "npx", "new-value"]).success().contains("Saved"));
+    assert_eq!(entry(&sandbox, "mine")["args"], json!(["new-value"]));
+}
+
+#[test]
+fn editing_an_invalid_entry_mends_it_or_keeps_what_it_holds() {
+    let sandbox = Sandbox::new();
+    let listed = json!({"command": "npx", "env": ["A=listed-value"]});
+    let remote = json!({"type": "http", "url": "http://127.0.0.1/mcp", "timeout": 5});
+    sandbox.write("client.json", json!({"mcpServers": {"listed": listed, "remote": remote}}).to_string());
+    assert!(servers(&sandbox, &["edit", "listed", "--env", "B=1"]).failure().contains("would discard"));
+    servers(&sandbox, &["edit", "remote", "--", "npx"]).success();
+    assert_eq!(entry(&sandbox, "listed"), listed);
+    assert_eq!(entry(&sandbox, "remote"), json!({"timeout": 5, "command": "npx", "args": []}));
 }

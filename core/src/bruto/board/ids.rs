@@ -72,8 +72,13 @@ impl Board {
         id[..shortest.copied().unwrap_or(id.len())].to_owned()
     }
 
-    /// The note or ghost whose id starts with `reference`.
+    /// The note or ghost whose id starts with `reference`, which may be a whole name as results give it.
     pub(in crate::bruto) fn find(&self, reference: &str) -> Result<Target<'_>> {
+        let named = reference.trim().strip_prefix('[').and_then(|name| name.split_once("] "));
+        let reference = match named {
+            Some((id, _title)) if self.ids.starting_with(&search_key(reference)).is_empty() => id,
+            _ => reference,
+        };
         let prefix = search_key(reference);
         let target = |(_, place): &(Arc<str>, Place)| match *place {
             Place::Note(position) => Target::Note(self.note(position)),
@@ -98,7 +103,10 @@ impl Board {
             [] => Err(Error::new(
                 Code::NotFound,
                 format!("No note's id starts with \"{reference}\"."),
-                "Find its id with list_notes or search_notes.",
+                match self.notes().find(|note| !prefix.is_empty() && search_key(&note.title) == prefix) {
+                    Some(note) => format!("That is the title of {}; give the id in brackets.", self.name(note)),
+                    None => "Find its id with list_notes or search_notes.".to_owned(),
+                },
             )),
             _ => Err(Error::invalid(
                 format!(
