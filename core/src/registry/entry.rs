@@ -182,8 +182,7 @@ impl Entry<'_> {
     }
 
     fn is_remote(&self) -> bool {
-        self.0["command"].is_null()
-            && URL_KEYS.iter().any(|key| !self.0[key].is_null())
+        self.0["command"].is_null() && URL_KEYS.iter().any(|key| !self.0[key].is_null())
     }
 }
 

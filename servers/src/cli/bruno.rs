@@ -51,7 +51,9 @@ enum Command {
 
 /// Runs bruno-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
-    super::finish(Bruno::NAME, run(super::parse()))
+    let line: CommandLine = super::parse();
+    let owes_report = matches!(line.command, Some(Command::Shared(SharedCommand::Doctor { json: true })));
+    super::finish(Bruno::NAME, run(line), owes_report)
 }
 
 fn run(line: CommandLine) -> Result<ExitCode> {
@@ -92,7 +94,9 @@ impl Binary for Bruno {
             )),
         }
         if self.survey_workspaces().problem.is_some() {
-            mount.notes.push("Unless the entry has --root DIR, no folder of collections is allowed yet.".into());
+            mount
+                .notes
+                .push("Unless the entry has --root DIR, no folder of collections is allowed yet.".into());
         }
         mount
     }

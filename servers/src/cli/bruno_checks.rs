@@ -49,9 +49,10 @@ fn places(survey: Survey, config: &Config) -> Vec<Check> {
         checks.push(match workspace.problem {
             Some(_) if is_optional => Check::fine("workspace", format!("none at {path}, and none is needed")),
             Some(problem) => Check::of("workspace", Err(problem)),
-            None => {
-                Check::fine("workspace", format!("{path}, with {}", count(workspace.collections.len(), "collection")))
-            }
+            None => Check::fine(
+                "workspace",
+                format!("{path}, with {}", count(workspace.collections.len(), "collection")),
+            ),
         });
         let problems = workspace.collections.into_iter().filter_map(|collection| collection.problem);
         checks.extend(problems.map(|problem| Check::of("collection", Err(problem))));

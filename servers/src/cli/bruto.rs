@@ -34,7 +34,9 @@ struct CommandLine {
 
 /// Runs bruto-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
-    super::finish(Bruto::NAME, run(super::parse()))
+    let line: CommandLine = super::parse();
+    let owes_report = matches!(line.command, Some(SharedCommand::Doctor { json: true }));
+    super::finish(Bruto::NAME, run(line), owes_report)
 }
 
 fn run(line: CommandLine) -> Result<ExitCode> {

@@ -36,6 +36,13 @@ impl Check {
     }
 }
 
+/// What `doctor --json` prints when the settings keep the server from starting at all.
+pub(super) fn report_bad_settings(name: &str, error: &Error) {
+    let checks = [Check::of("settings", Err(error.clone()))];
+    let report = json!({"server": name, "version": env!("CARGO_PKG_VERSION"), "ok": false, "checks": checks});
+    print(format!("{report:#}"));
+}
+
 pub(super) fn report<P: Binary>(product: &P, config: &Config, as_json: bool) -> ExitCode {
     let (name, mut checks) = (P::NAME, product.examine(config));
     checks.extend(

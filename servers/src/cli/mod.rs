@@ -193,8 +193,11 @@ fn run_product<P: Product>(
 }
 
 /// Ends a binary: a failure goes to stderr, with its hint.
-fn finish(name: &str, outcome: Result<ExitCode>) -> ExitCode {
+fn finish(name: &str, outcome: Result<ExitCode>, owes_report: bool) -> ExitCode {
     outcome.unwrap_or_else(|error| {
+        if owes_report {
+            doctor::report_bad_settings(name, &error);
+        }
         drop(writeln!(std::io::stderr(), "{name}: {}\n{}", error.message(), for_the_user(error.hint())));
         ExitCode::FAILURE
     })

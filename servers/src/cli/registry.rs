@@ -124,7 +124,9 @@ pub(super) fn servers(Servers { action, place }: Servers, config: &Config) -> Re
             let launch = Launch { command: anchored(command), variables: variables(&env)? };
             let what = if target.parks() {
                 let there = if place.file.is_some() { ", with the same --file" } else { "" };
-                format!("Added {name}, switched off: try `servers test {name}`, then `servers enable {name}`{there}")
+                format!(
+                    "Added {name}, switched off: try `servers test {name}`, then `servers enable {name}`{there}"
+                )
             } else {
                 format!("Added {name}")
             };
@@ -349,7 +351,11 @@ fn report(target: &Target, dry_run: bool, what: &str, change: &Change) {
 
 fn passed(probe: &Probe) -> String {
     let server = if probe.server.is_empty() { "the server" } else { &probe.server };
-    format!("The test passed: {server} offers {}.\n{}", count(probe.tools.len(), "tool"), probe.tools.join(", "))
+    format!(
+        "The test passed: {server} offers {}.\n{}",
+        count(probe.tools.len(), "tool"),
+        probe.tools.join(", ")
+    )
 }
 
 fn listing(servers: &[Listed], target: &Target) -> String {

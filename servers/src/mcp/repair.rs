@@ -33,7 +33,8 @@ pub(super) fn screen(line: Vec<u8>) -> Result<Vec<u8>, Value> {
             Err(requests.map(|request| failure(&request["id"], INVALID_REQUEST, message)).collect())
         }
         Ok(request) if is_request(&request) && !is_well_formed(&request) => {
-            let message = r#"A request has "jsonrpc": "2.0", a method, and a string or a whole number as its id."#;
+            let message =
+                r#"A request has "jsonrpc": "2.0", a method, and a string or a whole number as its id."#;
             Err(failure(&request["id"], INVALID_REQUEST, message))
         }
         Ok(mut message) => Ok(if complete(&mut message) {

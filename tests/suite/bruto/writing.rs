@@ -261,3 +261,16 @@ fn a_log_that_cannot_be_written_is_reported_and_the_change_stands() {
     );
     assert_eq!(board(&sandbox)["notes"][0]["status"], "done");
 }
+
+#[test]
+fn a_new_card_covers_no_ghost() {
+    let ghosts = json!([{"id": "below", "x": 0, "y": 200}, {"id": "beside", "x": 360, "y": -100}]);
+    let zone = json!({"project": "api", "offset": {"x": 0, "y": 100}, "notes": ghosts});
+    let first = note("aaaaaa", "todo", json!({"x": 0, "y": 0}));
+    let (sandbox, mut server) = open(json!({"notes": [first], "ghosts": [zone]}));
+    server
+        .text("create_notes", json!({"notes": [{"title": "Alone"}, {"title": "Next", "after": ["aaaaaa"]}]}));
+    let board = board(&sandbox);
+    let spots = [1, 2].map(|index| ["x", "y"].map(|axis| &board["notes"][index][axis]));
+    assert_eq!(json!(spots), json!([[0, 560], [360, 260]]));
+}

@@ -49,3 +49,13 @@ fn bruno_names_each_problem_and_is_content_once_they_are_fixed() {
     assert!(problems.is_empty(), "{report:#}");
     assert!(report["checks"].to_string().contains("4.3.0"));
 }
+
+#[test]
+fn a_setting_that_stops_start_up_is_a_problem_in_the_report() {
+    let sandbox = Sandbox::new();
+    for (name, variable) in [("bruto-mcp", "BRUTO_READ_ONLY"), ("bruno-mcp", "BRUNO_MCP_TOOLSETS")] {
+        let (problems, report) = doctor(sandbox.command(name).env(variable, "perhaps"));
+        assert_eq!(problems, ["settings"]);
+        assert!(report["checks"][0]["detail"].as_str().unwrap().contains(variable), "{report}");
+    }
+}

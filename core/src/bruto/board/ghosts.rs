@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::fields::{filled, objects, text, texts, time};
+use super::note::FARTHEST;
 use super::status::standing;
 use super::{CrossLink, Kind, Status};
 use crate::text::json::Node;
@@ -13,6 +14,8 @@ pub(in crate::bruto) struct Zone {
     project_id: Option<String>,
     pub synced_at: Option<Timestamp>,
     pub ghosts: Vec<Ghost>,
+    /// Where its cards are drawn on this board.
+    pub(super) places: Vec<[f64; 2]>,
     /// The ids at the start and the end of each arrow.
     pub arrows: Vec<[String; 2]>,
 }
@@ -31,7 +34,14 @@ pub(in crate::bruto) struct Ghost {
 impl Zone {
     pub(super) fn read(node: Node<'_>) -> Self {
         let ends = |arrow: Node<'_>| ["from", "to"].map(|end| text(arrow.get(end)));
+        let place = |ghost: Node<'_>| {
+            let along = |axis, point: Option<Node<'_>>| {
+                point.and_then(|point| point.get(axis)?.as_f64()).unwrap_or(0.0).clamp(-FARTHEST, FARTHEST)
+            };
+            ["x", "y"].map(|axis| along(axis, node.get("offset")) + along(axis, Some(ghost)))
+        };
         Self {
+            places: objects(node, "notes").map(place).collect(),
             project: text(node.get("project")),
             project_id: filled(node.get("projectId")),
             synced_at: time(node.get("syncedAt")),

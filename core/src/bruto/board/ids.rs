@@ -104,7 +104,9 @@ impl Board {
                 Code::NotFound,
                 format!("No note's id starts with \"{reference}\"."),
                 match self.notes().find(|note| !prefix.is_empty() && search_key(&note.title) == prefix) {
-                    Some(note) => format!("That is the title of {}; give the id in brackets.", self.name(note)),
+                    Some(note) => {
+                        format!("That is the title of {}; give the id in brackets.", self.name(note))
+                    }
                     None => "Find its id with list_notes or search_notes.".to_owned(),
                 },
             )),

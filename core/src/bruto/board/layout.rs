@@ -10,7 +10,11 @@ const COLUMN_GAP: f64 = 80.0;
 const MARGIN: f64 = 60.0;
 
 /// The cards of a board, and those placed since.
-pub(in crate::bruto) struct Layout(Vec<Spot>);
+pub(in crate::bruto) struct Layout {
+    cards: Vec<Spot>,
+    /// These are kept clear, but do not decide where new cards start.
+    ghosts: Vec<Spot>,
+}
 
 /// Where one card is.
 #[derive(Clone, Copy, Debug)]
@@ -28,28 +32,28 @@ impl Spot {
 
 impl Layout {
     pub(in crate::bruto) fn of(board: &Board) -> Self {
-        Self(board.notes().map(Spot::of).collect())
+        let places = board.zones.iter().flat_map(|zone| &zone.places);
+        let ghosts = places.map(|&[x, y]| Spot { x, y, right: x + CARD_WIDTH }).collect();
+        Self { cards: board.notes().map(Spot::of).collect(), ghosts }
     }
 
     /// Takes a free spot to the right of all the cards `after`, or below everything if there are none.
     pub(in crate::bruto) fn place(&mut self, after: impl IntoIterator<Item = Spot>) -> Spot {
         let (x, y) = match after.into_iter().max_by(|a, b| a.right.total_cmp(&b.right)) {
-            Some(previous) => {
-                let x = (previous.right + COLUMN_GAP).ceil();
-                (x, self.first_free_row(x, previous.y.round()))
-            }
+            Some(previous) => ((previous.right + COLUMN_GAP).ceil(), previous.y.round()),
             None => (
-                self.0.iter().map(|card| card.x).reduce(f64::min).map_or(MARGIN, f64::round),
-                self.0.iter().map(|card| (card.y + ROW_HEIGHT).ceil()).reduce(f64::max).unwrap_or(MARGIN),
+                self.cards.iter().map(|card| card.x).reduce(f64::min).map_or(MARGIN, f64::round),
+                self.cards.iter().map(|card| (card.y + ROW_HEIGHT).ceil()).reduce(f64::max).unwrap_or(MARGIN),
             ),
         };
-        let spot = Spot { x, y, right: x + CARD_WIDTH };
-        self.0.push(spot);
+        let spot = Spot { x, y: self.first_free_row(x, y), right: x + CARD_WIDTH };
+        self.cards.push(spot);
         spot
     }
 
     fn first_free_row(&self, x: f64, from: f64) -> f64 {
-        let in_column = self.0.iter().filter(|card| card.x < x + CARD_WIDTH && x < card.right);
+        let in_column =
+            self.cards.iter().chain(&self.ghosts).filter(|card| card.x < x + CARD_WIDTH && x < card.right);
         let mut tops: Vec<f64> = in_column.map(|card| card.y).collect();
         tops.sort_by(f64::total_cmp);
         tops.into_iter()

@@ -13,7 +13,7 @@ use crate::ports::clock::iso;
 use crate::text::json::Node;
 
 /// Coordinates are read as no more than this, so that adding a card's size still moves them.
-const FARTHEST: f64 = 1e15;
+pub(super) const FARTHEST: f64 = 1e15;
 
 /// A note, with the app's defaults for whatever is missing.
 pub(in crate::bruto) struct Note {
