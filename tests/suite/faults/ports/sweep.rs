@@ -72,10 +72,13 @@ impl Sweep {
         let now = self.bench.world();
         let is_excused =
             !failed.is_change && warnings(reply).iter().any(|said| !self.warnings.contains(said));
+        let dev = format!("shop/{}", self.bench.shop.named("environments/dev.x"));
         if !is_excused {
             now.disk.matches(&self.new.disk)?;
         }
-        keeps(&now, &self.new)
+        // The secret belongs with its environment, also if that was left alone.
+        let has_stayed = is_excused && now.disk.files.get(&dev) == self.old.disk.files.get(&dev);
+        keeps(&now, if has_stayed { &self.old } else { &self.new })
     }
 
     /// The next call finds the change whole if it was acknowledged. If not, it finds no part of it,

@@ -40,6 +40,8 @@ struct Survey {
     census: Census,
     /// The files that may need a change or a doubt.
     concerned: BTreeSet<RelPath>,
+    /// The files that could not be read. They stay as they are, because their secrets are not known.
+    unread: BTreeSet<RelPath>,
     /// The files that have the new name already.
     clashing: BTreeSet<RelPath>,
     /// The environments that declare the variable as a secret.
@@ -100,6 +102,7 @@ impl Bruno {
             let mut reply = self.mutate_in(&session, &collection, dry_run, |editing| {
                 editing.check_revision(&whole, &input.expected_revision)?;
                 outcome = Outcome::default();
+                survey.unread.iter().for_each(|path| outcome.doubt(path, || 1, "This file cannot be read."));
                 for path in &survey.concerned {
                     outcome.rename_in(editing, path, &renaming).map_err(|error| error.within(path))?;
                 }
@@ -125,7 +128,9 @@ impl Bruno {
             let own = parsed.as_ref().map(|parsed| Census::of(&fields(parsed.model()))).unwrap_or_default();
             let mut survey = survey.lock().unwrap_or_else(PoisonError::into_inner);
             let is_computing = own.has_computed_reads || own.has_computed_writes;
-            if is_computing
+            if parsed.as_ref().is_err_and(|error| error.code() != Code::ParseError) {
+                survey.unread.insert(path.clone());
+            } else if is_computing
                 || own.may_use(name)
                 || parsed.as_ref().ok().is_none_or(|file| file.text().contains(name))
             {
@@ -172,14 +177,7 @@ impl Outcome {
         path: &RelPath,
         renaming: &Renaming<'_>,
     ) -> Result<()> {
-        let bytes = match editing.read(path) {
-            Ok(Some(bytes)) => bytes,
-            Ok(None) => return Ok(()),
-            Err(_) => {
-                self.doubt(path, || 1, "This file cannot be read.");
-                return Ok(());
-            }
-        };
+        let Some(bytes) = editing.read(path)? else { return Ok(()) };
         let Ok(mut file) = Parsed::new(editing.collection, path, &bytes) else {
             let text = String::from_utf8_lossy(&bytes).replace('\0', "");
             if let Some(offset) = text.find(renaming.name) {
