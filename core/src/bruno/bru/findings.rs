@@ -6,6 +6,7 @@ use super::blocks::{Grammar, Role, RowKind};
 use super::tree::{Block, Margin, Pair, VALUE_INDENT, Written};
 use super::{example, read, rows};
 use crate::bruno::format::{Finding, FindingKind};
+use crate::bruno::model::schema::{AUTH_MODES, BODY_MODES};
 use crate::text::encoding::BOM;
 use crate::text::javascript;
 use crate::text::lines;
@@ -16,6 +17,9 @@ pub(super) fn findings(grammar: Grammar, text: &str, blocks: &[Block]) -> Vec<Fi
         let message = "Bruno cannot read a .bru file that starts with a byte order mark (BOM). \
                        Save it as UTF-8 without one.";
         survey.found.push((0, FindingKind::Refused, message.into()));
+    }
+    if grammar == Grammar::Request {
+        survey.request(blocks);
     }
     let mut overridden = HashSet::new();
     for (later, block) in blocks.iter().rev().enumerate() {
@@ -47,6 +51,33 @@ struct Survey<'a> {
 }
 
 impl Survey<'_> {
+    /// A body or an auth block counts only if the method block names its mode.
+    fn request(&mut self, blocks: &[Block]) {
+        if blocks.is_empty() {
+            self.misread(0, "The file is empty, so Bruno reads a request without a name or a URL.".into());
+        }
+        if blocks.iter().all(|block| block.spec.role != Role::Method) {
+            return;
+        }
+        for (key, modes) in [("body", BODY_MODES), ("auth", AUTH_MODES)] {
+            if let Some(pair) = read::effective(blocks, "/http", key) {
+                let mode = pair.text();
+                if !mode.is_empty() && !modes.contains(&&*mode) {
+                    let message = format!("Bruno does not know this `{key}` mode. It has {}.", modes.join(", "));
+                    self.misread(pair.key_span.start, message);
+                }
+                continue;
+            }
+            // The old `body` block, which has no colon, sets its own mode.
+            let needs_mode = |block: &&Block| block.name.split_once(':').is_some_and(|(part, _)| part == key);
+            if let Some(block) = blocks.iter().find(needs_mode) {
+                let message =
+                    format!("`{}` is not used, because the method block has no `{key}:` line.", block.name);
+                self.misread(block.span.start, message);
+            }
+        }
+    }
+
     fn block(&mut self, block: &Block) {
         let (start, name) = (block.span.start, lines::clip(block.name, 80));
         if let Some(release) = block.spec.since {
@@ -104,7 +135,9 @@ impl Survey<'_> {
             if spelled.starts_with('#') || spelled.starts_with("//") {
                 self.misread(start, format!("`{key}` is a live row and not a comment. `~` turns a row off."));
             }
-            if pair.value_start == pair.key_span.end + 1 && continues_key(pair) {
+            if kind == RowKind::EnvironmentVariable && key.starts_with('"') {
+                self.misread(start, format!("An environment cannot quote names, so this one is `{key}`."));
+            } else if pair.value_start == pair.key_span.end + 1 && continues_key(pair) {
                 self.misread(start, format!("A key ends at its first colon, so this row is named `{key}`."));
             }
             if kind.is_typed() && !pair.annotations.is_empty() {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::field::Field;
 use super::syntax;
-use crate::bruno::format::{FileKind, Finding, Format, prune};
+use crate::bruno::format::{FileKind, Finding, FindingKind, Format, prune};
 use crate::text::{ParseError, Unrepresentable, encoding};
 use crate::{Error, Result};
 
@@ -63,9 +63,17 @@ impl Document {
     }
 
     /// The warnings that an edit of `earlier` brought about, such as syntax too new for Bruno 3.4.2.
+    /// What Bruno misread was in no model, so a caller may have written over it without knowing.
     pub(crate) fn warnings_since(&self, earlier: &Self) -> Vec<String> {
-        let is_new = |finding: &&Finding| earlier.findings.iter().all(|old| old.message != finding.message);
-        self.findings.iter().filter(is_new).map(word).collect()
+        let overwritten = earlier.findings_not_in(self).filter(|old| old.kind == FindingKind::Misread);
+        let overwritten = overwritten.map(|Finding { line, message, .. }| {
+            format!("Check the diff for lost text. It does away with this fault at line {line}: {message}")
+        });
+        self.findings_not_in(earlier).map(word).chain(overwritten).collect()
+    }
+
+    fn findings_not_in(&self, other: &Self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|own| other.findings.iter().all(|finding| finding.message != own.message))
     }
 
     fn read(format: Format, kind: FileKind, text: String) -> Result<Self, ParseError> {

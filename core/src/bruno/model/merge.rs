@@ -6,7 +6,8 @@
 use serde_json::{Map, Value};
 
 use super::field::Field;
-use super::shape::{Member, Preset, Shape, unknown_member};
+use super::shape::{Member, Preset, Shape};
+use super::unknown::unknown_member;
 use super::{long_text, mask, modes, rows};
 use crate::Result;
 
@@ -57,10 +58,30 @@ pub(super) fn merge(
         (Shape::OneOrList(element), _) => element.accept(patch, at),
         // A text inside a typed variable's value can be cut too.
         (Shape::Any | Shape::Json, Value::Object(_) | Value::Array(_)) => {
-            long_text::refuse_cut(&patch.to_string(), at).and_then(|()| shape.accept(patch, at))
+            long_text::refuse_cut(&patch.to_string(), at)?;
+            if matches!(shape, Shape::Json) && leaves_members_out(before, patch) {
+                warnings.push(format!(
+                    "{at} is one text, so the object replaced it and was not merged into it. \
+                     replaceText changes a part."
+                ));
+            }
+            shape.accept(patch, at)
         }
         _ => shape.accept(patch, at),
     }
+}
+
+/// Whether the object `given` may lack something of the object that the text `before` spells. The rest
+/// of a patch merges, so its author may expect that to stay.
+fn leaves_members_out(before: &Value, given: &Value) -> bool {
+    fn lacks(old: &Value, new: &Value) -> bool {
+        old.as_object().zip(new.as_object()).is_some_and(|(old, new)| {
+            old.iter().any(|(name, old)| new.get(name).is_none_or(|new| lacks(old, new)))
+        })
+    }
+    let text = before.as_str().filter(|text| given.is_object() && text.trim_start().starts_with('{'));
+    // With comments or bare variables it is no JSON, and there is no telling.
+    text.is_some_and(|text| serde_json::from_str(text).ok().is_none_or(|old: Value| lacks(&old, given)))
 }
 
 pub(super) fn merge_object(

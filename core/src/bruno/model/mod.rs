@@ -17,6 +17,7 @@ pub(crate) mod schema;
 mod shape;
 #[cfg(test)]
 mod tests;
+mod unknown;
 
 pub(crate) use config::Config;
 pub(crate) use document::Document;

@@ -35,7 +35,7 @@ pub(crate) fn normalize(
 ) -> Result<Value> {
     let mut model = merge(format, kind, &Value::Null, given, warnings)?;
     match kind {
-        FileKind::Request => add_request_defaults(&mut model),
+        FileKind::Request => add_request_defaults(&mut model, warnings),
         FileKind::Folder => set_default(&mut model["request"]["auth"]["mode"], "inherit"),
         FileKind::Collection | FileKind::Environment => {}
     }
@@ -124,7 +124,7 @@ fn set_default(place: &mut Value, default: impl Into<Value>) {
     }
 }
 
-fn add_request_defaults(item: &mut Value) {
+fn add_request_defaults(item: &mut Value, warnings: &mut Vec<String>) {
     let implied = match item["request"]["body"]["mode"].as_str() {
         Some("graphql") => "graphql-request",
         Some("grpc") => "grpc-request",
@@ -143,6 +143,10 @@ fn add_request_defaults(item: &mut Value) {
     set_default(&mut item["request"]["body"]["mode"], body);
     match method {
         Some(method) => {
+            let request = &item["request"];
+            if method == "GET" && request["method"].is_null() && request["body"]["mode"] != "none" {
+                warnings.push("No request.method was given, so this is a GET with a body.".into());
+            }
             set_default(&mut item["request"]["method"], method);
             set_default(&mut item["settings"]["encodeUrl"], true);
         }

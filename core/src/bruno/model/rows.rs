@@ -46,9 +46,7 @@ pub(super) fn patch_by_name(
         match (select(rows, &table, name, given, &at)?, given) {
             (Some(index), Value::Null) => drop(table.remove(index)),
             (None, Value::Null) => {
-                let names = table.iter().filter_map(|row| row[rows.key].as_str());
-                let guess = nearest(name, names, 1).pop().map(|near| format!(" The nearest is {near:?}."));
-                warnings.push(format!("{at} was not there to remove.{}", guess.unwrap_or_default()));
+                warnings.push(format!("{at} was not there to remove.{}", nearest_row(rows, &table, name)));
             }
             (Some(index), _) => {
                 if !given.is_object() && !is_enabled(&table[index]) {
@@ -58,6 +56,10 @@ pub(super) fn patch_by_name(
                 table[index] = patch_row(rows, &table[index], &change, &at, warnings)?;
             }
             (None, _) => {
+                if change.len() == 1 && change.contains_key("enabled") {
+                    let guess = nearest_row(rows, &table, name);
+                    warnings.push(format!("{at} was not there, so it was added without a value.{guess}"));
+                }
                 let mut row = Map::from_iter([(rows.key.to_owned(), Value::from(name.as_str()))]);
                 row.extend(change);
                 table.push(patch_row(rows, &Value::Null, &row, &at, warnings)?);
@@ -65,6 +67,12 @@ pub(super) fn patch_by_name(
         }
     }
     Ok(table.into())
+}
+
+/// A sentence about the row that `name` may have meant, or nothing.
+fn nearest_row(rows: &Rows, table: &[Value], name: &str) -> String {
+    let names = table.iter().filter_map(|row| row[rows.key].as_str());
+    nearest(name, names, 1).pop().map(|near| format!(" The nearest is {near:?}.")).unwrap_or_default()
 }
 
 pub(super) fn is_enabled(row: &Value) -> bool {

@@ -150,10 +150,12 @@ const VARS: Shape = Object(members! {
     "res": Shape::Rows(&named(row! { Text; "local": Flag => Preset::Flag(false) }, settle_nothing)),
 });
 
-const BODY: Shape = Modal(members! {
-    "mode": Choice(&[
+pub(crate) const BODY_MODES: &[&str] = &[
         "none", "json", "text", "xml", "sparql", "formUrlEncoded", "multipartForm", "file", "graphql", "grpc", "ws",
-    ]),
+    ];
+
+const BODY: Shape = Modal(members! {
+    "mode": Choice(BODY_MODES),
     "json": Json,
     "text": Text,
     "xml": Text,
@@ -187,11 +189,13 @@ const BODY: Shape = Modal(members! {
 
 const LOGIN: Shape = Object(members! { "username": Text, "password": Text });
 
-const AUTH: Shape = Modal(members! {
-    "mode": Choice(&[
+pub(crate) const AUTH_MODES: &[&str] = &[
         "none", "inherit", "basic", "bearer", "apikey", "digest", "wsse", "ntlm", "awsv4", "oauth1", "oauth2",
         "akamai-edgegrid",
-    ]),
+    ];
+
+const AUTH: Shape = Modal(members! {
+    "mode": Choice(AUTH_MODES),
     "basic": LOGIN,
     "bearer": Object(members! { "token": Text }),
     "apikey": Object(members! {

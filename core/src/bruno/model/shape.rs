@@ -112,29 +112,7 @@ impl Shape {
     }
 }
 
-/// The error for a member that `members` lacks, with the place where the caller may have meant it.
-pub(super) fn unknown_member(members: &[Member], name: &str, at: &Field) -> crate::Error {
-    let nearby =
-        || nearest(name, members.iter().map(|member| member.name), 1).pop().map(|name| at.member(name));
-    let guess = find_below(members, name, at, 2).or_else(nearby);
-    let guess = guess.map(|field| format!("Did you mean {field}? ")).unwrap_or_default();
-    let place = if at.is_top() { "The top level".to_owned() } else { at.to_string() };
-    at.member(name).invalid("is not a known member", format!("{guess}{place} takes {}.", names(members)))
-}
-
-fn find_below(members: &[Member], name: &str, at: &Field, depth: usize) -> Option<Field> {
-    if members.iter().any(|member| member.name == name) {
-        return Some(at.member(name));
-    }
-    members.iter().find_map(|member| match member.shape {
-        Shape::Object(inner) | Shape::Modal(inner) if depth > 0 => {
-            find_below(inner, name, &at.member(member.name), depth - 1)
-        }
-        _ => None,
-    })
-}
-
-fn names(members: &[Member]) -> String {
+pub(super) fn names(members: &[Member]) -> String {
     members.iter().map(|member| member.name).collect::<Vec<_>>().join(", ")
 }
 

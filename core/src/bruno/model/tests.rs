@@ -74,6 +74,13 @@ fn mistakes_are_refused_with_their_field_and_a_way_out() {
         (json!({ "request": { "header": [] } }), "request.header", "request.headers?"),
         (json!({ "url": "u" }), "url", "request.url?"),
         (json!({ "type": "http" }), "type", "\"http-request\"?"),
+        (json!({ "item": {} }), "item", "without item around"),
+        (json!({ "request.url": "u" }), "request.url", "Nest the members"),
+        (json!({ "request": { "query": {} } }), "request.query", "request.params?"),
+        (json!({ "request": { "auth": { "type": "basic" } } }), "request.auth.type", "auth.mode?"),
+        (json!({ "request": { "body": { "weeks": 2 } } }), "request.body.weeks", "request.body.json."),
+        (json!({ "request": { "params": [{ "key": "a" }] } }), "request.params[0].key", "[0].name?"),
+        (json!({ "request": { "params": [{ "disabled": true }] } }), "request.params[0].disabled", "opposite"),
         (json!({ "seq": 0 }), "seq", "from 1 up"),
         (json!({ "tags": "a" }), "tags", "a list"),
         (json!({ "tags": [null] }), "tags[0]", "a string"),
@@ -107,6 +114,25 @@ fn mistakes_are_refused_with_their_field_and_a_way_out() {
         assert_eq!((error.code(), field(&error)), (Code::InvalidArgument, json!(wanted)));
         assert!(error.hint().contains(hint), "{error}");
     }
+}
+
+#[test]
+fn a_change_that_may_not_be_what_was_meant_has_a_warning() {
+    let warnings = |body: &str, patch: Value| {
+        let request = json!({ "headers": [{ "name": "X-Debug" }], "body": { "mode": "json", "json": body } });
+        let before = json!({ "type": "http-request", "name": "a", "request": request });
+        patched_as(Format::Bru, &before, json!({ "request": patch })).unwrap().1.concat()
+    };
+    let body = json!({ "body": { "json": { "a": { "b": 2 } } } });
+    for old in [r#"{"a": {"b": 1}, "c": 1}"#, r#"{"a": {"b": 1, "c": 1}}"#, r#"{"c": {{c}}}"#] {
+        assert!(warnings(old, body.clone()).contains("was not merged"), "{old}");
+    }
+    assert_eq!(warnings(r#"{"a": {"b": 1}}"#, body), "");
+    assert!(warnings("", json!({ "headers": { "Debug": { "enabled": false } } })).contains("\"X-Debug\""));
+
+    let (item, mut warnings) = (json!({ "request": { "body": { "text": "a" } } }), Vec::new());
+    normalize(Format::Yml, FileKind::Request, object(&item), &mut warnings).unwrap();
+    assert!(warnings.concat().contains("GET with a body"));
 }
 
 #[test]

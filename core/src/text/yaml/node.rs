@@ -62,7 +62,7 @@ impl<'a> Node<'a> {
     }
 
     /// The keys and values, if this is a mapping.
-    pub(super) fn entries(self) -> impl Iterator<Item = (Self, Self)> {
+    pub(crate) fn entries(self) -> impl Iterator<Item = (Self, Self)> {
         let pairs = self.index.filter(|_| self.is_map()).into_iter().flat_map(|map| self.document.pairs(map));
         pairs.map(move |(key, value)| (self.at(key), self.at(value)))
     }

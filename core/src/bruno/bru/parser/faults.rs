@@ -11,6 +11,9 @@ const MERGE_CONFLICT: &str = "the file has the markers of an unresolved merge co
 
 impl Parser<'_> {
     pub(super) fn fault(&self, at: usize, reason: impl Into<String>) -> ParseError {
+        if self.text.contains('\r') && !self.text.contains('\n') {
+            return ParseError::at(self.text, 0, "the lines must end with LF or CRLF, but end with CR alone");
+        }
         let is_marker = ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| self.has(at, marker));
         ParseError::at(self.text, at, if is_marker { MERGE_CONFLICT.into() } else { reason.into() })
     }

@@ -1,6 +1,7 @@
 //! What Bruno takes otherwise than it is written, and what older versions do not know.
 
 use crate::bruno::format::{Finding, FindingKind};
+use crate::nearest;
 use crate::text::yaml::Node;
 
 /// Findings that are not worded yet. No message quotes a value, since any could be a credential.
@@ -82,6 +83,23 @@ impl Remarks {
             );
         }
         self.check_merge(row);
+    }
+
+    /// Checks for keys of `map` that misspell one of its `own`, or that belong `elsewhere`. Any other
+    /// key may be a later version's.
+    pub(super) fn check_keys(&mut self, map: Node<'_>, own: &[&'static str], elsewhere: &[&[&'static str]]) {
+        const MOST_KEYS: usize = 50;
+        for (node, _) in map.entries().take(MOST_KEYS) {
+            let Some(name) = node.as_str().filter(|name| own.iter().all(|key| key != name)) else { continue };
+            let misplaced = elsewhere.iter().copied().flatten().find(|key| **key == name);
+            let missing = own.iter().copied().filter(|key| !map.get(key).exists());
+            let (key, message) = match (misplaced, nearest(name, missing, 1).pop()) {
+                (Some(key), _) => (*key, "Bruno ignores `{}` here, as it belongs in another section."),
+                (None, Some(key)) => (key, "Bruno ignores this key. Is it meant to be `{}`?"),
+                (None, None) => continue,
+            };
+            self.0.push(Remark { kind: FindingKind::Misread, offset: node.offset(), message, key });
+        }
     }
 
     pub(super) fn check_merge(&mut self, map: Node<'_>) {

@@ -6,6 +6,13 @@ use crate::bruno::yml::vocabulary::{self, GRPC_SCRIPTS, HTTP_SCRIPTS, ITEM_TYPES
 use crate::text::javascript;
 use crate::text::yaml::Node;
 
+const TOP_KEYS: &[&str] =
+    &["info", "http", "graphql", "grpc", "websocket", "runtime", "settings", "examples", "docs", "app"];
+/// The keys of the section that is named after the request's type, whichever that is.
+const MAIN_KEYS: &[&str] =
+    &["method", "url", "headers", "params", "body", "auth", "metadata", "message", "methodType", "protoFilePath"];
+const RUNTIME_KEYS: &[&str] = &["variables", "scripts", "assertions", "actions", "auth"];
+
 impl Reader {
     pub(super) fn item<'a>(&mut self, root: Node<'a>) -> Part<'a> {
         let info = root.get("info");
@@ -77,6 +84,9 @@ impl Reader {
         let main = root.get(vocabulary::in_yaml(ITEM_TYPES, item_type).unwrap_or_default());
         let runtime = root.get("runtime");
         self.remarks.check_merge(main);
+        self.remarks.check_keys(root, TOP_KEYS, &[MAIN_KEYS, RUNTIME_KEYS]);
+        self.remarks.check_keys(main, MAIN_KEYS, &[TOP_KEYS, RUNTIME_KEYS]);
+        self.remarks.check_keys(runtime, RUNTIME_KEYS, &[TOP_KEYS, MAIN_KEYS]);
         let mut members = Vec::with_capacity(12);
         match item_type {
             "http-request" => members.extend(self.http(main)),

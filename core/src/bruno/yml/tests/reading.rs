@@ -89,6 +89,8 @@ fn silent_misreads_are_kept_and_reported_with_their_line() {
             "`data` is not text",
         ),
         ("  body:\n    - title: one\n", "/body/mode", json!("none"), 7, "sends no body"),
+        ("  header:\n    - name: a\n", "/headers", json!(null), 7, "meant to be `headers`"),
+        ("auth: inherit\n", "/auth/mode", json!("none"), 7, "another section"),
         ("  <<: {method: PUT}\n", "/method", json!("GET"), 7, "does not merge"),
         (
             "runtime:\n  scripts:\n    - {type: tests, code: a}\n    - {type: tests, code: b}\n",
