@@ -151,7 +151,10 @@ fn one_request_is_read_and_changed_without_a_scan() {
 #[test]
 fn writing_over_what_bruno_ignored_is_pointed_out() {
     let mut bench = Bench::new("yml");
-    bench.write("A.yml", "info:\n  name: A\n  type: http\nhttp:\n  url: a\n  headers:\n    Accept: text/csv\n");
+    bench.write(
+        "A.yml",
+        "info:\n  name: A\n  type: http\nhttp:\n  url: a\n  headers:\n    Accept: text/csv\n",
+    );
     assert_eq!(bench.patch("A.yml", json!({"name": "B"}))["warnings"], json!([]));
     let reply = bench.patch("A.yml", json!({"request": {"headers": {"X": "y"}}}));
     let warning = text(&reply["warnings"][0]);

@@ -31,19 +31,34 @@ fn a_new_collection_has_what_desktop_gives_it() {
 }
 
 #[test]
+fn without_desktop_a_collection_is_made_unregistered_unless_a_workspace_is_configured() {
+    for mut shop in shops() {
+        let (root, other) = (shop.sandbox.path("new"), shop.sandbox.path("other"));
+        let mut arguments = json!({"root": root, "name": "New", "format": shop.format, "register": true});
+        let reply = shop.server.ok("create_collection", arguments.clone());
+        assert!(reply["warnings"].to_string().contains("not registered"), "{reply}");
+        assert_eq!(shop.server.ok("get_collection", json!({"collectionRoot": root}))["name"], "New");
+
+        shop.restart_with("BRUNO_MCP_WORKSPACE_PATHS", shop.sandbox.path("gone/workspace.yml"));
+        arguments["root"] = json!(other);
+        shop.server.fails("NOT_FOUND", "create_collection", arguments);
+        assert!(!other.exists());
+    }
+}
+
+#[test]
 fn a_collection_is_not_made_in_a_bad_place_or_half() {
     for mut shop in shops() {
         let before = shop.files();
-        for (code, root, name, register) in [
-            ("ALREADY_EXISTS", "SHOP", "a", false),
-            ("INVALID_ARGUMENT", "shop/inner", "a", false),
-            ("INVALID_ARGUMENT", "what?/new", "a", false),
-            ("RESERVED_NAME", "node_modules/new", "a", false),
-            ("INVALID_ARGUMENT", "new", "a\nb", false),
-            ("INVALID_ARGUMENT", "new", &"n".repeat(257), false),
-            ("NOT_FOUND", "new", "a", true),
+        for (code, root, name) in [
+            ("ALREADY_EXISTS", "SHOP", "a"),
+            ("INVALID_ARGUMENT", "shop/inner", "a"),
+            ("INVALID_ARGUMENT", "what?/new", "a"),
+            ("RESERVED_NAME", "node_modules/new", "a"),
+            ("INVALID_ARGUMENT", "new", "a\nb"),
+            ("INVALID_ARGUMENT", "new", &"n".repeat(257)),
         ] {
-            let arguments = json!({"root": shop.sandbox.path(root), "name": name, "format": shop.format, "register": register});
+            let arguments = json!({"root": shop.sandbox.path(root), "name": name, "format": shop.format});
             shop.server.fails(code, "create_collection", arguments);
         }
         shop.sandbox.write(default_workspace(&shop.sandbox, &[]), "info: [");

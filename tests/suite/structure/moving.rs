@@ -233,3 +233,20 @@ fn of_two_servers_that_move_from_one_revision_one_wins() {
         assert_eq!(shop.item("F-")["name"], if answers[1].is_error { "F?" } else { "F*" });
     }
 }
+
+#[test]
+fn a_file_name_is_not_quietly_taken_for_a_folder_or_a_display_name() {
+    for mut shop in shops() {
+        shop.request("Old", 1);
+        let file = shop.named("F/New.x");
+        shop.refuses("INVALID_ARGUMENT", "move_request", "Old.x", json!({"destinationParentPath": file}));
+        shop.fails(
+            "INVALID_ARGUMENT",
+            "create_request",
+            json!({"parentPath": file, "name": "New", "item": {}}),
+        );
+        let name = shop.named("New.x");
+        let reply = shop.change("move_request", "Old.x", json!({"name": name}));
+        assert!(reply["warnings"].to_string().contains(&shop.named("its file is New.x.x")), "{reply}");
+    }
+}

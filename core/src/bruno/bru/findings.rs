@@ -63,7 +63,8 @@ impl Survey<'_> {
             if let Some(pair) = read::effective(blocks, "/http", key) {
                 let mode = pair.text();
                 if !mode.is_empty() && !modes.contains(&&*mode) {
-                    let message = format!("Bruno does not know this `{key}` mode. It has {}.", modes.join(", "));
+                    let message =
+                        format!("Bruno does not know this `{key}` mode. It has {}.", modes.join(", "));
                     self.misread(pair.key_span.start, message);
                 }
                 continue;

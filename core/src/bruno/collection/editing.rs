@@ -124,11 +124,15 @@ impl<'a, 't> Editing<'a, 't> {
     }
 
     /// Checks that nothing but `own` has the name of `path`, in any case, and warns if Desktop
-    /// would hide it.
+    /// would hide it or its extension is doubled.
     pub(crate) fn claim(&mut self, path: &RelPath, own: Option<&RelPath>) -> Result<()> {
         let parent = path.parent().unwrap_or_default();
         let own = own.filter(|own| own.parent().as_ref() == Some(&parent)).map(RelPath::name);
         names::refuse_clash(path, self.transaction.list(&self.collection.at(&parent))?.keys(), own)?;
+        if format_of(stem(path)).is_some() && format_of(path.name()).is_some() {
+            self.warnings
+                .push(format!("A name needs no extension. This one has one, so its file is {path}."));
+        }
         let ignore = self.bruno.ignored(self.collection, None);
         if let Some(rule) = ignore.iter().find(|rule| !rule.is_root() && path.below(rule).is_some()) {
             self.warnings.push(format!(

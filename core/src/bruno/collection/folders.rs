@@ -2,11 +2,11 @@
 
 use serde_json::{Map, json};
 
-use super::{Editing, names};
+use super::{Editing, format_of, names};
 use crate::bruno::format::FileKind;
 use crate::bruno::model::{Document, normalize};
 use crate::ports::storage::Kind;
-use crate::{RelPath, Result};
+use crate::{Error, RelPath, Result};
 
 impl Editing<'_, '_> {
     /// The folder that a caller named as a parent. A missing one is made as Desktop would make it,
@@ -23,6 +23,12 @@ impl Editing<'_, '_> {
                 match names.iter().find(|(name, kind)| **kind == Kind::Folder && names::fold(name) == wanted)
                 {
                     Some((name, _)) => folder.join(name),
+                    None if format_of(part).is_some() => {
+                        return Err(Error::invalid(
+                            format!("{new} would become a folder, but is named like a request's file."),
+                            "End the parent's path at the folder, and give the item's own name as name.",
+                        ));
+                    }
                     None => {
                         self.claim(&new, None)?;
                         let seq = self.next_seq(&folder)?;

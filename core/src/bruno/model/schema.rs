@@ -151,8 +151,18 @@ const VARS: Shape = Object(members! {
 });
 
 pub(crate) const BODY_MODES: &[&str] = &[
-        "none", "json", "text", "xml", "sparql", "formUrlEncoded", "multipartForm", "file", "graphql", "grpc", "ws",
-    ];
+    "none",
+    "json",
+    "text",
+    "xml",
+    "sparql",
+    "formUrlEncoded",
+    "multipartForm",
+    "file",
+    "graphql",
+    "grpc",
+    "ws",
+];
 
 const BODY: Shape = Modal(members! {
     "mode": Choice(BODY_MODES),
@@ -190,9 +200,19 @@ const BODY: Shape = Modal(members! {
 const LOGIN: Shape = Object(members! { "username": Text, "password": Text });
 
 pub(crate) const AUTH_MODES: &[&str] = &[
-        "none", "inherit", "basic", "bearer", "apikey", "digest", "wsse", "ntlm", "awsv4", "oauth1", "oauth2",
-        "akamai-edgegrid",
-    ];
+    "none",
+    "inherit",
+    "basic",
+    "bearer",
+    "apikey",
+    "digest",
+    "wsse",
+    "ntlm",
+    "awsv4",
+    "oauth1",
+    "oauth2",
+    "akamai-edgegrid",
+];
 
 const AUTH: Shape = Modal(members! {
     "mode": Choice(AUTH_MODES),

@@ -80,7 +80,11 @@ fn mistakes_are_refused_with_their_field_and_a_way_out() {
         (json!({ "request": { "auth": { "type": "basic" } } }), "request.auth.type", "auth.mode?"),
         (json!({ "request": { "body": { "weeks": 2 } } }), "request.body.weeks", "request.body.json."),
         (json!({ "request": { "params": [{ "key": "a" }] } }), "request.params[0].key", "[0].name?"),
-        (json!({ "request": { "params": [{ "disabled": true }] } }), "request.params[0].disabled", "opposite"),
+        (
+            json!({ "request": { "params": [{ "disabled": true }] } }),
+            "request.params[0].disabled",
+            "opposite",
+        ),
         (json!({ "seq": 0 }), "seq", "from 1 up"),
         (json!({ "tags": "a" }), "tags", "a list"),
         (json!({ "tags": [null] }), "tags[0]", "a string"),

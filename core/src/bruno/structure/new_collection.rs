@@ -14,6 +14,9 @@ use crate::{Call, Code, Error, Location, RelPath, Result};
 
 const GITIGNORE: &str = "# Credentials\n.env*\n\nnode_modules\n.DS_Store\nThumbs.db\n";
 
+const NOT_REGISTERED: &str = "It was not registered, because Bruno Desktop has no workspace on this machine. \
+    It can be used all the same, and list_collections finds it with discover: true.";
+
 /// What a folder may hold and still count as empty.
 const HARMLESS: [&str; 2] = [".git", ".DS_Store"];
 
@@ -39,12 +42,17 @@ impl Bruno {
         self.refuse_to_widen_roots(&location)?;
         names::check_collection_name(&input.name)?;
         let named = input.workspace_path.as_deref().map(|path| self.workspace(Some(path))).transpose()?;
-        let workspace = match (input.register.unwrap_or(named.is_some()), named) {
+        let registers = input.register.unwrap_or(named.is_some());
+        let workspace = match (registers, named) {
             (false, _) => None,
             (true, Some(named)) => Some(named),
-            (true, None) => {
-                Some(self.workspace(None).map_err(|error| error.within("It cannot be registered"))?)
-            }
+            (true, None) => match self.workspace(None) {
+                // Desktop is optional, whereas a configured workspace is expected to be there.
+                Err(error) if error.code() == Code::NotFound && self.settings.workspace_paths.is_empty() => {
+                    None
+                }
+                found => Some(found.map_err(|error| error.within("It cannot be registered"))?),
+            },
         };
         let collection = Collection::new(location, input.format.unwrap_or(Format::Yml));
         let marker = Config::create(collection.format, &input.name)?;
@@ -68,6 +76,8 @@ impl Bruno {
                 let mut registry = Registry::open(workspace, editing)?;
                 registry.add(&input.name, &location.absolute())?;
                 registry.save(editing)?;
+            } else if registers {
+                editing.warnings.push(NOT_REGISTERED.into());
             }
             Ok(Subject::Folder(root))
         })

@@ -23,6 +23,10 @@ const MAX_ALIASED_BYTES: usize = 4 << 20;
 impl<'text> Document<'text> {
     /// Parses a text that holds at most one document.
     pub(crate) fn parse(text: &'text str) -> Result<Self, ParseError> {
+        Self::build(text).map_err(|error| mishap(text, error.line).unwrap_or(error))
+    }
+
+    fn build(text: &'text str) -> Result<Self, ParseError> {
         let mut builder = Builder {
             document: Self { text, schema: Schema::Core, slots: Vec::with_capacity(64) },
             cursor: if text.starts_with(BOM) { BOM.len_utf8() } else { 0 },
@@ -42,6 +46,36 @@ impl<'text> Document<'text> {
 
 fn too_deep() -> String {
     format!("values are nested more than {MAX_DEPTH} levels deep")
+}
+
+/// What happened to a file that does not parse, where the complaint about `line` would only be a symptom.
+fn mishap(text: &str, line: usize) -> Option<ParseError> {
+    if text.contains('\r') && !text.contains('\n') {
+        return Some(ParseError::at(text, 0, "the lines must end with LF or CRLF, but end with CR alone"));
+    }
+    let mut start = 0;
+    for (number, content) in (1..).zip(text.split_inclusive('\n')) {
+        if content.trim_start_matches(BOM).starts_with("<<<<<<< ") {
+            return Some(ParseError::at(
+                text,
+                start,
+                "the file has the markers of an unresolved merge conflict",
+            ));
+        }
+        // A line with a no-break space can run on into the next, which then gets the blame.
+        let is_suspect = number == line || number + 1 == line;
+        let is_in_indent = content.trim_start_matches(' ').starts_with('\u{a0}');
+        if is_suspect && (is_in_indent || content.contains(":\u{a0}")) {
+            let offset = start + content.find('\u{a0}').unwrap_or_default();
+            return Some(ParseError::at(
+                text,
+                offset,
+                "a no-break space stands where YAML needs a plain one",
+            ));
+        }
+        start += content.len();
+    }
+    None
 }
 
 /// The parser's complaint, with its usual cause in Bruno's files if that is on the line.

@@ -88,6 +88,18 @@ fn what_javascript_refuses_is_refused_with_its_line() {
 }
 
 #[test]
+fn what_happened_to_a_file_is_named_in_place_of_its_symptom() {
+    for (text, line, words) in [
+        ("a: 1\n<<<<<<< HEAD\nb: 2\n=======\nb: 3\n>>>>>>> other\n", 2, "merge conflict"),
+        ("a: 1\rb: 2\r", 1, "CR alone"),
+        ("a:\n  b:\u{a0}1\n  c: 2\n", 2, "no-break space"),
+    ] {
+        let (found, reason) = fault(text);
+        assert!(found == line && reason.contains(words), "{text:?}: line {found}, {reason}");
+    }
+}
+
+#[test]
 fn aliases_and_nesting_are_bounded() {
     let levels = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1));
     let levels: String = levels.collect();

@@ -9,8 +9,18 @@ use crate::text::yaml::Node;
 const TOP_KEYS: &[&str] =
     &["info", "http", "graphql", "grpc", "websocket", "runtime", "settings", "examples", "docs", "app"];
 /// The keys of the section that is named after the request's type, whichever that is.
-const MAIN_KEYS: &[&str] =
-    &["method", "url", "headers", "params", "body", "auth", "metadata", "message", "methodType", "protoFilePath"];
+const MAIN_KEYS: &[&str] = &[
+    "method",
+    "url",
+    "headers",
+    "params",
+    "body",
+    "auth",
+    "metadata",
+    "message",
+    "methodType",
+    "protoFilePath",
+];
 const RUNTIME_KEYS: &[&str] = &["variables", "scripts", "assertions", "actions", "auth"];
 
 impl Reader {
