@@ -133,9 +133,11 @@ pub(crate) struct Prompt {
     pub(crate) name: &'static str,
     pub(crate) description: &'static str,
     pub(crate) arguments: &'static [PromptArgument],
-    /// Makes the message. It is given a way to look up arguments, and the required ones are there.
-    pub(crate) render: fn(&dyn Fn(&str) -> Option<String>) -> Result<String>,
+    pub(crate) render: fn(&Lookup<'_>) -> Result<String>,
 }
+
+/// Gives a prompt's arguments by name. The required ones are there.
+type Lookup<'a> = dyn Fn(&str) -> Option<String> + 'a;
 
 pub(crate) struct PromptArgument {
     pub(crate) name: &'static str,

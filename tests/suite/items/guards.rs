@@ -73,12 +73,10 @@ fn no_tool_leaves_the_roots() {
         bench.sandbox.copy(&bench.root, &outside);
         bench.sandbox.write(outside.join(&file), handwritten(&bench));
         let before = brukit_tests::tree(&outside);
-        let mut folders = vec!["../../outside".to_owned(), outside.display().to_string()];
         #[cfg(unix)]
-        {
-            std::os::unix::fs::symlink(&outside, bench.root.join("link")).unwrap();
-            folders.push("link".to_owned());
-        }
+        std::os::unix::fs::symlink(&outside, bench.root.join("link")).unwrap();
+        let link = cfg!(unix).then(|| "link".to_owned());
+        let folders = ["../../outside".to_owned(), outside.display().to_string()].into_iter().chain(link);
         let (revision, patch) = (sha256(handwritten(&bench)), json!({"docs": "d"}));
         for folder in folders {
             let request = format!("{folder}/{file}");

@@ -130,6 +130,7 @@ impl Shop {
         error
     }
 
+    #[cfg(target_os = "linux")]
     fn begin(&mut self, target: &str, options: Value) -> u64 {
         let (tool, arguments) = self.call_for(target, options);
         self.server.begin(tool, arguments)
