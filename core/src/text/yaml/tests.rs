@@ -67,6 +67,12 @@ fn a_directive_brings_back_the_old_types_and_merging() {
 }
 
 #[test]
+fn a_carriage_return_that_ends_the_file_stays_as_it_is() {
+    assert_edit("a: 1\nb: t\r", "a: 1\nb: t\r");
+    assert_edit("a: 1\nb: t\r", "a: 2\nb: t\r");
+}
+
+#[test]
 fn control_characters_are_content() {
     assert_eq!(
         read("a: \"x\u{7f}\"\nb: \u{feff}y\u{1}\nc: p\rq\n"),

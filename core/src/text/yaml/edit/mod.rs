@@ -20,7 +20,12 @@ pub(crate) fn edit(text: &str, wanted: &Value, style: Style) -> Result<String, U
     let body = text.trim_start_matches(BOM);
     let bom = &text[..text.len() - body.len()];
     // With an ending on every line, the last one is no special case.
-    let added = if body.is_empty() || body.ends_with('\n') { "" } else { lines::ending(body) };
+    let added = match body.as_bytes().last() {
+        None | Some(b'\n') => "",
+        // It is content, which a bare line feed after it would turn into part of the ending.
+        Some(b'\r') => "\r\n",
+        Some(_) => lines::ending(body),
+    };
     let source = [body, added].concat();
     let document = Document::parse(&source).map_err(|error| {
         Unrepresentable::new("The change", error.reason, "Repair the file in a text editor first.")
