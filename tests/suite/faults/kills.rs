@@ -38,7 +38,10 @@ impl Killer {
 
     /// `inside` is the number of kills that left signs of a write under way.
     fn conclude(&self, inside: usize) {
-        println!("{} acknowledged, {} cut short, {inside} inside a write", self.acknowledged, self.cut_short);
+        eprintln!(
+            "{} acknowledged, {} cut short, {inside} inside a write",
+            self.acknowledged, self.cut_short
+        );
         assert!(self.acknowledged > 0 && inside > 0, "the kills missed the writes");
     }
 }

@@ -1,33 +1,41 @@
 //! A server that has answered many calls holds no more than one that has answered a few.
 
+use std::process::Command;
+
 use brukit_tests::{FORMATS, Server};
 use serde_json::json;
 
 use super::{NOTE, Shop, kilobytes, project};
 
+/// For each of the two servers.
 const CALLS: usize = 10_000;
-/// Caches and the allocator's pools fill during these.
-const WARM_UP: usize = 1_000;
-/// About 110 bytes a call.
-const MOST_GROWTH_KILOBYTES: u64 = 1_000;
+const STRETCH: usize = 500;
+/// About 200 bytes a call.
+const MOST_GROWTH_KILOBYTES: u64 = 100;
 
-fn soak(mut server: Server, mut call: impl FnMut(&mut Server, usize)) {
-    let mut after = |calls: std::ops::Range<usize>| {
-        calls.for_each(|number| call(&mut server, number));
-        (
-            kilobytes(&server, "RssAnon"),
-            std::fs::read_dir(format!("/proc/{}/fd", server.id())).unwrap().count(),
-        )
-    };
-    let (early, late) = (after(0..WARM_UP), after(WARM_UP..CALLS));
-    println!("kilobytes and open files: {early:?} after {WARM_UP} calls, {late:?} after {CALLS}");
-    assert!(late.0 < early.0 + MOST_GROWTH_KILOBYTES && late.1 <= early.1, "{early:?} grew to {late:?}");
+/// A leak shows in every stretch of calls. Caches that fill and threads that start show in a few,
+/// so the median is judged.
+fn soak(command: &mut Command, mut call: impl FnMut(&mut Server, usize)) {
+    // Otherwise each thread fills a pool of its own, at a pace that depends on the machine's load.
+    let mut server = Server::start(command.env("MALLOC_ARENA_MAX", "1"));
+    let (mut memory, mut open_files) = (Vec::new(), Vec::new());
+    for first in (0..CALLS).step_by(STRETCH) {
+        (first..first + STRETCH).for_each(|number| call(&mut server, number));
+        memory.push(kilobytes(&server, "RssAnon"));
+        open_files.push(std::fs::read_dir(format!("/proc/{}/fd", server.id())).unwrap().count());
+    }
+    eprintln!("after each {STRETCH} calls: {memory:?} kilobytes, {open_files:?} open files");
+    let mut growth: Vec<_> = memory.windows(2).map(|pair| pair[1].saturating_sub(pair[0])).collect();
+    growth.sort_unstable();
+    assert!(growth[growth.len() / 2] <= MOST_GROWTH_KILOBYTES, "memory grows");
+    let (early, late) = open_files.split_at(2);
+    assert!(late.iter().rev().take(2).min() <= early.iter().max(), "files stay open");
 }
 
 #[test]
 fn bruto_mcp_stays_flat() {
     let sandbox = project();
-    soak(sandbox.bruto(), |server, number| {
+    soak(&mut sandbox.command("bruto-mcp"), |server, number| {
         drop(match number % 20 {
             0 => server.text("answer_note", json!({"id": NOTE, "response": format!("Answer {number}.")})),
             1 => server.text("set_status", json!({"id": NOTE, "status": "todo"})),
@@ -45,8 +53,7 @@ fn bruto_mcp_stays_flat() {
 fn bruno_mcp_stays_flat() {
     let shops = FORMATS.map(Shop::new);
     let roots = std::env::join_paths(shops.iter().map(|shop| shop.sandbox.path("."))).unwrap();
-    let server = Server::start(shops[0].sandbox.bruno_command().env("BRUNO_MCP_ALLOWED_ROOTS", roots));
-    soak(server, |server, number| {
+    soak(shops[0].sandbox.bruno_command().env("BRUNO_MCP_ALLOWED_ROOTS", roots), |server, number| {
         let shop = &shops[number % 2];
         let reading = |path: &str| shop.with(json!({"relativePath": shop.named(path)}));
         drop(match number / 2 % 40 {

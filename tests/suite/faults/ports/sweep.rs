@@ -24,7 +24,7 @@ pub(super) fn sweep(prepare: impl Fn(&mut Bench) -> Action) {
 
         let operations = healthy.operations.lock().unwrap().clone();
         let changes = operations.iter().filter(|operation| operation.is_change).count();
-        println!("{format}: {} operations, {changes} of them changes", operations.len());
+        eprintln!("{format}: {} operations, {changes} of them changes", operations.len());
         for failing in (0..operations.len()).map(Failing::Only).chain((0..changes).map(Failing::FromChange)) {
             sweep.bench.reset(&sweep.old);
             let ports = sweep.bench.ports(failing);
