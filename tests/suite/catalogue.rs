@@ -42,7 +42,7 @@ fn every_schema_is_flat_and_every_tool_is_annotated() {
         let runs = name.starts_with("run_");
         assert_eq!(hints["readOnlyHint"] == true, reads, "{name}");
         assert_eq!(hints["destructiveHint"] == true, name.starts_with("delete_"), "{name}");
-        assert_eq!(hints["openWorldHint"] == true, runs, "{name}");
+        assert_eq!(hints["openWorldHint"], runs, "{name}");
         assert_eq!(schema["properties"]["dryRun"].is_object(), !reads && !runs, "{name}");
     }
 }

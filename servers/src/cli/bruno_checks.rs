@@ -1,17 +1,17 @@
 //! What `bruno-mcp doctor` looks at.
 
-use std::process::{Command, Stdio};
-
 use brukit_adapters::Keychain;
 use brukit_config::Config;
+use brukit_core::Code;
 use brukit_core::bruno::Bruno;
 use brukit_core::bruno::run::Cli;
 use brukit_core::bruno::structure::{Status, Survey};
 use brukit_core::ports::secrets::SecretStore;
+use tokio::runtime::Handle;
 
-use super::count;
 use super::doctor::Check;
 use super::install_bru::VALIDATED;
+use super::{Terminal, count};
 
 /// The troubles that no check can see.
 pub(super) const ADVICE: &[&str] = &[
@@ -24,7 +24,7 @@ pub(super) const ADVICE: &[&str] = &[
 
 pub(super) fn all(bruno: &Bruno, config: &Config) -> Vec<Check> {
     let mut checks = places(bruno.survey_workspaces(), config);
-    checks.push(bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(&cli)));
+    checks.push(bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(bruno, &cli)));
     checks.push(Check::of(
         "keychain",
         Keychain::default().check().map(|()| "available".into()).map_err(Into::into),
@@ -69,24 +69,22 @@ fn places(survey: Survey, config: &Config) -> Vec<Check> {
 }
 
 /// Starts the CLI for real, since being there does not mean that it runs.
-fn started(cli: &Cli) -> Check {
-    let mut command = Command::new(cli.node.as_ref().unwrap_or(&cli.path));
-    command.args(cli.node.as_ref().map(|_| &cli.path)).arg("--version").stdin(Stdio::null());
+fn started(bruno: &Bruno, cli: &Cli) -> Check {
     let place = match &cli.node {
         Some(node) => format!("{}, run by {}", cli.path.display(), node.display()),
         None => cli.path.display().to_string(),
     };
     let fix = "Run `bruno-mcp install-bru` and set BRUNO_CLI_PATH to what it installs. It needs Node.js 20 or newer.";
-    let output = match command.output() {
-        Ok(output) if output.status.success() => output,
-        Ok(output) => return Check::problem("bru", format!("{place} fails with {}.", output.status), fix),
-        Err(error) => return Check::problem("bru", format!("{place} cannot be started: {error}."), fix),
+    let version = match Handle::current().block_on(bruno.ask_cli_version(&Terminal)) {
+        Ok(version) => version,
+        Err(error) if matches!(error.code(), Code::RunFailed | Code::RunTimeout) => {
+            return Check::problem("bru", format!("{place}: {}", error.message()), fix);
+        }
+        Err(error) => return Check::of("bru", Err(error)),
     };
-    let printed = String::from_utf8_lossy(&output.stdout);
-    let version = printed.lines().last().unwrap_or_default().trim();
     let tested = VALIDATED.join(" and ");
     match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
-        Some(_) if VALIDATED.contains(&version) => Check::fine("bru", format!("{version} at {place}")),
+        Some(_) if VALIDATED.contains(&version.as_str()) => Check::fine("bru", format!("{version} at {place}")),
         Some(4..) => Check::fine("bru", format!("{version} at {place}; the tested versions are {tested}")),
         _ => Check::problem(
             "bru",

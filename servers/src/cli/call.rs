@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use brukit_core::{Client, Code, Error, Result};
+use brukit_core::{Client, Error, Result};
 
 use super::{Terminal, print};
 use crate::catalogue::{Dispatcher, Object, Product, Reply};
@@ -27,10 +27,7 @@ pub(super) fn run<P: Product>(
         });
         Ok(code)
     };
-    super::run_product(dispatcher, async {
-        let cut_short = |_| Error::new(Code::Internal, "The call was cut short.", "Try again.");
-        tokio::task::spawn_blocking(work).await.map_err(cut_short)?
-    })
+    super::run_blocking(dispatcher, work)
 }
 
 fn parse(argument: Option<String>) -> Result<Object> {

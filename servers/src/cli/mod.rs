@@ -173,7 +173,10 @@ fn run<P: Binary>(
             registry::install(install, dispatcher.product().mount(config), config)
         }
         Some(SharedCommand::Servers(servers)) => registry::servers(servers, config),
-        Some(SharedCommand::Doctor { json }) => Ok(doctor::report(dispatcher.product(), config, json)),
+        Some(SharedCommand::Doctor { json }) => {
+            let (examined, config) = (dispatcher.clone(), config.clone());
+            run_blocking(&dispatcher, move || Ok(doctor::report(examined.product(), &config, json)))
+        }
         Some(SharedCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut definition, P::NAME, &mut script);
@@ -190,6 +193,17 @@ fn run_product<P: Product>(
 ) -> Result<ExitCode> {
     let dispatcher = dispatcher.clone();
     runtime::run(work, move || dispatcher.product().shutdown())
+}
+
+/// The same for `work` that blocks, so that a signal is still heard.
+fn run_blocking<P: Product>(
+    dispatcher: &Arc<Dispatcher<P>>,
+    work: impl FnOnce() -> Result<ExitCode> + Send + 'static,
+) -> Result<ExitCode> {
+    run_product(dispatcher, async {
+        let cut_short = |_| Error::new(Code::Internal, "The call was cut short.", "Try again.");
+        tokio::task::spawn_blocking(work).await.map_err(cut_short)?
+    })
 }
 
 /// Ends a binary: a failure goes to stderr, with its hint.

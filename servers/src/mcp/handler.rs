@@ -134,12 +134,12 @@ impl<P: Product> ServerHandler for Handler<P> {
 /// A tool as `tools/list` shows it. It has no output schema, because the 1.x TypeScript client
 /// would hold failures to that schema as well.
 pub(crate) fn describe<P: Product>(tool: &Tool<P>) -> model::Tool {
-    let annotations = model::ToolAnnotations::new();
+    let annotations = model::ToolAnnotations::new().open_world(tool.effect == Effect::Run);
     let annotations = match tool.effect {
         Effect::Read => annotations.read_only(true),
         Effect::Write => annotations.destructive(false),
         Effect::Delete => annotations.destructive(true),
-        Effect::Run => annotations.open_world(true),
+        Effect::Run => annotations,
     };
     model::Tool::new(tool.name, tool.description, tool.schema().clone()).with_annotations(annotations)
 }

@@ -50,6 +50,18 @@ fn bruno_names_each_problem_and_is_content_once_they_are_fixed() {
     assert!(report["checks"].to_string().contains("4.3.0"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_bru_that_hangs_is_a_problem() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::new();
+    let bru = sandbox.write("bru", "#!/bin/sh\nexec sleep 600\n");
+    std::fs::set_permissions(&bru, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let mut command = sandbox.bruno_command();
+    let (_, report) = doctor(command.env("BRUNO_CLI_PATH", bru).env("BRUNO_MCP_RUN_TIMEOUT_MS", "1000"));
+    assert!(report["checks"].to_string().contains("did not finish within 1000 ms"), "{report:#}");
+}
+
 #[test]
 fn a_setting_that_stops_start_up_is_a_problem_in_the_report() {
     let sandbox = Sandbox::new();

@@ -71,7 +71,7 @@ impl Bruno {
             format!("--source={SOURCE}"),
             format!("--output-file={EXPORT}"),
         ];
-        self.run_cli(call, &*private, &arguments).await.map_err(|error| match error.code() {
+        self.run_cli(&*call.caller, &*private, &arguments).await.map_err(|error| match error.code() {
             // A stack trace of the converter helps nobody.
             Code::RunFailed => error
                 .map_texts(|text| text.split("\n    at ").next().unwrap_or_default().to_owned())

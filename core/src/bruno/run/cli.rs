@@ -1,4 +1,4 @@
-//! Finding `bru`, and the Node that runs it, without starting either.
+//! Finding `bru`, and the Node that runs it.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::allowlist;
 use crate::bruno::Bruno;
 use crate::text::{encoding, json};
-use crate::{Code, Error, Location, Result};
+use crate::{Caller, Code, Error, Location, Result};
 
 const PACKAGE: &str = "@usebruno/cli";
 
@@ -32,6 +32,7 @@ impl Cli {
 
 impl Bruno {
     /// The CLI from the setting, else from `PATH`, else from the folder that `install-bru` fills.
+    /// Nothing is started.
     pub fn cli_status(&self) -> Result<Cli> {
         let run = &self.settings.run;
         let program = self.find_program(run.cli_path.as_deref().unwrap_or(Path::new("bru")));
@@ -56,6 +57,12 @@ impl Bruno {
                  BRUNO_CLI_PATH to the absolute path of bru. Only runs and OpenAPI imports need it.",
             )),
         }
+    }
+
+    /// Starts the CLI as a run would, and gives the version that it says it has.
+    pub async fn ask_cli_version(&self, caller: &dyn Caller) -> Result<String> {
+        let printed = self.run_cli(caller, &*self.private_folder()?, &["--version".into()]).await?;
+        Ok(printed.trim().lines().last().unwrap_or_default().trim().to_owned())
     }
 
     fn node(&self, program: Option<&Path>) -> Result<PathBuf> {

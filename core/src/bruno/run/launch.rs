@@ -11,7 +11,7 @@ use super::{Cli, allowlist};
 use crate::bruno::Bruno;
 use crate::ports::process::{Child, Command, Event, PrivateFolder};
 use crate::text::lines::clip;
-use crate::{Call, Code, Error, RelPath, Result};
+use crate::{Caller, Code, Error, RelPath, Result};
 
 const PRELOAD: &str = include_str!("preload.mjs");
 
@@ -57,19 +57,19 @@ impl Bruno {
         })
     }
 
-    /// Runs `bru` in `private`, for a command that is given no secret. A failure quotes its output.
+    /// Runs `bru` in `private`, for a command that is given no secret, and gives what it printed.
     pub(in crate::bruno) async fn run_cli(
         &self,
-        call: &Call,
+        caller: &dyn Caller,
         private: &dyn PrivateFolder,
         arguments: &[String],
-    ) -> Result<()> {
+    ) -> Result<String> {
         let job = Job { private, folder: &RelPath::default(), arguments, copy: Value::Null };
         let child = self.launch(&self.cli_status()?, job).await?;
         let timeout = self.settings.run.timeout;
-        let ended = self.supervise(child, timeout, &|| call.caller.is_cancelled(), &mut |_| {}).await;
+        let ended = self.supervise(child, timeout, &|| caller.is_cancelled(), &mut |_| {}).await;
         match ended.ending {
-            Ending::Exited(Some(0)) => Ok(()),
+            Ending::Exited(Some(0)) => Ok(ended.output),
             Ending::Exited(_) => Err(Error::new(
                 Code::RunFailed,
                 format!("bru failed: {}", clip([ended.diagnostics, ended.output].concat().trim(), 1500)),
