@@ -17,5 +17,5 @@ mod write;
 
 pub use call::{Call, Caller, Client};
 pub use error::{Code, Error, Result};
-pub use path::{Location, RelPath};
+pub use path::{Location, RelPath, without_dots};
 pub use text::suggest::nearest;

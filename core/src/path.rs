@@ -161,6 +161,19 @@ impl fmt::Display for Location {
     }
 }
 
+/// Resolves `.` and `..` without a look at the disk, as Node and a shell's `cd` do.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    plain
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

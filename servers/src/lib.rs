@@ -1,6 +1,6 @@
 //! The two servers: their tool catalogues, the MCP dispatcher and the command line.
 //!
-//! Only `mcp` knows the wire protocol, and only `cli` knows the terminal.
+//! Only `mcp` serves the wire protocol, and only `cli` knows the terminal.
 
 mod bruno;
 mod bruto;

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::text::{ParseError, Unrepresentable};
+use crate::text::{ParseError, Unrepresentable, javascript};
 
 /// The format of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -31,6 +31,11 @@ impl Format {
             Self::Bru => "bruno.json",
             Self::Yml => "opencollection.yml",
         }
+    }
+
+    /// The format whose marker file has this name.
+    pub(crate) fn of_marker(name: &str) -> Option<Self> {
+        [Self::Bru, Self::Yml].into_iter().find(|format| format.marker_file() == name)
     }
 
     /// The file with what all requests of a collection share.
@@ -131,6 +136,26 @@ pub(crate) struct Summary {
     pub(crate) method: String,
     pub(crate) url: String,
     pub(crate) tags: Vec<String>,
+}
+
+/// Whether Bruno follows an `extends` to this name. It is more lenient than we are with new names.
+pub(crate) fn is_environment_name(name: &str) -> bool {
+    let upper = name.to_ascii_uppercase();
+    let is_device = matches!(
+        upper.as_bytes(),
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
+    );
+    (1..=255).contains(&name.encode_utf16().count())
+        && !is_device
+        && !name.contains(|character: char| character < ' ' || r#"<>:"/\|?*"#.contains(character))
+        && !name.starts_with('-')
+        && !name.ends_with('.')
+        && javascript::trim(name) == name
+}
+
+/// Whether a row is in force. Bruno takes one that does not say as enabled.
+pub(crate) fn is_enabled(row: &Value) -> bool {
+    row["enabled"] != false
 }
 
 /// The member of an external secret that locates it with its provider.

@@ -137,7 +137,7 @@ impl Stamp {
     }
 
     /// Whether what was read under this stamp is still there, given the file's `current` one.
-    pub fn vouches_for(self, current: Self) -> bool {
+    pub(crate) fn vouches_for(self, current: Self) -> bool {
         self.0.is_some() && self.0 == current.0
     }
 }

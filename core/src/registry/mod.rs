@@ -5,6 +5,7 @@
 mod client;
 mod entry;
 mod file;
+mod install;
 mod probe;
 
 use std::ffi::OsString;
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 
 pub use client::{Client, Folders, Target};
 pub use entry::{Launch, Listed, State, Variable};
+pub use install::Installation;
 pub use probe::Probe;
 
 use crate::ports::Ports;
@@ -147,57 +149,6 @@ impl Registry {
         let entry = entries.get(name).ok_or_else(|| unknown(name, &entries))?;
         let launch = Entry(entry).launch(name, target, &*self.processes)?;
         Ok(if dry_run { None } else { Some(self.probe(&launch).await?) })
-    }
-
-    /// Adds or refreshes the entry of one of our own binaries, and switches it on if it passes a
-    /// test. An earlier entry keeps its variables, and its arguments unless new ones are given.
-    pub async fn install(
-        &self,
-        target: &Target,
-        name: &str,
-        launch: &Launch,
-        replace: bool,
-        dry_run: bool,
-    ) -> Result<Change> {
-        entry::check_name(name)?;
-        launch.check_variables()?;
-        let refreshed = |entries: &Map<String, Value>| {
-            let mut entry = entries.get(name).and_then(Value::as_object).cloned().unwrap_or_default();
-            let mut launch = launch.clone();
-            match entries.get(name).map(Entry) {
-                Some(earlier) if earlier.runs_same_program(&launch) && launch.command.len() == 1 => {
-                    launch.command.extend(earlier.arguments());
-                }
-                Some(earlier) if !earlier.runs_same_program(&launch) && !replace => {
-                    return Err(taken(
-                        name,
-                        "It starts another program. Pass --replace to take its place and keep its variables, or choose a --name.",
-                    ));
-                }
-                _ => {}
-            }
-            launch.store(&mut entry)?;
-            Ok(entry)
-        };
-        let save = |on: bool| {
-            self.change(target, name, dry_run, |entries| {
-                let mut entry = refreshed(entries)?;
-                entry::switch(&mut entry, on);
-                entries.insert(name.to_owned(), entry.into());
-                Ok(())
-            })
-        };
-        let entries = self.entries(target)?;
-        let whole = Entry(&refreshed(&entries)?.into()).launch(name, target, &*self.processes)?;
-        let probe = if dry_run { None } else { Some(self.probe(&whole).await) };
-        match probe.transpose() {
-            Ok(probe) => Ok(Change { diff: save(true)?, probe }),
-            Err(error) if target.parks() && !entries.contains_key(name) => {
-                save(false)?;
-                Err(error.within(format_args!("{name} was saved switched off")))
-            }
-            Err(error) => Err(not_saved(error)),
-        }
     }
 
     fn change_entry(

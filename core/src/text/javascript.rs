@@ -1,6 +1,13 @@
 //! The conversions of JavaScript that decide what Bruno makes of a text.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use serde_json::Value;
+
+/// What `URLSearchParams` escapes.
+pub(crate) const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
+/// What `encodeURIComponent` escapes.
+pub(crate) const COMPONENT: &AsciiSet =
+    &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
 
 /// Above this, JavaScript no longer holds every integer.
 const LARGEST_EXACT_INTEGER: u64 = 1 << 53;

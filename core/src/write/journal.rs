@@ -9,11 +9,11 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
 use super::staging::Staging;
-use super::transaction::{Plan, Step, differ_in_case_only};
+use super::transaction::{Plan, Step};
 use super::{Session, Writer, flush};
 use crate::ports::revisions::Revision;
 use crate::ports::storage::{Access, Fault, Kind, Limit, Storage, StorageError, Visit};
-use crate::{Code, Error, Location, Result};
+use crate::{Code, Error, Location, RelPath, Result};
 
 /// The folder of journals.
 pub(super) struct Journals<'a> {
@@ -193,11 +193,8 @@ fn take_back(storage: &dyn Storage, step: &Step) -> Result<(), StorageError> {
     let kind = |at: &Location| storage.metadata(at).map(|found| found.map(|found| found.kind));
     let outcome = match step {
         Step::CreateFolder { at } if kind(at)? == Some(Kind::Folder) => storage.remove(at),
-        Step::Rename { from, to }
-            if kind(to)?.is_some() && (differ_in_case_only(from, to) || kind(from)?.is_none()) =>
-        {
-            storage.rename(to, from)
-        }
+        // This never overwrites, so it does nothing if the old name is still in use.
+        Step::Rename { from, to } if is_link(storage, to) || kind(to)?.is_some() => storage.rename(to, from),
         _ => Ok(()),
     };
     match outcome {
@@ -206,6 +203,16 @@ fn take_back(storage: &dyn Storage, step: &Step) -> Result<(), StorageError> {
         Err(StorageError { fault: Fault::AlreadyExists | Fault::NotFound | Fault::NotAFolder, .. }) => Ok(()),
         outcome => outcome,
     }
+}
+
+/// A link that was moved may lead nowhere, and then only its folder's listing shows it.
+fn is_link(storage: &dyn Storage, at: &Location) -> bool {
+    let visit = |path: &RelPath, kind| match kind {
+        Kind::Link if path.name() == at.path().name() => Visit::List,
+        _ => Visit::Skip,
+    };
+    at.parent()
+        .is_some_and(|folder| storage.scan(&folder, Limit::NONE, &visit).is_ok_and(|it| !it.is_empty()))
 }
 
 /// The name by which the state folder knows a locked folder.

@@ -167,6 +167,11 @@ impl<T> Written<T> {
         })
     }
 
+    /// The places that files and folders left, for another or for the trash.
+    pub(crate) fn vacated(&self) -> impl Iterator<Item = &Location> {
+        self.moves().map(|(from, _)| from).chain(&self.plan.trash)
+    }
+
     /// A unified diff of about `budget` bytes at most, with names relative to `base`. Both sides of
     /// each file go through `mask` first, to hide what must not be shown.
     pub(crate) fn diff(

@@ -267,6 +267,6 @@ impl<'a> Transaction<'a> {
 }
 
 /// On a filesystem that ignores case, such a move finds its own source in the way.
-pub(super) fn differ_in_case_only(from: &Location, to: &Location) -> bool {
+fn differ_in_case_only(from: &Location, to: &Location) -> bool {
     from.to_string().to_lowercase() == to.to_string().to_lowercase()
 }

@@ -84,7 +84,7 @@ fn write_tests(argument: &dyn Fn(&str) -> Option<String>) -> Result<String> {
 
 fn diagnose_run(argument: &dyn Fn(&str) -> Option<String>) -> Result<String> {
     let steps = "\
-1. Read the run with get_run, which sends nothing. If there is no run yet, start one, but ask me first if it could change data. Begin with its warnings and the first failure, since later ones often follow from it.
+1. If you have a runId, read that run with get_run, which sends nothing. If not, start one, but ask me first if it could change data. Begin with its warnings and the first failure, since later ones often follow from it.
 2. Read the failing request with get_request, resolve: true and the same environment. Compare the URL, headers and auth with what was meant, and look for undefined and shadowed variables.
 3. Call check_collection with that environment. A secret without a value is for me to set: give me the command, and do not ask for the value.
 4. If a value comes from an earlier request, such as a login, pass that one in runFirst.

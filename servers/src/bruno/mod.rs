@@ -1,12 +1,10 @@
 //! The catalogue of bruno-mcp.
 
 mod batch;
-pub(crate) mod check_command;
 mod environments;
 mod insight;
 mod items;
 mod runs;
-pub(crate) mod secret_command;
 mod structure;
 
 use brukit_core::bruno::Bruno;

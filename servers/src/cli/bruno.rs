@@ -13,9 +13,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::json;
 
 use super::doctor::Check;
-use super::registry::Mount;
-use super::{Binary, SharedCommand, SharedFlags, bruno_checks, flag, install_bru};
-use crate::bruno::{check_command, secret_command};
+use super::install::Mount;
+use super::{Binary, SharedCommand, SharedFlags, bruno_checks, check, flag, install_bru, secret};
 use crate::catalogue::{Product, Selection};
 
 /// Lets AI agents explore, edit and run Bruno API collections.
@@ -38,9 +37,9 @@ enum Command {
     #[command(flatten)]
     Shared(SharedCommand),
     /// Find the faults in a collection; exits with 1 if there are errors
-    Check(check_command::Arguments),
+    Check(check::Arguments),
     /// Manage secret values without showing them to a model
-    Secret(secret_command::Arguments),
+    Secret(secret::Arguments),
     /// Download the Bruno CLI with npm into your data folder, where the server finds it
     InstallBru {
         /// One of the versions that brukit is tested with
@@ -61,8 +60,8 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let config = line.shared.load(Server::Bruno, [(!line.roots.is_empty()).then_some(roots)])?;
     let settings = settings(&config);
     let command = match line.command {
-        Some(Command::Check(arguments)) => return check_command::run(arguments, settings),
-        Some(Command::Secret(arguments)) => return secret_command::run(arguments, settings),
+        Some(Command::Check(arguments)) => return check::run(arguments, settings),
+        Some(Command::Secret(arguments)) => return secret::run(arguments, settings),
         Some(Command::InstallBru { cli_version }) => {
             return install_bru::run(&settings.run.managed_cli_folder, &cli_version);
         }
@@ -107,7 +106,7 @@ impl Binary for Bruno {
 }
 
 /// The use cases on the real adapters.
-pub(crate) fn connect(settings: Settings) -> Bruno {
+pub(super) fn connect(settings: Settings) -> Bruno {
     Bruno::new(
         brukit_adapters::ports(),
         Arc::new(Keychain::default()),

@@ -24,7 +24,9 @@ pub(super) const ADVICE: &[&str] = &[
 
 pub(super) fn all(bruno: &Bruno, config: &Config) -> Vec<Check> {
     let mut checks = places(bruno.survey_workspaces(), config);
-    checks.push(bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(bruno, &cli)));
+    checks.push(
+        bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(bruno, &cli)),
+    );
     checks.push(Check::of(
         "keychain",
         Keychain::default().check().map(|()| "available".into()).map_err(Into::into),
@@ -84,7 +86,9 @@ fn started(bruno: &Bruno, cli: &Cli) -> Check {
     };
     let tested = VALIDATED.join(" and ");
     match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
-        Some(_) if VALIDATED.contains(&version.as_str()) => Check::fine("bru", format!("{version} at {place}")),
+        Some(_) if VALIDATED.contains(&version.as_str()) => {
+            Check::fine("bru", format!("{version} at {place}"))
+        }
         Some(4..) => Check::fine("bru", format!("{version} at {place}; the tested versions are {tested}")),
         _ => Check::problem(
             "bru",

@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser};
 use serde_json::json;
 
 use super::doctor::Check;
-use super::registry::Mount;
+use super::install::Mount;
 use super::{Binary, SharedCommand, SharedFlags, count, flag};
 use crate::catalogue::{Product, Selection};
 

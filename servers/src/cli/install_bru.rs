@@ -38,7 +38,7 @@ pub(super) fn run(folder: &Path, version: &str) -> Result<ExitCode> {
     match status {
         Ok(status) if status.success() => {
             print(
-                "Done. bruno-mcp uses it unless BRUNO_CLI_PATH names another; `bruno-mcp doctor` shows which.",
+                "Done. bruno-mcp uses it unless BRUNO_CLI_PATH or PATH has another; `bruno-mcp doctor` shows which.",
             );
             Ok(ExitCode::SUCCESS)
         }

@@ -4,10 +4,14 @@ pub(crate) mod bruno;
 mod bruno_checks;
 pub(crate) mod bruto;
 mod call;
+mod check;
 mod doctor;
+mod install;
 mod install_bru;
 mod registry;
 mod runtime;
+mod secret;
+mod servers;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -28,7 +32,7 @@ trait Binary: Product {
     const ADVICE: &[&str];
 
     /// What an entry in a client's configuration needs.
-    fn mount(&self, config: &Config) -> registry::Mount;
+    fn mount(&self, config: &Config) -> install::Mount;
 
     /// The state of all that this server depends on.
     fn examine(&self, config: &Config) -> Vec<doctor::Check>;
@@ -69,9 +73,9 @@ enum SharedCommand {
         arguments: Option<String>,
     },
     /// Add this server to an MCP client, test it and switch it on
-    Install(registry::Install),
+    Install(install::Install),
     /// Manage the servers in an MCP client's configuration
-    Servers(registry::Servers),
+    Servers(servers::Servers),
     /// Show the effective settings and find problems; exits with 1 if there are any
     Doctor {
         /// Print JSON
@@ -170,9 +174,9 @@ fn run<P: Binary>(
             Ok(ExitCode::SUCCESS)
         }
         Some(SharedCommand::Install(install)) => {
-            registry::install(install, dispatcher.product().mount(config), config)
+            install::run(install, dispatcher.product().mount(config), config)
         }
-        Some(SharedCommand::Servers(servers)) => registry::servers(servers, config),
+        Some(SharedCommand::Servers(servers)) => servers::run(servers, config),
         Some(SharedCommand::Doctor { json }) => {
             let (examined, config) = (dispatcher.clone(), config.clone());
             run_blocking(&dispatcher, move || Ok(doctor::report(examined.product(), &config, json)))
@@ -235,12 +239,12 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// Prints `text` as whole lines. Unlike `println!` it does not panic when the reader has left.
-pub(crate) fn print(text: impl AsRef<str>) {
+fn print(text: impl AsRef<str>) {
     drop(writeln!(std::io::stdout(), "{}", text.as_ref().trim_end_matches('\n')));
 }
 
 /// The folder that the process was started in. A client may start it in one that is gone.
-pub(crate) fn working_folder() -> PathBuf {
+fn working_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_else(|_| std::path::MAIN_SEPARATOR_STR.into())
 }
 

@@ -20,14 +20,13 @@ fn credentials_become_variables_and_are_shown_nowhere() {
         assert_eq!(reply["revision"], desk.revision("New/POST v1 login.x"));
         let variables: Vec<_> =
             reply["credentials"].as_array().unwrap().iter().map(|it| &it["variable"]).collect();
-        assert_eq!(variables, ["apiKey", "apiKey2", "cookie", "username", "password", "password2"]);
-        for said in
-            ["--proxy-user", "bruno-mcp secret set", "--environment dev apiKey", "already defines password,"]
-        {
+        assert_eq!(variables, ["apiKey", "apiKey2", "cookie", "username", "password2", "password3"]);
+        for said in ["--proxy-user", "bruno-mcp secret set", "--environment dev apiKey"] {
             assert!(reply["warnings"].to_string().contains(said), "{said}: {reply}");
         }
 
         let again = desk.ok("import_requests", json!({"curl": command, "parentPath": "New"}));
+        assert_eq!(again["credentials"][0]["variable"], "apiKey3");
         assert_eq!(again["relativePath"], desk.named("New/POST v1 login 2.x"));
         for (code, arguments) in [
             ("ALREADY_EXISTS", json!({"curl": command, "parentPath": "New", "name": "post v1 login"})),

@@ -98,6 +98,23 @@ fn an_environments_base_url_is_not_hidden() {
 }
 
 #[test]
+fn a_public_operation_gets_no_login_and_what_is_lost_is_named() {
+    for mut desk in desks() {
+        let paths = json!({"/a/{id}": {"get": {"summary": "Open", "security": [], "responses": {}}}, "/b": {"$ref": "other.json#/b"}});
+        let schemes = json!({"securitySchemes": {"key": {"type": "apiKey", "in": "cookie", "name": "sid"}}});
+        let api = json!({"openapi": "3.0.0", "info": {"title": "A"}, "security": [{"key": []}], "components": schemes, "paths": paths});
+        desk.sandbox.write("api/spec.json", api.to_string());
+
+        let warnings =
+            desk.ok("import_requests", json!({"openApiPath": "spec.json"}))["warnings"].to_string();
+
+        assert!(warnings.contains("other.json#/b") && warnings.contains("belongs in a cookie"), "{warnings}");
+        let open = desk.ok("get_request", json!({"relativePath": desk.named("A/Open.x")}));
+        assert_eq!(open["item"]["request"]["auth"]["mode"], "none", "{open:#}");
+    }
+}
+
+#[test]
 fn what_is_no_api_adds_nothing() {
     for mut desk in desks() {
         desk.sandbox.write("api/wide.json", b"\xff\xfe{\0}\0");

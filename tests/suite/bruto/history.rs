@@ -31,6 +31,9 @@ fn files_that_changed_since_an_answer_are_marked() {
         assert_eq!(reply.lines().filter(|line| line.starts_with("- ")).count(), entries, "{arguments}");
     }
     says(&server.refused("get_history", json!({"since": "lately"})), &["lately", "2h"]);
+
+    server.refused("set_status", json!({"id": "aaa", "status": "finito"}));
+    says(&server.text("get_history", json!({"id": "aaaaaa"})), &["Refused", "finito"]);
 }
 
 #[test]

@@ -15,6 +15,9 @@ fn secrets_are_set_listed_and_deleted_from_a_shell() {
         let run = |arguments: &[&str]| Outcome::of(&mut library.shell(arguments));
         assert_mentions(run(&set).failure(), "empty");
         assert!(!run(&["set", "-e", "dev", "key", VALUE]).failure().contains(VALUE));
+        let joined =
+            Outcome::with_input(&mut library.shell(&["set", "-e", "dev", &format!("key={VALUE}")]), "x");
+        assert!(!joined.failure().contains(VALUE));
         assert_mentions(run(&["set", "-e", "dve", "key"]).failure(), "\"dev\"");
         assert_mentions(Outcome::with_input(&mut library.shell(&set), b"caf\xe9").failure(), "UTF-8");
 

@@ -181,6 +181,12 @@ fn the_command_needs_no_roots_and_no_keychain() {
             "{passed}"
         );
 
+        assert!(
+            check(&[&format!("shop/orders/{}", shop.file("folder"))]).success().contains("Checked 1 file:")
+        );
+        shop.sandbox.write("shop/notes.txt", "");
+        assert!(check(&["shop/notes.txt"]).failure().contains("nothing that Bruno reads"));
+
         shop.request("orders/idle", &Content { variables: rows(&[("idle", "1")]), ..get("h") });
         check(&["shop"]).success();
         check(&["shop", "--strict"]).failure();
@@ -229,4 +235,22 @@ fn every_finding_in_the_corpus_is_at_a_line_that_exists() {
         }
     }
     assert!(count > 0);
+}
+
+#[test]
+fn braces_that_bru_does_not_fill_are_reported_and_resolved_as_they_are_sent() {
+    for format in FORMATS {
+        let shop = Shop::new(format);
+        shop.environment("dev", None, &rows(&[("k", "v")]), &[]);
+        let mut server = shop.sandbox.bruno();
+        let body = json!({"formUrlEncoded": [{"name": "{{k}}", "value": "{{k}}"}]});
+        let item = json!({"request": {"method": "POST", "url": "h", "body": body}});
+        server.ok("create_request", shop.with(json!({"name": "a", "item": item})));
+
+        let report = server.ok("check_collection", shop.with(json!({})));
+        assert!(report["items"].to_string().contains("fills in no variables"), "{report:#}");
+        let read = shop.with(json!({"relativePath": shop.file("a"), "resolve": true, "environment": "dev"}));
+        let sent = &server.ok("get_request", read)["resolved"]["body"]["formUrlEncoded"];
+        assert_eq!(*sent, json!([{"name": "{{k}}", "value": "v"}]));
+    }
 }

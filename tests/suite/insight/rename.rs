@@ -210,3 +210,41 @@ fn a_secret_takes_its_value_along_or_nothing_changes() {
         assert_eq!(keyring.values(), vec!["hush"; count]);
     }
 }
+
+#[test]
+fn yaml_keeps_its_folded_blocks_and_aliases_and_has_its_comments_renamed() {
+    let shop = Shop::new("yml");
+    let text = |name: &str| {
+        let head = "# uses {{NAME}}\ninfo:\n  name: a\n  type: http\nhttp:\n  method: GET\n  url: &u \"{{NAME}}/a\"\n";
+        let headers = "  headers:\n    - name: A\n      value: *u\n    - name: B\n      value: {{NAME}}\n";
+        [head, headers, "docs: >\n  Asks {{NAME}}\n  for it.\n"].concat().replace("NAME", name)
+    };
+    shop.write("a", text("host"));
+    let mut server = shop.sandbox.bruno();
+    let arguments = renaming(&shop, &mut server, "host", "base");
+    server.ok("rename_variable", arguments);
+    assert_eq!(shop.read("a"), text("base"));
+}
+
+#[test]
+fn a_variable_of_a_global_environment_is_left_alone_wherever_that_is() {
+    for format in FORMATS {
+        let shop = Shop::new(format);
+        shop.request("a", &Content { script: "bru.getGlobalEnvVar('tenant')".into(), ..get("{{host}}") });
+        let mut server = shop.sandbox.bruno();
+        let arguments = renaming(&shop, &mut server, "tenant", "org");
+        server.fails("REFUSED", "rename_variable", arguments);
+
+        let default = shop.sandbox.home().join(".config/bruno/default-workspace");
+        shop.sandbox.write(
+            default.join("workspace.yml"),
+            "opencollection: 1.0.0\ninfo:\n  name: w\n  type: workspace\n",
+        );
+        shop.sandbox.write(
+            default.join("environments/all.yml"),
+            "name: all\nvariables:\n  - name: host\n    value: h\n",
+        );
+        let arguments = renaming(&shop, &mut server, "host", "base");
+        server.fails("REFUSED", "rename_variable", arguments);
+    }
+}

@@ -16,9 +16,12 @@ fn form_part(path: &str) -> Value {
 fn scripts_modules_and_uploads_work_as_in_place() {
     for pair in PAIRS {
         let mut shop = Shop::new(pair);
+        shop.warm_if_yaml(|_| {});
         shop.write(".env", "REGION=northern\nRETRIES=1\nSTAGE=a\n");
         shop.write("lib/calls.js", "module.exports = { word: require('./word.js'), call: (name) => bru.runRequest('other/' + name) };");
-        shop.write("lib/word.js", "module.exports = 'module';");
+        shop.write("lib/word.js", "module.exports = require('../node_modules/tiny/index.js');");
+        shop.write("node_modules/tiny/index.js", "module.exports = require('./word');");
+        shop.write("node_modules/tiny/word.js", "module.exports = 'module';");
         shop.sandbox.write("shared/up.txt", "from above");
         shop.set_variables(json!({"folder": "../shared"}));
         shop.add("other/computed", json!({}));
@@ -42,7 +45,8 @@ fn scripts_modules_and_uploads_work_as_in_place() {
         let urls: Vec<_> = received.iter().map(|request| request.url.as_str()).collect();
         assert_eq!(urls, ["/other/computed", "/module/northern", "/a/body", "/a/part", "/a/variable"]);
         assert!(received[2..].iter().all(|request| request.body.contains("from above")), "{received:?}");
-        // The values `a` and `1` of .env are masked in texts, and leave the paths and statuses alone.
+        assert_eq!(shop.result(&reply, "a/jumped over")["status"], "skipped");
+        // The values `a` and `1` of .env leave the paths and statuses alone.
         assert_eq!(shop.result(&reply, "a/1")["status"], "passed");
         assert_mentions(
             &shop.get_run(&reply, json!({"index": 0}))["result"]["request"]["url"],
@@ -55,6 +59,7 @@ fn scripts_modules_and_uploads_work_as_in_place() {
 fn an_upload_from_outside_the_roots_is_refused() {
     for pair in CROSSED {
         let mut shop = Shop::new(pair);
+        shop.warm_if_yaml(|_| {});
         let outside = shop.sandbox.home().join("private.txt");
         std::fs::write(&outside, "not for upload").unwrap();
         shop.add("written/absolute", file_body(outside.to_str().unwrap()));

@@ -50,6 +50,19 @@ impl Shop {
         shop
     }
 
+    /// In YAML collections, has the following runs served by waiting processes, as they are by default.
+    fn warm_if_yaml(&mut self, configure: impl FnOnce(&mut Command)) {
+        if self.format != "yml" {
+            return;
+        }
+        self.restart(|command| configure(command.env("BRUNO_MCP_WARM_CLI", "true")));
+        let root = self.sandbox.collection("first", "yml");
+        let item = json!({"request": {"url": self.api.url()}});
+        self.server.ok("create_request", json!({"collectionRoot": root, "name": "a", "item": item}));
+        self.server.ok("run_request", json!({"collectionRoot": root, "relativePath": "a.yml"}));
+        assert_eq!(self.urls(), ["/"]);
+    }
+
     /// Ends the server and starts another.
     fn restart(&mut self, configure: impl FnOnce(&mut Command)) {
         let mut command = self.sandbox.bruno_command();

@@ -12,9 +12,12 @@ const SECRET: &str = "Qz7first/Wx8second+Ev9third&Rt1fourth \"Yu2fifth\"\\Io3six
 const LINES: &str = "Pa4seventh\nSd5eighth";
 
 fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring) -> Shop {
-    Shop::with(pair, Api::start(respond), |command| {
+    let configure = |command: &mut std::process::Command| {
         command.envs([keyring.variable()]).env("BRUKIT_LOG_LEVEL", "debug");
-    })
+    };
+    let mut shop = Shop::with(pair, Api::start(respond), configure);
+    shop.warm_if_yaml(configure);
+    shop
 }
 
 fn set_secret(shop: &mut Shop, name: &str, value: &str) {
@@ -139,6 +142,10 @@ fn a_run_needs_the_keychain_only_for_a_secret_that_it_uses() {
         set_secret(&mut shop, "desk", "Kl8eleventh");
         shop.set_variables(json!({"indirect": "{{desk}}"}));
         shop.add("open", json!({}));
+        shop.add(
+            "refreshes",
+            json!({"url": "{{base}}/{{desk}}", "script": {"res": "bru.setEnvVar('desk', '')"}}),
+        );
         shop.add("closed", json!({"url": "{{base}}/{{indirect}}/{{shared}}"}));
 
         let refusal =
@@ -147,11 +154,63 @@ fn a_run_needs_the_keychain_only_for_a_secret_that_it_uses() {
 
         keyring.lock();
         assert_mentions(&shop.fails("SECRET_STORE_UNAVAILABLE", "closed", json!({})), &["desk"]);
+        shop.fails("SECRET_STORE_UNAVAILABLE", "refreshes", json!({}));
         shop.passes("open", json!({}));
 
         keyring.unlock();
         let reply = shop.passes("closed", json!({"globalEnvironment": "team"}));
         assert_eq!(shop.urls(), ["/open", "/Kl8eleventh/Hj7tenth"]);
         assert_hidden(&everything_about(&mut shop, &reply), &["Kl8eleventh", "Hj7tenth"]);
+    }
+}
+
+#[test]
+fn what_a_script_made_of_a_secret_stays_hidden_and_stays_with_its_environment() {
+    for pair in CROSSED {
+        let keyring = Keyring::start();
+        let mut shop = with_keyring(pair, &keyring);
+        set_secret(&mut shop, "desk", "Mn4thirteenth");
+        let script = "const s = bru.getEnvVar('desk'); bru.setEnvVar('copy', 'id-' + s); bru.setEnvVar('coded', btoa(s))";
+        shop.add("copies", json!({"script": {"req": script}}));
+        shop.add("uses", json!({"url": "{{base}}/{{copy}}/{{coded}}"}));
+        shop.passes("copies", json!({}));
+        set_secret(&mut shop, "desk", "rotated");
+
+        let reply = shop.passes("uses", json!({}));
+
+        assert_eq!(shop.urls()[1], "/id-Mn4thirteenth/TW40dGhpcnRlZW50aA%3D%3D");
+        assert_hidden(&everything_about(&mut shop, &reply), &["Mn4thirteenth", "TW40dGhpcnRlZW50aA"]);
+
+        let revision = shop.ok("get_environment", json!({"environment": "dev"}))["revision"].take();
+        shop.ok(
+            "move_environment",
+            json!({"environment": "dev", "expectedRevision": revision, "name": "old"}),
+        );
+        shop.ok("create_environment", json!({"name": "dev", "variables": {"base": shop.api.url()}}));
+        shop.passes("uses", json!({}));
+        assert!(shop.urls()[0].contains("copy"));
+    }
+}
+
+#[test]
+fn credentials_are_hidden_in_a_run_that_never_gets_to_its_report() {
+    for pair in PAIRS {
+        let mut shop = Shop::new(pair);
+        shop.warm_if_yaml(|_| {});
+        let script = "bru.setVar('accessToken', res.body.token); console.log(res.getHeaders(), res.body.token, req.getUrl()); \
+                      await bru.sleep(600000)";
+        shop.add("login", json!({"url": "{{base}}/login?api_key=in-the-query", "script": {"res": script}}));
+        shop.add("quick", json!({}));
+        let started = std::time::Instant::now();
+        shop.passes("quick", json!({}));
+
+        let error = shop.fails(
+            "RUN_TIMEOUT",
+            "login",
+            json!({"timeoutMs": started.elapsed().as_millis() * 3 + 2000}),
+        );
+
+        assert_mentions(&error["output"], &["sid=********"]);
+        assert_hidden(&error.to_string(), &["cookie-from-login", "issued-by-login", "in-the-query"]);
     }
 }

@@ -11,7 +11,7 @@ fn failures_come_first_with_their_cause() {
         shop.set_variables(json!({"bookId": "7", "unused": "{{?never asked}}"}));
         shop.add("fine", json!({"assertions": rows(&[("res.status", "eq 200")])}));
         std::fs::rename(shop.root.join(shop.file("fine")), shop.root.join(shop.file("-fine"))).unwrap();
-        shop.add("rejected", json!({}));
+        shop.add("rejected", json!({"script": {"req": "test('cannot expect a status', () => {})"}}));
         shop.add(
             "expected",
             json!({"url": "{{base}}/rejected", "assertions": rows(&[("res.status", "eq 422")])}),
@@ -37,7 +37,7 @@ fn failures_come_first_with_their_cause() {
         let counts = ["requests", "passed", "failed", "errors", "skipped", "checksPassed", "checksFailed"];
         assert_eq!(
             counts.map(|key| reply["summary"][key].as_u64().unwrap()),
-            [11, 4, 3, 1, 3, 2, 2],
+            [11, 4, 3, 1, 3, 3, 2],
             "{reply:#}"
         );
         assert_eq!(shop.result(&reply, "rejected")["response"]["body"]["reason"], "isbn must have 13 digits");

@@ -26,6 +26,18 @@ fn the_installed_entry_runs_a_request_from_a_bare_environment() {
     assert!(install().success().contains("Nothing to change"));
     assert_eq!(sandbox.read("client.json"), saved);
 
+    // Another bru that happens to be on the PATH does not displace the saved one.
+    let mut again = sandbox.command("bruno-mcp");
+    let other = std::iter::once(brukit_tests::repository().join("node_modules/.bin"));
+    let path = std::env::var_os("PATH").unwrap();
+    again.env("PATH", std::env::join_paths(other.chain(std::env::split_paths(&path))).unwrap());
+    sandbox.write(
+        "client.json",
+        saved.replace(&json!(bru("4.3.0")).to_string(), &json!(bru("4.0.0")).to_string()),
+    );
+    Outcome::of(again.args(["install", "--file", "client.json"])).success();
+    assert_eq!(entry(&sandbox, "bruno")["env"]["BRUNO_CLI_PATH"], json!(bru("4.0.0")));
+
     let entry = entry(&sandbox, "bruno");
     assert_eq!(entry["args"], json!(["--root", sandbox.path("apis")]));
     assert!(entry.get("enabled").is_none());
@@ -46,7 +58,7 @@ fn the_installed_entry_runs_a_request_from_a_bare_environment() {
 #[test]
 fn another_programs_entry_is_replaced_only_when_asked() {
     let sandbox = Sandbox::new();
-    let original = json!({"command": "npx", "args": ["-y", "bruto-mcp"], "env": {"BRUTO_AGENT": "kept"}});
+    let original = json!({"command": "npx", "args": ["-y", "bruto-mcp", "--worktree-board"], "env": {"BRUTO_AGENT": "kept"}});
     sandbox.write("client.json", json!({"mcpServers": {"bruto": original}}).to_string());
     let install = |flags: &[&str]| {
         Outcome::of(sandbox.command("bruto-mcp").args(["install", "--file", "client.json"]).args(flags))
@@ -55,9 +67,10 @@ fn another_programs_entry_is_replaced_only_when_asked() {
     assert_eq!(entry(&sandbox, "bruto"), original);
 
     install(&["--replace", "--project", ".", "--read-only"]).success();
+    install(&["--project", "."]).success();
     install(&[]).success();
     let entry = entry(&sandbox, "bruto");
-    assert_eq!(entry["args"], json!(["--read-only", "--project", sandbox.path(".")]));
+    assert_eq!(entry["args"], json!(["--worktree-board", "--read-only", "--project", sandbox.path(".")]));
     assert_eq!(entry["env"], original["env"]);
 }
 

@@ -6,6 +6,7 @@ mod confinement;
 mod deleting;
 mod examples;
 mod listing;
+mod luggage;
 mod moving;
 mod workspaces;
 

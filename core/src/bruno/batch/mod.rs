@@ -110,7 +110,7 @@ fn plan_all(steps: &[Step], editing: &mut Editing<'_, '_>) -> Result<Vec<Subject
 
 fn blame(index: usize, tool: &str, error: Error) -> Error {
     let tool = clip(tool, 60);
-    let hint = format!("{} None of the changes was made.", error.hint());
+    let hint = format!("None of the changes was made. {}", error.hint());
     error.within(format!("changes[{index}] ({tool})")).with_hint(hint).with("index", index).with("tool", tool)
 }
 

@@ -7,8 +7,7 @@ use serde_json::{Map, Value, json};
 use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind};
 use super::tree::{Block, Pair, Written};
 use super::{auth, example, rows};
-use crate::bruno::format::Summary;
-use crate::bruno::format::secret_locator;
+use crate::bruno::format::{Summary, is_environment_name, secret_locator};
 use crate::text::javascript;
 
 /// The types of item, as `meta` and as the model spell them. The first is the default.
@@ -238,21 +237,6 @@ fn extends(block: &Block) -> Option<Value> {
     }
     let names: Vec<&str> = block.pairs.iter().map(|pair| javascript::trim(&pair.key)).collect();
     (!names.is_empty() && names.iter().all(|name| is_environment_name(name))).then(|| names.into())
-}
-
-/// Whether Bruno follows an `extends` to this name.
-pub(super) fn is_environment_name(name: &str) -> bool {
-    let upper = name.to_ascii_uppercase();
-    let is_device = matches!(
-        upper.as_bytes(),
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
-    );
-    (1..=255).contains(&name.encode_utf16().count())
-        && !is_device
-        && !name.contains(|character: char| character < ' ' || r#"<>:"/\|?*"#.contains(character))
-        && !name.starts_with('-')
-        && !name.ends_with('.')
-        && javascript::trim(name) == name
 }
 
 /// The member at `path`, made if it is missing.

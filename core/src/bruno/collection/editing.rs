@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Collection, Item, format_of, index, names, order, stem};
+use super::{Collection, ENVIRONMENTS, Item, format_of, index, names, order, stem};
 use crate::bruno::Bruno;
 use crate::bruno::format::FileKind;
 use crate::ports::revisions::Revision;
@@ -142,6 +142,18 @@ impl<'a, 't> Editing<'a, 't> {
         Ok(())
     }
 
+    /// For what is about to get another parent. From there a link may lead to another file, or to none.
+    pub(crate) fn refuse_link(&self, path: &RelPath) -> Result<()> {
+        let names = self.transaction.list(&self.collection.at(path.parent().unwrap_or_default()))?;
+        if names.get(path.name()) != Some(&Kind::Link) {
+            return Ok(());
+        }
+        Err(Error::invalid(
+            format!("{path} is a link, which could lead elsewhere from another folder."),
+            "Move what it leads to, or ask the user to make the link anew.",
+        ))
+    }
+
     /// The folders and requests directly in `parent`, in the CLI's order.
     pub(crate) fn siblings(&mut self, parent: &RelPath) -> Result<Vec<Sibling>> {
         let ignore = self.bruno.ignored(self.collection, None);
@@ -210,7 +222,7 @@ impl<'a, 't> Editing<'a, 't> {
     }
 
     /// Where something was before this transaction; `None` if the transaction makes it.
-    pub(super) fn source(&self, path: &RelPath) -> Option<RelPath> {
+    pub(crate) fn source(&self, path: &RelPath) -> Option<RelPath> {
         self.transaction.source(&self.collection.at(path))?.below(&self.collection.location)
     }
 
@@ -232,7 +244,23 @@ impl<'a, 't> Editing<'a, 't> {
                 folder = folder.join(part);
             }
         }
+        self.refuse_inner_environments(&path)?;
         self.refuse_link_to_reserved(&path).map(|()| path)
+    }
+
+    /// The environments of a collection that lies in this one would pass for requests.
+    fn refuse_inner_environments(&self, path: &RelPath) -> Result<()> {
+        let folders = std::iter::successors(Some(path.clone()), RelPath::parent);
+        for owner in folders.filter(|it| it.name() == ENVIRONMENTS).filter_map(|it| it.parent()) {
+            if let Some(inner) = Collection::detect(&*self.bruno.ports.storage, &self.collection.at(owner))? {
+                return Err(Error::new(
+                    Code::ReservedName,
+                    format!("{path} is among the environments of the collection {}.", inner.location),
+                    "Use the tools for environments, with that collection as collectionRoot.",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// A link must not make an item of what could not be named as one, such as `.env`.
@@ -299,6 +327,12 @@ pub(crate) fn require_confirmation(
 /// current revision, so that the caller has to look at what changed.
 fn revision_conflict(what: impl std::fmt::Display, expected: &str) -> Error {
     let expected = expected.trim();
+    if expected.is_empty() {
+        return Error::invalid(
+            format!("{what} exists already, so changing it needs its expectedRevision."),
+            "Read it, and pass the revision from that reply.",
+        );
+    }
     if expected.len() != 64 || !expected.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Error::invalid(
             format!("expectedRevision must be 64 hex digits, but is {:?}.", clip(expected, 80)),

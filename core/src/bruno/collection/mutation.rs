@@ -52,6 +52,7 @@ impl Bruno {
             let subject = plan(&mut editing)?;
             editing.conclude(subject, dry_run)
         })?;
+        written.vacated().filter(|_| !dry_run).for_each(|place| self.runs.forget_what_was_at(place));
         let Planned { subject, place, own_revision, warnings, stand_ins } = &written.value;
         let mut reply = Map::new();
         match subject.path() {

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::file::EnvironmentFile;
-use super::rows::{is_enabled, is_secret, name_of, rows};
+use super::rows::{is_secret, name_of, rows};
 use super::{Owner, SecretKey};
 use crate::Result;
 use crate::bruno::Bruno;
 use crate::bruno::collection::Editing;
+use crate::bruno::format::is_enabled;
 
 /// An environment with its `extends` chain flattened.
 #[derive(Clone, Debug, PartialEq)]

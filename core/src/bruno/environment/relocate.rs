@@ -149,6 +149,7 @@ impl Route<'_> {
             return Ok(file.subject());
         }
         if !stays {
+            leaving.refuse_link(&file.path)?;
             redirect_references(from, &mut leaving, &file.name, None)?;
         }
         let warnings = leaving.warnings;
@@ -181,7 +182,7 @@ impl Route<'_> {
         }
         let after = if is_converted {
             editing.warnings.push(format!(
-                "It was rewritten as .{}, without comments; the old file went to the trash.",
+                "It was rewritten as .{}, without comments or keys that Bruno does not know; the old file went to the trash.",
                 self.to.format.extension()
             ));
             // Annotations are how .bru spells a description or a type, which the rows have as well.

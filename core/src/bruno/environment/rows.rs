@@ -20,10 +20,6 @@ pub(super) fn is_secret(row: &Value) -> bool {
     row["secret"] == true
 }
 
-pub(super) fn is_enabled(row: &Value) -> bool {
-    row["enabled"] != false
-}
-
 /// The names that have a secret row, enabled or not, each once.
 pub(super) fn secret_names(model: &Value) -> Vec<&str> {
     let mut seen = std::collections::HashSet::new();

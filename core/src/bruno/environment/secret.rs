@@ -5,10 +5,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::file::EnvironmentFile;
-use super::rows::{is_enabled, is_secret, name_of, rows, secret_names, with_rows};
+use super::rows::{is_secret, name_of, rows, secret_names, with_rows};
 use super::{Owner, Scope, SecretChange};
 use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Subject, names, require_confirmation};
+use crate::bruno::format::is_enabled;
 use crate::bruno::model::Document;
 use crate::bruno::model::mask::MASK;
 use crate::ports::secrets::Secret;

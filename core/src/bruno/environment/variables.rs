@@ -8,11 +8,12 @@ use serde_json::{Map, Value, json};
 
 use super::file::EnvironmentFile;
 use super::owner::OwnerKind;
-use super::rows::{is_enabled, is_secret, name_of, secret_names};
+use super::rows::{is_secret, name_of, secret_names};
 use super::{Owner, Scope};
 use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Subject, format_of, require_confirmation};
 use crate::bruno::format::FileKind;
+use crate::bruno::format::is_enabled;
 use crate::bruno::model::{Document, apply_patch, normalize};
 use crate::ports::storage::Kind;
 use crate::{Call, Code, Error, RelPath, Result, nearest};

@@ -3,40 +3,25 @@
 //! A check of a collection must not cry wolf, so it passes over what may be a stand-in. An import
 //! must not save a credential, so it takes all that the check would report and whatever is in doubt.
 
-use std::borrow::Cow;
-use std::ops::Range;
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
 
-use percent_encoding::percent_decode_str;
-use regex::Regex;
 use serde_json::Value;
 
-use crate::bruno::insight::credentials_in;
-use crate::bruno::insight::variables::{Field, Role, fields, placeholders, text};
+use crate::bruno::insight::exposure::suspects::{Find, by_form, inside, whole, without_overlaps};
+use crate::bruno::insight::variables::{Field, Role, fields, text};
 use crate::bruno::model::credentials::looks_like_credential;
-use crate::text::json::{Node, Tree};
 use crate::text::lines::clip;
 
-/// How many layers of escaping are looked through, as with JSON in a form field.
-const MOST_LAYERS: usize = 3;
-
-/// A bare `key` is as often the name of a setting, but those are short.
-const SHORTEST_KEY: usize = 16;
-
-/// A name and its value: in a query or a form, in a list of parameters, in XML, and in GraphQL or something like JSON.
-static NAMED: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    let patterns = [
-        r"(?:^|[?&])([^=&?\s]+)=([^&]*)",
-        r#"[;,] ?([\w.-]+)=([^;,&\s"']+)"#,
-        r"<([\w:.-]+)(?:\s[^<>]*)?>((?s:<!\[CDATA\[.*?\]\]>)|[^<]+)</",
-        r#"([\w.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)')"#,
-    ];
-    patterns.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect()
-});
+/// A shorter credential could stand elsewhere in a request by chance.
+const SHORTEST_REPEATED: usize = 16;
 
 /// The credentials that one import has met.
 #[derive(Default)]
-pub(super) struct Credentials(Vec<Credential>);
+pub(super) struct Credentials {
+    found: Vec<Credential>,
+    /// The variables that the collection has. One of them would send another service's credential.
+    taken: BTreeSet<String>,
+}
 
 pub(super) struct Credential {
     pub(super) variable: String,
@@ -46,44 +31,38 @@ pub(super) struct Credential {
     value: String,
 }
 
-/// A part of a text that is a credential, and the name that it went by.
-struct Find {
-    range: Range<usize>,
-    name: String,
-}
-
 impl Credentials {
+    pub(super) fn beside(taken: BTreeSet<String>) -> Self {
+        Self { found: Vec::new(), taken }
+    }
+
     pub(super) fn found(&self) -> &[Credential] {
-        &self.0
+        &self.found
     }
 
     /// Replaces every credential in the model of a request or a folder.
     pub(super) fn take_from(&mut self, model: &mut Value) {
-        let replace = |field: &Field<'_>| Some((field.pointer.clone(), self.replace_in(model, field)?));
-        let replaced: Vec<_> = fields(model).iter().filter_map(replace).collect();
-        for (pointer, text) in replaced {
-            if let Some(place) = model.pointer_mut(&pointer) {
-                *place = text.into();
-            }
+        rewrite(model, |model, field| self.replace_in(model, field));
+        // Elsewhere the same value may stand under a name that says nothing.
+        let is_telling = |it: &&Credential| {
+            it.value.len() >= SHORTEST_REPEATED && it.value.contains(|c: char| c.is_ascii_digit())
+        };
+        for Credential { variable, value, .. } in self.found.iter().filter(is_telling) {
+            rewrite(model, |_, field| {
+                field.text.contains(value).then(|| field.text.replace(value, &format!("{{{{{variable}}}}}")))
+            });
         }
     }
 
     fn replace_in(&mut self, model: &Value, field: &Field<'_>) -> Option<String> {
-        let mut finds = match held_name(model, &field.pointer) {
-            _ if field.role == Role::Prose => by_form(field.text, Role::Prose),
+        let finds = without_overlaps(match held_name(model, &field.pointer) {
+            _ if field.role == Role::Prose => by_form(field.text),
             Some(name) => whole(name, field.text).into_iter().collect(),
-            None => inside(field.text, MOST_LAYERS),
-        };
+            None => inside(field.text),
+        });
         if finds.is_empty() {
             return None;
         }
-        finds.sort_by_key(|find| find.range.start);
-        finds.dedup_by(|later, earlier| {
-            let overlaps = later.range.start < earlier.range.end;
-            earlier.range.end =
-                if overlaps { earlier.range.end.max(later.range.end) } else { earlier.range.end };
-            overlaps
-        });
         let is_sent = field.role != Role::Prose && !field.pointer.starts_with("/examples/");
         let (mut replaced, mut copied) = (String::new(), 0);
         for Find { range, name } in finds {
@@ -99,16 +78,30 @@ impl Credentials {
 
     fn variable_for(&mut self, name: &str, value: &str, pointer: &str) -> String {
         let base = variable_name(name);
-        if let Some(known) = self.0.iter().find(|it| it.value == value && it.variable.starts_with(&base)) {
+        if let Some(known) = self.found.iter().find(|it| it.value == value && it.variable.starts_with(&base))
+        {
             return known.variable.clone();
         }
         let numbered = (2..).map(|number| format!("{base}{number}"));
-        let is_free = |variable: &String| self.0.iter().all(|known| known.variable != *variable);
+        let is_free = |variable: &String| {
+            !self.taken.contains(variable) && self.found.iter().all(|known| known.variable != *variable)
+        };
         let variable = std::iter::once(base.clone()).chain(numbered).find(is_free).unwrap_or_default();
         let part = pointer.split('/').nth(2).unwrap_or("request");
         let place = format!("{part}: {}", clip(name, 60));
-        self.0.push(Credential { variable: variable.clone(), place, value: value.to_owned() });
+        self.found.push(Credential { variable: variable.clone(), place, value: value.to_owned() });
         variable
+    }
+}
+
+/// Gives each text of `model` what `change` makes of it, if anything.
+fn rewrite(model: &mut Value, mut change: impl FnMut(&Value, &Field<'_>) -> Option<String>) {
+    let changed: Vec<_> =
+        fields(model).iter().filter_map(|it| Some((it.pointer.clone(), change(model, it)?))).collect();
+    for (pointer, text) in changed {
+        if let Some(place) = model.pointer_mut(&pointer) {
+            *place = text.into();
+        }
     }
 }
 
@@ -121,111 +114,6 @@ fn held_name<'a>(model: &'a Value, pointer: &'a str) -> Option<&'a str> {
         // Many services take their key as the user name.
         _ => Some(key)
             .filter(|key| parent.contains("/auth/") && (*key == "username" || looks_like_credential(key))),
-    }
-}
-
-/// All of `value`, less a scheme such as `Basic`, unless variables already stand for it.
-fn whole(name: &str, value: &str) -> Option<Find> {
-    let is_scheme = |word: &str| match name.to_ascii_lowercase().ends_with("authorization") {
-        true => word.len() <= 20 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-'),
-        false => word.eq_ignore_ascii_case("bearer"),
-    };
-    let scheme = value.split_once(' ').filter(|(word, _)| is_scheme(word));
-    let rest = scheme.map_or(value, |(_, rest)| rest);
-    let is_variable = |piece: &str| {
-        let piece = piece.split_once('=').filter(|(_, it)| it.starts_with("{{")).map_or(piece, |(_, it)| it);
-        piece.is_empty() || placeholders(piece).next().is_some_and(|name| name.len() + 4 == piece.len())
-    };
-    let is_settled =
-        matches!(rest, "true" | "false" | "null") || rest.split([' ', ';', ',', ':']).all(is_variable);
-    (!is_settled).then(|| Find { range: value.len() - rest.len()..value.len(), name: name.to_owned() })
-}
-
-/// The credentials within a longer text.
-fn inside(text: &str, layers: usize) -> Vec<Find> {
-    if let Some(tree) = json_tree(text) {
-        return in_json(text, tree.root(), layers);
-    }
-    let mut finds = Vec::new();
-    for pair in NAMED.iter().flat_map(|pattern| pattern.captures_iter(text)) {
-        let Some(value) = pair.get(2).or(pair.get(3)) else { continue };
-        let [name, decoded] = [&pair[1], value.as_str()].map(|it| percent_decode_str(it).decode_utf8_lossy());
-        let found = in_value(&name, value.as_str(), &decoded, layers);
-        finds.extend(found.into_iter().map(|find| find.moved_by(value.start())));
-    }
-    finds.extend(by_form(text, Role::Template));
-    finds
-}
-
-/// The credentials in a named value. One that shows only once the escapes are undone takes all of
-/// the value with it.
-fn in_value(name: &str, spelled: &str, decoded: &str, layers: usize) -> Vec<Find> {
-    let is_key = name.eq_ignore_ascii_case("key")
-        && decoded.len() >= SHORTEST_KEY
-        && decoded.contains(|c: char| c.is_ascii_digit())
-        && !decoded.contains(['.', ' ']);
-    if is_key || looks_like_credential(name) {
-        return whole(name, spelled).into_iter().collect();
-    }
-    let within = layers.checked_sub(1).map(|layers| inside(decoded, layers)).unwrap_or_default();
-    if within.is_empty() || spelled == decoded {
-        return within;
-    }
-    vec![Find { range: 0..spelled.len(), name: name.to_owned() }]
-}
-
-fn by_form(text: &str, role: Role) -> Vec<Find> {
-    let field = Field { pointer: String::new(), text, role, is_live: true };
-    credentials_in(&Value::Null, &field)
-        .into_iter()
-        .map(|range| Find { range, name: "token".into() })
-        .collect()
-}
-
-/// Digits take the place of each `{{variable}}`, so that one without quotes parses and nothing moves.
-fn json_tree(text: &str) -> Option<Tree> {
-    if !text.trim_start().starts_with(['{', '[']) {
-        return None;
-    }
-    let mut plain = text.to_owned();
-    for name in placeholders(text) {
-        plain.replace_range(name.start - 2..name.end + 2, &"1".repeat(name.len() + 4));
-    }
-    Tree::parse(text).or_else(|_| Tree::parse(plain)).ok()
-}
-
-fn in_json(text: &str, root: Node<'_>, layers: usize) -> Vec<Find> {
-    let (mut finds, mut waiting) = (Vec::new(), vec![(String::new(), root)]);
-    while let Some((name, node)) = waiting.pop() {
-        if node.is_object() {
-            // A name such as `value` says nothing, so that of the row or of the object counts.
-            let row = node.get("name").or(node.get("key")).and_then(Node::as_str);
-            let outer = row.filter(|row| looks_like_credential(row)).map_or(name.clone(), Cow::into_owned);
-            let is_held = |own: &str| match own {
-                "value" => looks_like_credential(&outer),
-                "key" | "code" | "data" => looks_like_credential(&name),
-                _ => false,
-            };
-            let named = |own: Cow<'_, str>| if is_held(&own) { outer.clone() } else { own.into_owned() };
-            waiting.extend(node.members().map(|(own, member)| (named(own), member)));
-        } else if node.is_array() {
-            waiting.extend(node.items().map(|element| (name.clone(), element)));
-        } else {
-            let (range, decoded) = (node.range(), node.as_str());
-            let quote = usize::from(decoded.is_some());
-            let Some(spelled) = text.get(range.start + quote..range.end - quote) else { continue };
-            // Without escapes, the text itself is used: the tree may have digits for its variables.
-            let decoded = decoded.filter(|_| spelled.contains('\\')).unwrap_or(spelled.into());
-            let found = in_value(&name, spelled, &decoded, layers);
-            finds.extend(found.into_iter().map(|find| find.moved_by(range.start + quote)));
-        }
-    }
-    finds
-}
-
-impl Find {
-    fn moved_by(self, offset: usize) -> Self {
-        Self { range: self.range.start + offset..self.range.end + offset, ..self }
     }
 }
 
@@ -279,8 +167,23 @@ mod tests {
             ("key=color&key=0123456789abcdef", "key=color&key={{key}}"),
             (
                 "http://h?next=http://me:a@h&b=c?token=d",
-                "http://h?next=http://me:{{token}}@h&b=c?token={{token2}}",
+                "http://h?next=http://me:{{password}}@h&b=c?token={{token}}",
             ),
+            ("password=two words&a=1", "password={{password}}&a=1"),
+            ("Password=a;Data Source=b", "Password={{password}};Data Source=b"),
+            (
+                r#"{"db":"Server=x;Password=a;Database=b"}"#,
+                r#"{"db":"Server=x;Password={{password}};Database=b"}"#,
+            ),
+            (
+                "<r><password>YQ==</password><q>a=1</q></r>",
+                "<r><password>{{password}}</password><q>a=1</q></r>",
+            ),
+            ("<a>http://h/?token=b</a>\n<c/>", "<a>http://h/?token={{token}}</a>\n<c/>"),
+            ("{\"password\":\"a\",\"q\":\"b=1\"}\n{}", "{\"password\":\"{{password}}\",\"q\":\"b=1\"}\n{}"),
+            ("http://h/Credentials(id=5)/owner?x=1", "http://h/Credentials(id=5)/owner?x=1"),
+            ("token=0123456789abcdef&again=0123456789abcdef", "token={{token}}&again={{token}}"),
+            (r#"{"credentials":"include","token_limit":5}"#, r#"{"credentials":"include","token_limit":5}"#),
             ("a=1; token=b; c=2", "a=1; token={{token}}; c=2"),
             ("user%5Bpassword%5D=a%20b&to=c@d", "user%5Bpassword%5D={{userPassword}}&to=c@d"),
             ("a=1&data=%7B%22secret%22%3A%22a%22%7D", "a=1&data={{data}}"),

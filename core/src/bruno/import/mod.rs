@@ -4,8 +4,9 @@
 //! added by the same plans as a request that a caller spells out.
 
 mod credentials;
-pub mod curl;
+pub(crate) mod curl;
 mod openapi;
+mod openapi_source;
 
 use std::collections::BTreeMap;
 
@@ -50,13 +51,13 @@ impl Bruno {
     pub async fn import_requests(&self, call: &Call, input: ImportRequests) -> Result<Value> {
         let collection = self.collection(&input.collection_root)?;
         let (environments, defined) = self.environment_variables(&collection)?;
-        let mut credentials = Credentials::default();
+        let mut credentials = Credentials::beside(self.variable_names(&collection)?);
         let given = [&input.curl, &input.open_api_path].map(|it| it.as_deref().filter(|it| !it.is_empty()));
         let mut reply = match given {
             [Some(commands), None] => self.import_curl(&collection, &input, commands, &mut credentials)?,
             [None, Some(path)] => {
-                let export = self.convert_open_api(call, &collection, path).await?;
-                let api = openapi::Api::read(export, collection.format, &defined, &mut credentials)?;
+                let (source, export) = self.convert_open_api(call, &collection, path).await?;
+                let api = openapi::Api::read(&source, export, collection.format, &defined, &mut credentials)?;
                 let mut reply =
                     self.mutate(&collection, input.dry_run, |editing| api.plan(editing, &input))?;
                 reply["imported"] = api.request_count().into();
@@ -67,7 +68,7 @@ impl Bruno {
                 return Err(Error::invalid("Exactly one of curl and openApiPath is required.", hint));
             }
         };
-        explain(&credentials, &collection, &environments, &defined, &mut reply);
+        explain(&credentials, &collection, &environments, &mut reply);
         Ok(reply)
     }
 
@@ -168,18 +169,11 @@ fn free_name(editing: &Editing<'_, '_>, parent: &RelPath, wanted: &str, is_folde
 }
 
 /// Tells the caller which variables now stand for credentials, and how they get their values.
-fn explain(
-    credentials: &Credentials,
-    collection: &Collection,
-    environments: &[String],
-    defined: &Defined,
-    reply: &mut Value,
-) {
+fn explain(credentials: &Credentials, collection: &Collection, environments: &[String], reply: &mut Value) {
     let found = credentials.found();
     let Some(first) = found.first() else { return };
     let shown = found.iter().take(MOST_CREDENTIALS_SHOWN);
-    reply["credentials"] =
-        shown.clone().map(|it| json!({"variable": it.variable, "from": it.place})).collect();
+    reply["credentials"] = shown.map(|it| json!({"variable": it.variable, "from": it.place})).collect();
     let environment = match environments {
         [only] => only,
         _ => "ENVIRONMENT",
@@ -191,13 +185,6 @@ fn explain(
         if environments.is_empty() { "First make an environment with create_environment. " } else { "" },
         owner.secret(environment, &first.variable).set_command(),
     )];
-    warnings.extend(shown.filter_map(|it| {
-        let (name, environment) = defined.get_key_value(&it.variable)?;
-        Some(format!(
-            "The environment {environment:?} already defines {name}, so a run sends that value. If it is for \
-             another service, give the request another variable first."
-        ))
-    }));
     if found.len() > MOST_CREDENTIALS_SHOWN {
         let count = found.len();
         warnings.push(format!(

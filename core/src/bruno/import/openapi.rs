@@ -8,6 +8,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::credentials::Credentials;
+use super::openapi_source::Source;
 use super::{Defined, ImportRequests, add_request, free_name, one_line};
 use crate::bruno::Bruno;
 use crate::bruno::batch::typed;
@@ -40,14 +41,14 @@ struct Entry {
 }
 
 impl Bruno {
-    /// Bruno's export of the file at `path`, which is absolute or starts at the collection. `bru`
-    /// gets a copy, so that nothing a caller wrote is on its command line.
+    /// The file at `path`, which is absolute or starts at the collection, and Bruno's export of it.
+    /// `bru` gets a copy, so that nothing a caller wrote is on its command line.
     pub(super) async fn convert_open_api(
         &self,
         call: &Call,
         collection: &Collection,
         path: &str,
-    ) -> Result<Value> {
+    ) -> Result<(Source, Value)> {
         if path.contains("://") {
             let hint = "Download it into an allowed root, and give the path of that file.";
             return Err(Error::invalid("openApiPath is a URL, and only a local file is imported.", hint));
@@ -84,21 +85,24 @@ impl Bruno {
         let file = storage.read(&export, limit)?.ok_or_else(|| Fault::NotFound.at(&export))?;
         encoding::decode(&file.bytes)
             .and_then(json::read)
+            .map(|export| (Source::read(source), export))
             .map_err(|cause| Error::parse("What bru made of the file", &cause.without_excerpt()))
     }
 }
 
 impl Api {
     pub(super) fn read(
+        source: &Source,
         mut export: Value,
         format: Format,
         defined: &Defined,
         credentials: &mut Credentials,
     ) -> Result<Self> {
-        let mut notes = adopt_first_server(&mut export, defined);
+        let mut notes = source.notes();
+        notes.extend(adopt_first_server(&mut export, defined));
         notes.push("check_collection names the variables that still need a value, such as a login's.".into());
         export["type"] = "folder".into();
-        let api = Self { top: Entry::read(export, format, credentials), notes };
+        let api = Self { top: Entry::read(source, export, format, credentials), notes };
         match api.request_count() {
             0 => Err(Error::invalid(
                 "The file describes no operation.",
@@ -167,13 +171,14 @@ fn adopt_first_server(export: &mut Value, defined: &Defined) -> Vec<String> {
 
 impl Entry {
     /// The depth of the recursion is that of the export, which its reader has bounded.
-    fn read(mut item: Value, format: Format, credentials: &mut Credentials) -> Self {
+    fn read(source: &Source, mut item: Value, format: Format, credentials: &mut Credentials) -> Self {
         let mut take = |name: &str| item.get_mut(name).map(Value::take).unwrap_or_default();
         let (is_folder, items, root) = (take("type") == "folder", take("items"), take("root"));
         let name = take("name");
         let mut model =
             if is_folder { json!({"request": root["request"], "docs": root["docs"]}) } else { item };
         model["name"] = name;
+        source.keep_public(&mut model["request"]);
         mend(&mut model, format);
         prune(&mut model);
         // Bruno cannot encode a `&` in a value, and beside a path param it encodes the query twice.
@@ -187,7 +192,7 @@ impl Entry {
             _ => Vec::new(),
         };
         let read = |(index, item)| {
-            let mut entry = Self::read(item, format, credentials);
+            let mut entry = Self::read(source, item, format, credentials);
             entry.model["seq"] = Value::from(index + 1_usize);
             entry
         };

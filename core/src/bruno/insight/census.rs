@@ -1,8 +1,13 @@
 //! Which variables the files of a collection define, set and use.
 
 use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 
-use super::variables::{Action, Field, root_of};
+use super::tree::all_paths;
+use super::variables::{Action, Field, fields, placeholders, root_of};
+use crate::Result;
+use crate::bruno::Bruno;
+use crate::bruno::collection::Collection;
 
 /// Names from any number of files. Disabled rows, comments and docs count too, since a person who
 /// switches them on again expects them to work.
@@ -14,12 +19,29 @@ pub(super) struct Census {
     pub(super) used: BTreeSet<String>,
     /// Those that a script expects of a global environment.
     pub(super) global: BTreeSet<String>,
-    /// Identifiers in expressions, which may or may not be variables.
+    /// Words that may or may not be variables, such as identifiers in expressions.
     evaluated: BTreeSet<String>,
     /// Whether code reads variables whose names it does not spell out.
     pub(super) has_computed_reads: bool,
     /// Whether code sets such variables.
     pub(super) has_computed_writes: bool,
+}
+
+impl Bruno {
+    /// Every name that the collection or a global environment around it defines, sets or uses.
+    pub(in crate::bruno) fn variable_names(&self, collection: &Collection) -> Result<BTreeSet<String>> {
+        let census = Mutex::new(Census::default());
+        let add = |model: &_| {
+            let own = Census::of(&fields(model));
+            census.lock().unwrap_or_else(PoisonError::into_inner).absorb(own);
+        };
+        self.global_environments(collection).iter().for_each(|(_, model)| add(model));
+        self.parse_each(collection, &all_paths(collection, &*self.snapshot(collection)?), |_, _, parsed| {
+            parsed.iter().for_each(|parsed| add(parsed.model()));
+        });
+        let Census { given, used, .. } = census.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(given.into_iter().chain(used).collect())
+    }
 }
 
 impl Census {
@@ -43,6 +65,11 @@ impl Census {
             }
         }
         census
+    }
+
+    /// Notes the `{{names}}` in a file's text. Its model lacks one that YAML takes for a mapping.
+    pub(super) fn add_spelled_in(&mut self, text: &str) {
+        self.evaluated.extend(placeholders(text).map(|name| root_of(&text[name]).to_owned()));
     }
 
     pub(super) fn absorb(&mut self, other: Self) {

@@ -3,7 +3,7 @@
 
 mod census;
 mod check;
-mod exposure;
+pub(super) mod exposure;
 mod locate;
 mod rename;
 mod resolve;
@@ -13,7 +13,6 @@ mod tree;
 pub(crate) mod variables;
 
 pub use check::{CheckCollection, Problem, Report, Severity};
-pub(super) use exposure::credentials_in;
 pub use rename::RenameVariable;
 pub(super) use search::Cache;
 pub use search::SearchRequests;

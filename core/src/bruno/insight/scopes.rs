@@ -9,6 +9,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::{Collection, ENVIRONMENTS};
 use crate::bruno::environment::{Environment, Owner};
 use crate::bruno::format::{FileKind, Format};
+use crate::bruno::workspace::WORKSPACE_FILE;
 use crate::ports::storage::{Kind, Visit};
 use crate::{Location, RelPath};
 
@@ -49,7 +50,8 @@ impl Bruno {
 
     /// The folders of the workspaces whose global environments apply to a collection: the known
     /// ones that register or hold it, and the nearest one above it, which is where `bru` looks.
-    pub(in crate::bruno) fn workspaces_around(&self, collection: &Collection) -> Vec<Location> {
+    /// A collection with none of those has the default workspace's.
+    fn workspaces_around(&self, collection: &Collection) -> Vec<Location> {
         let storage = &*self.ports.storage;
         let own = collection.location.absolute();
         let holding = self.workspaces().into_iter().filter(|known| own.starts_with(known.folder.absolute()));
@@ -58,30 +60,31 @@ impl Bruno {
         folders.dedup();
         let mut above = std::iter::successors(Some(collection.location.clone()), Location::parent);
         let nearest =
-            above.find(|folder| matches!(storage.metadata(&folder.join("workspace.yml")), Ok(Some(_))));
+            above.find(|folder| matches!(storage.metadata(&folder.join(WORKSPACE_FILE)), Ok(Some(_))));
         let nearest =
             nearest.filter(|nearest| folders.iter().all(|known| known.absolute() != nearest.absolute()));
-        folders.into_iter().chain(nearest).collect()
+        folders.extend(nearest);
+        if folders.is_empty() {
+            folders.extend(self.workspace(None).ok().map(|default| default.folder));
+        }
+        folders
     }
 
-    /// The global environment `name` of the first workspace around the collection that has one.
-    /// A collection with none around it has the default workspace's.
+    /// The global environment `name` of the first workspace around the collection that has one, and
+    /// that workspace's folder.
     pub(in crate::bruno) fn global_environment_for(
         &self,
         collection: &Collection,
         name: &str,
-    ) -> crate::Result<Environment> {
+    ) -> crate::Result<(Location, Environment)> {
         let mut found = Err(crate::Error::new(
             crate::Code::NotFound,
             format!("{} belongs to no workspace, so it has no global environments.", collection.location),
             "Leave globalEnvironment out, or register the collection in the workspace.",
         ));
-        let mut folders = self.workspaces_around(collection);
-        if folders.is_empty() {
-            folders.extend(self.workspace(None).ok().map(|default| default.folder));
-        }
-        for folder in folders {
-            found = found.or_else(|_| self.environment(&Owner::workspace(&folder), name));
+        for folder in self.workspaces_around(collection) {
+            found =
+                found.or_else(|_| Ok((folder.clone(), self.environment(&Owner::workspace(&folder), name)?)));
         }
         found
     }

@@ -1,10 +1,13 @@
 //! Telling from its name whether a header, a param or a variable holds a credential.
 
 /// Words that mark a credential wherever they stand, also run together with others.
-const ANYWHERE: [&str; 14] = [
+const ANYWHERE: &[&str] = &[
     "password",
     "passwd",
     "passphrase",
+    "passcode",
+    "clientassertion",
+    "codeverifier",
     "secret",
     "apikey",
     "accesskey",
@@ -19,8 +22,10 @@ const ANYWHERE: [&str; 14] = [
 ];
 
 /// Words that do so only at the end: `authToken` holds one and `authMode` does not.
-const AT_THE_END: [&str; 14] = [
+const AT_THE_END: &[&str] = &[
     "auth",
+    "authentication",
+    "pw",
     "pwd",
     "pass",
     "pin",
@@ -37,7 +42,7 @@ const AT_THE_END: [&str; 14] = [
 ];
 
 /// Last words that make a name one of something about a credential, as in `secretName`.
-const ABOUT: [&str; 24] = [
+const ABOUT: &[&str] = &[
     "url",
     "uri",
     "endpoint",
@@ -62,22 +67,36 @@ const ABOUT: [&str; 24] = [
     "email",
     "issuer",
     "audience",
+    "limit",
+    "version",
+    "hint",
 ];
 
+/// Words before a final `key` that make it one, unlike that of a project or a row.
+const KEY_OF: &[&str] =
+    &["account", "admin", "app", "application", "auth", "client", "functions", "license", "master"];
+
+/// First words that make a name that of a switch.
+const SWITCHES: &[&str] = &["allow", "has", "include", "is", "show", "use", "with"];
+
 /// Words before `token` that make it a place in a listing.
-const PAGING: [&str; 5] = ["page", "next", "continuation", "cursor", "sync"];
+const PAGING: &[&str] = &["page", "next", "continuation", "cursor", "sync"];
 
 /// Whether `name`, in any of the usual spellings, is one that people give to credentials.
 pub(crate) fn looks_like_credential(name: &str) -> bool {
     let words = words(name);
     let Some(last) = words.last().map(String::as_str) else { return false };
-    let joined = words.concat();
-    if ABOUT.contains(&last) || joined.starts_with("accesscontrol") || joined.ends_with("clientid") {
+    let joined = words.concat().replace("secretar", "");
+    let is_switch = words.len() > 1 && SWITCHES.contains(&words[0].as_str());
+    let is_id = joined.ends_with("clientid") || joined.ends_with("tokenid");
+    if ABOUT.contains(&last) || joined.starts_with("accesscontrol") || is_switch || is_id {
         return false;
     }
     let is_token = words.iter().any(|word| word.ends_with("token"))
         && !PAGING.iter().any(|word| joined.contains(&format!("{word}token")));
-    is_token || AT_THE_END.contains(&last) || ANYWHERE.iter().any(|word| joined.contains(word))
+    let is_key =
+        matches!(words.as_slice(), [.., owner, key] if key == "key" && KEY_OF.contains(&owner.as_str()));
+    is_token || is_key || AT_THE_END.contains(&last) || ANYWHERE.iter().any(|word| joined.contains(word))
 }
 
 /// The lower-case words of a name in camel, snake or kebab case, without digits.
@@ -101,12 +120,14 @@ mod tests {
     #[test]
     fn credentials_are_told_from_their_neighbours() {
         let credentials = "Authorization Proxy-Authorization Set-Cookie X-API-Key apikey access_token authToken2 \
-                           DB_PASSWORD clientSecret X-Amz-Security-Token JSESSIONID jwt db.pass X-Auth";
+                           DB_PASSWORD clientSecret X-Amz-Security-Token JSESSIONID jwt db.pass X-Auth X-Auth-Key \
+                           x-functions-key DD-APPLICATION-KEY app_key Authentication pw code_verifier";
         for name in credentials.split_whitespace() {
             assert!(looks_like_credential(name), "{name}");
         }
         let others = "id author key passenger authMode tokenUrl secretName nextPageToken max_tokens shipping \
-                      Content-Type Access-Control-Allow-Credentials 42 client_credentials_scope password_grant_client_id";
+                      Content-Type Access-Control-Allow-Credentials 42 client_credentials_scope password_grant_client_id \
+                      secretary token_limit tokenId include_secrets X-Token-Version Idempotency-Key projectKey";
         for name in others.split_whitespace() {
             assert!(!looks_like_credential(name), "{name}");
         }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::field::Field;
 use super::merge::{merge_object, replace_list};
 use super::shape::{LARGEST_EXACT, Rows, Shape, spell, to_json_text};
+use crate::bruno::format::is_enabled;
 use crate::text::Unrepresentable;
 use crate::{Result, nearest};
 
@@ -73,10 +74,6 @@ pub(super) fn patch_by_name(
 fn nearest_row(rows: &Rows, table: &[Value], name: &str) -> String {
     let names = table.iter().filter_map(|row| row[rows.key].as_str());
     nearest(name, names, 1).pop().map(|near| format!(" The nearest is {near:?}.")).unwrap_or_default()
-}
-
-pub(super) fn is_enabled(row: &Value) -> bool {
-    row["enabled"] != false
 }
 
 /// The one row that `name` means: the enabled one, or else the only one.

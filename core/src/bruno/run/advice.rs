@@ -15,7 +15,7 @@ const MOST_UNDEFINED: usize = 20;
 #[derive(Default)]
 pub(super) struct Advice {
     pub(super) used: BTreeSet<String>,
-    /// Those of them that no script of the run sets.
+    /// Those of them that no script of the run sets in time.
     needed: BTreeSet<String>,
     /// A warning about each variable that has one.
     warnings: BTreeMap<String, String>,
@@ -65,7 +65,7 @@ impl Advice {
                     return Err(failure.clone().within(format!("The run uses the secret {name:?}")));
                 }
                 None => vec![format!(
-                    "{} No request names a secret, so the run went on without them.",
+                    "{} No request needs a stored secret, so the run went on without them.",
                     failure.message()
                 )],
             },
@@ -106,8 +106,11 @@ impl Advice {
         }
         // A narrower plain variable can hide a secret, which is then not needed.
         let is_needed = |name: &&String| {
-            in_force.set_by(name).is_none()
-                && in_force.definitions(name).first().is_some_and(|d| d.value.is_none())
+            let is_set = match usage.sent.contains(*name) {
+                true => in_force.is_set_before_sending(name),
+                false => in_force.set_by(name).is_some(),
+            };
+            !is_set && in_force.definitions(name).first().is_some_and(|d| d.value.is_none())
         };
         self.needed.extend(usage.used.iter().filter(is_needed).cloned());
         self.used.extend(usage.used);

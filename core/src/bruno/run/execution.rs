@@ -14,7 +14,7 @@ use super::redact::{Hidden, Redactor};
 use super::report::{self, Entry, Reader, Verdict};
 use super::selection::{Selection, Target};
 use super::stage::{NOTES, REPORT, Stage};
-use super::values::Values;
+use super::values::{Differences, Values};
 use super::{Cli, Options, allowlist, reply};
 use crate::bruno::Bruno;
 use crate::bruno::insight::variables::text;
@@ -157,12 +157,17 @@ impl Bruno {
     /// Reads what the process left. All values to hide are gathered before any text is touched.
     fn collect(&self, run: &mut Prepared, ended: &Ended, labels: &Labels) -> Result<Outcome> {
         let mut outcome = Outcome::default();
-        let set = self.take_back_variables(run, &mut outcome.warnings);
+        let differences = self.read_variables(run, &mut outcome.warnings);
         self.read_notes(run, &mut outcome.warnings)?;
         let report = self.read_report(run, ended, &mut outcome.report_bytes);
         report.iter().for_each(|report| report::hide_headers(report, &mut run.hidden));
 
         let redactor = Redactor::new(&run.hidden)?;
+        let mut set = BTreeSet::new();
+        for (layer, differences) in run.values.layers.iter().zip(differences) {
+            set.extend(differences.iter().filter(|(_, value)| value.is_some()).map(|(name, _)| name.clone()));
+            layer.remember(self, differences, |value| run.hidden.behind(value, &redactor));
+        }
         let (copy, original) =
             (run.stage.at(&run.stage.folder).to_string(), run.stage.original.to_string_lossy());
         let reader = Reader { redactor: &redactor, folders: (&copy, &original) };
@@ -192,25 +197,23 @@ impl Bruno {
         Ok(outcome)
     }
 
-    /// Remembers what scripts set, also in a run that failed later, and gives the names.
-    fn take_back_variables(&self, run: &mut Prepared, warnings: &mut Vec<String>) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
+    /// What scripts set in each environment, also in a run that failed later.
+    fn read_variables(&self, run: &mut Prepared, warnings: &mut Vec<String>) -> Vec<Differences> {
+        let mut all = Vec::new();
         for layer in &run.values.layers {
             let file = self.ports.storage.read(&run.stage.at(layer.path()), self.settings.file_limit);
-            let Some(changed) = file.ok().flatten().and_then(|file| layer.take_back(self, &file.bytes).ok())
-            else {
-                warnings.push(
-                    "The variables that scripts set could not be read back, so later runs lack them."
-                        .to_owned(),
-                );
-                continue;
-            };
-            for (name, value) in changed.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-                run.values.hide_if_set(&name, &value, &mut run.hidden);
-                names.insert(name);
+            let differences = file.ok().flatten().and_then(|file| layer.differences(&file.bytes).ok());
+            if differences.is_none() {
+                let warning =
+                    "The variables that scripts set could not be read back, so later runs lack them.";
+                warnings.push(warning.to_owned());
             }
+            for (name, value) in differences.iter().flatten() {
+                value.iter().for_each(|value| run.values.hide_if_set(name, value, &mut run.hidden));
+            }
+            all.push(differences.unwrap_or_default());
         }
-        names
+        all
     }
 
     /// The notes hold what the variables file lacks: values that were replaced, or set with `setVar`.
@@ -298,7 +301,12 @@ impl Prepared {
             reason: Some(reason),
             ..Entry::default()
         };
-        entries.extend(self.skipped.into_iter().map(skipped));
+        let reported: BTreeSet<&str> = entries.iter().map(|entry| entry.relative_path.as_str()).collect();
+        let unreached =
+            self.targets.iter().filter(|path| outcome.failure.is_none() && !reported.contains(path.as_str()));
+        let reason = "bru did not get to it: a script went past it, or the run ended first.";
+        let unreached: Vec<_> = unreached.map(|path| (path.clone(), reason.to_owned())).collect();
+        entries.extend(unreached.into_iter().chain(self.skipped).map(skipped));
 
         let mut warnings = self.warnings;
         if !outcome.has_run && outcome.failure.is_none() {

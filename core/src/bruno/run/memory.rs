@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::lock;
+use super::redact::Hidden;
 use crate::Location;
+use crate::bruno::collection::{ENVIRONMENTS, stem};
 
 const MOST_ENVIRONMENTS: usize = 64;
 
@@ -17,43 +19,52 @@ pub(super) type Key = (Location, bool, Option<String>);
 #[derive(Default)]
 pub(super) struct Memory(Mutex<VecDeque<(Key, BTreeMap<String, Change>)>>);
 
-struct Change {
+#[derive(Clone)]
+pub(super) struct Change {
     /// What the environment itself said at the time. Once it says something else, that is newer.
-    replaces: Option<Value>,
+    pub(super) replaces: Option<Value>,
     /// `None` if the script deleted the variable.
-    value: Option<Value>,
+    pub(super) value: Option<Value>,
+    /// The secrets in the value, which a later run may not know of.
+    pub(super) hidden: Hidden,
 }
 
 impl Memory {
-    /// Applies the changes that still hold to an environment's `values`, and gives the names that they set.
-    pub(super) fn recall(&self, key: &Key, values: &mut Map<String, Value>) -> Vec<String> {
+    /// The changes in an environment. Those of which `still_holds` says otherwise are forgotten.
+    pub(super) fn recall(
+        &self,
+        key: &Key,
+        still_holds: impl Fn(&str, &Change) -> bool,
+    ) -> BTreeMap<String, Change> {
         let mut all = lock(&self.0);
-        let Some((_, changes)) = all.iter_mut().find(|(known, _)| known == key) else { return Vec::new() };
-        changes.retain(|name, change| values.get(name) == change.replaces.as_ref());
-        for (name, change) in &*changes {
-            match &change.value {
-                Some(value) => values.insert(name.clone(), value.clone()),
-                None => values.shift_remove(name),
-            };
-        }
-        changes.iter().filter(|(_, change)| change.value.is_some()).map(|(name, _)| name.clone()).collect()
+        let Some((_, changes)) = all.iter_mut().find(|(known, _)| known == key) else {
+            return BTreeMap::new();
+        };
+        changes.retain(|name, change| still_holds(name, change));
+        changes.clone()
     }
 
-    /// Keeps the new values of a run in an environment whose own values are `stored`.
-    pub(super) fn keep(&self, key: &Key, stored: &Map<String, Value>, changed: &[(String, Option<Value>)]) {
+    /// Keeps what a run changed.
+    pub(super) fn keep(&self, key: &Key, changed: impl IntoIterator<Item = (String, Change)>) {
         let mut all = lock(&self.0);
         let place = all.iter().position(|(known, _)| known == key);
         let mut changes =
             place.and_then(|place| all.remove(place)).map(|(_, changes)| changes).unwrap_or_default();
-        for (name, value) in changed {
-            changes
-                .insert(name.clone(), Change { replaces: stored.get(name).cloned(), value: value.clone() });
-        }
+        changes.extend(changed);
         changes.retain(|_, change| change.value != change.replaces);
         if !changes.is_empty() {
             all.push_front((key.clone(), changes));
             all.truncate(MOST_ENVIRONMENTS);
         }
+    }
+
+    /// Forgets the environments that went away with the file or folder at `place`.
+    pub(super) fn forget_at(&self, place: &Location) {
+        lock(&self.0).retain(|((owner, _, name), _)| {
+            let is_its_file = place.parent() == Some(owner.join(ENVIRONMENTS))
+                && name.as_deref() == Some(stem(place.path()));
+            !is_its_file && owner.below(place).is_none()
+        });
     }
 
     pub(super) fn forget(&self, key: &Key) {
@@ -68,16 +79,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_change_holds_until_the_environment_itself_changes() {
-        let key = (Location::trusted(std::path::Path::new("/api")), false, Some("dev".into()));
-        let values = |value: Value| value.as_object().unwrap().clone();
+    fn a_change_is_kept_until_it_is_outdated_or_its_environment_goes() {
+        let api = Location::trusted(std::path::Path::new("/code")).join("api");
+        let key = |name: &str| (api.clone(), false, Some(name.to_owned()));
+        let change = |name: &str| {
+            (name.to_owned(), Change { replaces: None, value: Some(json!(1)), hidden: Hidden::default() })
+        };
         let memory = Memory::default();
-        let changed = [("a".into(), Some(json!(2))), ("b".into(), None), ("c".into(), Some(json!(3)))];
-        memory.keep(&key, &values(json!({"a": 1, "b": 1})), &changed);
+        let names = |environment| Vec::from_iter(memory.recall(&key(environment), |_, _| true).into_keys());
+        memory.keep(&key("dev"), ["a", "b"].map(change));
+        memory.keep(&key("prod"), ["c"].map(change));
 
-        let mut edited = values(json!({"a": 9, "b": 1}));
-        assert_eq!(memory.recall(&key, &mut edited), ["c"]);
-        assert_eq!(edited, values(json!({"a": 9, "c": 3})));
-        assert!(memory.recall(&(key.0.clone(), false, None), &mut edited).is_empty());
+        memory.recall(&key("dev"), |name, _| name != "a");
+        assert_eq!(names("dev"), ["b"]);
+        memory.forget_at(&api.join("environments/dev.bru"));
+        assert_eq!([names("dev"), names("prod")].concat(), ["c"]);
+        memory.forget_at(&api);
+        assert!(names("prod").is_empty());
     }
 }

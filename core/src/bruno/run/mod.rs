@@ -8,6 +8,7 @@
 mod advice;
 mod allowlist;
 mod cli;
+mod comparison;
 mod execution;
 mod history;
 mod launch;
@@ -34,7 +35,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Bruno;
-use crate::{Call, Result};
+use crate::{Call, Location, Result};
 
 /// What the server keeps between runs.
 #[derive(Default)]
@@ -42,6 +43,13 @@ pub(super) struct Runs {
     history: history::History,
     memory: memory::Memory,
     standby: standby::Standby,
+}
+
+impl Runs {
+    /// What scripts set in an environment must not reach another that takes its name.
+    pub(super) fn forget_what_was_at(&self, place: &Location) {
+        self.memory.forget_at(place);
+    }
 }
 
 /// The input of `run_request`.

@@ -1,7 +1,9 @@
 //! Reading what `bru` prints. It is the only sign of progress, and all there is after a timeout.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Serialize;
 
 use crate::RelPath;
@@ -54,32 +56,28 @@ impl Labels {
     /// The output without the lines that repeat the report, which leaves what scripts logged.
     pub(super) fn remarks(&self, output: &str) -> String {
         const HEADINGS: [&str; 4] = ["Assertions", "Tests", "Pre-Request Tests", "Post-Response Tests"];
-        const ROUTINE: [&str; 13] = [
-            "   ✓ ",
-            "   ✕ ",
-            "┌",
-            "│",
-            "├",
-            "└",
-            "📊",
-            "Wrote json results",
-            "Iteration: ",
-            "Ran all requests",
-            "Waiting for ",
-            "Executing ",
-            "Client certificates has",
-        ];
-        let mut after_failure = false;
-        let is_remark = |line: &&str| {
-            let is_message = std::mem::replace(&mut after_failure, line.starts_with("   ✕ "))
-                && line.starts_with("      ");
-            let is_routine = HEADINGS.contains(line) || ROUTINE.iter().any(|start| line.starts_with(start));
-            !(line.trim().is_empty()
-                || is_message
-                || is_routine
-                || line.len() < 4096 && self.finished(line).is_some())
+        static ROUTINE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            Regex::new(concat!(
+                r"^(?:   [✓✕] |[┌│├└📊]|Wrote json results to |Ran all requests - [0-9]|Iteration: [0-9]+$",
+                r"|Waiting for [0-9]+ms or |Executing [0-9]+ iterations in parallel|Client certificates has been added$)",
+            ))
+            .ok()
+        });
+        let lines: Vec<&str> = output.lines().collect();
+        let starts = |index: Option<usize>, marks: &[&str]| {
+            index
+                .and_then(|index| lines.get(index))
+                .is_some_and(|line| marks.iter().any(|mark| line.starts_with(mark)))
         };
-        output.lines().filter(is_remark).collect::<Vec<_>>().join("\n")
+        let is_routine = |index: usize, line: &str| {
+            line.trim().is_empty()
+                || line.starts_with("      ") && starts(index.checked_sub(1), &["   ✕ "])
+                || HEADINGS.contains(&line) && starts(Some(index + 1), &["   ✓ ", "   ✕ "])
+                || ROUTINE.iter().any(|routine| routine.is_match(line))
+                || line.len() < 4096 && self.finished(line).is_some()
+        };
+        let remarks = lines.iter().enumerate().filter(|(index, line)| !is_routine(*index, line));
+        remarks.map(|(_, line)| *line).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -112,5 +110,7 @@ mod tests {
     fn only_what_the_report_lacks_remains() {
         let output = "before\na/Get (200 OK) - 1 ms\nAssertions\n   ✕ res.status: eq 1\n      expected\nafter\n\n┌─┐\n";
         assert_eq!(labels().remarks(output), "before\nafter");
+        let logged = "Waiting for job 7\nExecuting step 2\nTests";
+        assert_eq!(labels().remarks(logged), logged);
     }
 }

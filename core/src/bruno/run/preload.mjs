@@ -7,6 +7,7 @@
 // The guards replace only functions of Node itself, so they hold for any version of the CLI.
 
 import childProcess from 'node:child_process';
+import channels from 'node:diagnostics_channel';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
@@ -28,6 +29,14 @@ import { isMainThread } from 'node:worker_threads';
  * @property {string[]} dotenv The values of `.env`.
  */
 
+/** A script may set a growing list in a loop, so larger values are noted only when it ends. */
+const LONGEST_EARLY_NOTE = 16384;
+
+/** @type {(Job & {copy: Copy}) | undefined} The run of a collection, once it is known. */
+let run;
+/** The lines that are in its notes. */
+const noted = new Set();
+
 if (isMainThread) await prepare();
 
 async function prepare() {
@@ -37,6 +46,10 @@ async function prepare() {
   keepShellProfileOut();
   // A wrapper script must pass these on, but nothing that `bru` starts or reads should see them.
   if (cli) forgetOwnVariables();
+  // The CLI's modules keep the functions that they find when they load, so these come first.
+  guardFiles();
+  observeTraffic();
+  if (cli) observe(cli);
   if (cli && waits) await loadAhead(cli);
   const file = waits ? await readLine() : named;
   if (!file) process.exit(0);
@@ -50,12 +63,9 @@ async function prepare() {
   }
   endWithServer(parent, job);
   if (!job.copy) return;
-  guardFiles(job, job.copy);
   fs.appendFileSync(job.copy.notes, '', { mode: 0o600 });
-  if (cli) {
-    observe(cli, job.copy);
-    await loadScriptEngine(cli);
-  }
+  run = { ...job, copy: job.copy };
+  if (cli) await loadScriptEngine(cli);
 }
 
 /** @returns {NodeRequire | undefined} `require` as the entry point has it, if that is the CLI's. */
@@ -133,54 +143,60 @@ function endWithServer(parent, job) {
 /**
  * Leads relative paths from the copy back to the collection, and confines uploads. This has to be
  * done here, because a variable or a script can supply the path of a multipart file.
- * @param {Job} job
- * @param {Copy} copy
  */
-function guardFiles(job, copy) {
-  /** @param {string} file */
-  const original = (file) =>
-    isInside(copy.tree, file) ? path.resolve(copy.original, path.relative(job.folder, file)) : file;
-
-  /** @param {string} given @returns {string} The real path of an upload that is allowed. */
-  const confine = (given) => {
-    const file = original(path.resolve(given));
-    const real = attempt(() => fs.realpathSync.native(file));
-    const allowed = copy.roots.some((root) => isInside(root, real ?? file));
-    if (!allowed || isInside(job.privateFolder, real ?? file)) {
-      throw new Error(`PATH_NOT_ALLOWED: the upload ${file} is outside the allowed roots.`);
-    }
-    if (!real || !fs.statSync(real).isFile()) throw new Error(`The upload ${file} is not a file.`);
-    return real;
-  };
-
+function guardFiles() {
   before(fs, 'createReadStream', (given) => {
-    if (typeof given[0] === 'string') given[0] = confine(given[0]);
+    if (run && typeof given[0] === 'string') given[0] = confine(run, given[0]);
   });
 
   before(fs, 'readFileSync', (given) => {
-    if (typeof given[0] !== 'string') return;
+    if (!run || typeof given[0] !== 'string') return;
     // The server has checked a file body, but by its own reading of the request.
-    if (given.length === 1 && new Error().stack?.includes('prepare-request.js')) confine(given[0]);
+    if (given.length === 1 && new Error().stack?.includes('prepare-request.js')) confine(run, given[0]);
     // Certificates and signing keys are read where they are, and never copied.
-    if (!fs.existsSync(given[0])) given[0] = original(path.resolve(given[0]));
+    if (!fs.existsSync(given[0])) given[0] = original(run, given[0]);
   });
+}
+
+/** @param {Job & {copy: Copy}} job @param {string} given @returns {string} What a path in the copy stands for. */
+function original({ folder, copy }, given) {
+  const file = path.resolve(given);
+  return isInside(copy.tree, file) ? path.resolve(copy.original, path.relative(folder, file)) : file;
+}
+
+/** @param {Job & {copy: Copy}} job @param {string} given @returns {string} The real path of an allowed upload. */
+function confine(job, given) {
+  const file = original(job, given);
+  const real = attempt(() => fs.realpathSync.native(file));
+  const allowed = job.copy.roots.some((root) => isInside(root, real ?? file));
+  if (!allowed || isInside(job.privateFolder, real ?? file)) {
+    throw new Error(`PATH_NOT_ALLOWED: the upload ${file} is outside the allowed roots.`);
+  }
+  if (!real || !fs.statSync(real).isFile()) throw new Error(`The upload ${file} is not a file.`);
+  return real;
+}
+
+/** Notes headers and queries as they pass, since a run may end without a report, and scripts send requests too. */
+function observeTraffic() {
+  channels.subscribe('http.client.request.start', (/** @type {any} */ { request }) => {
+    note('header', request.getHeaders());
+    note('header', Object.fromEntries(new URLSearchParams(request.path.split('?')[1])));
+  });
+  channels.subscribe('http.client.response.finish', (/** @type {any} */ { response }) => note('header', response.headers));
 }
 
 /**
  * Notes the values that the server cannot learn from the report, and keeps the report usable.
  * @param {NodeRequire} cli
- * @param {Copy} copy
  */
-function observe(cli, copy) {
-  const noted = new Set();
-  /** @param {'variable' | 'header' | 'vault'} kind @param {object | null | undefined} values */
-  const note = (kind, values) => {
-    for (const [name, value] of Object.entries(values ?? {})) {
-      const line = attempt(() => `${JSON.stringify([kind, name, value])}\n`);
-      if (line && !noted.has(line)) fs.appendFileSync(copy.notes, line);
-      noted.add(line);
-    }
-  };
+function observe(cli) {
+  for (const setter of ['setEnvVar', 'setVar', 'setCollectionVar', 'setGlobalEnvVar']) {
+    attempt(() =>
+      before(cli('@usebruno/js/src/bru').prototype, setter, ([name, value]) =>
+        note('variable', { [name]: value }, LONGEST_EARLY_NOTE),
+      ),
+    );
+  }
 
   attempt(() =>
     before(cli('../src/utils/persist-variables'), 'applyVariableUpdates', ([result]) => {
@@ -193,7 +209,7 @@ function observe(cli, copy) {
   attempt(() =>
     before(cli('../src/utils/sanitize-results'), 'sanitizeRunnerResults', ([iterations, masking]) => {
       // The CLI would replace a value such as `1` inside file names and statuses too.
-      masking.secretValues = masking.secretValues.filter((/** @type {string} */ v) => !copy.dotenv.includes(v));
+      masking.secretValues = masking.secretValues.filter((/** @type {string} */ v) => !run?.copy.dotenv.includes(v));
       note('vault', masking.secretValues);
       for (const { request } of iterations.flatMap((/** @type {any} */ iteration) => iteration.results)) {
         note('header', request?.headers);
@@ -202,6 +218,22 @@ function observe(cli, copy) {
       }
     }),
   );
+}
+
+/**
+ * @param {'variable' | 'header' | 'vault'} kind
+ * @param {object | null | undefined} values
+ * @param {number} longest
+ * @returns {void}
+ */
+function note(kind, values, longest = Infinity) {
+  if (!run) return;
+  for (const [name, value] of Object.entries(values ?? {})) {
+    const line = attempt(() => `${JSON.stringify([kind, name, value])}\n`);
+    if (!line || line.length > longest || noted.has(line)) continue;
+    fs.appendFileSync(run.copy.notes, line);
+    noted.add(line);
+  }
 }
 
 /**

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::comparison;
 use super::redact::{Hidden, MASK, Redactor};
 use crate::bruno::insight::variables::text;
 use crate::bruno::model::credentials::looks_like_credential;
@@ -103,9 +104,16 @@ impl Reader<'_> {
 
     /// The `status` of a result says only that a response arrived, so it is not looked at.
     fn entry(&self, result: &Value) -> Entry {
-        let lists = ["preRequestTestResults", "postResponseTestResults", "assertionResults", "testResults"];
-        let checks = lists.iter().filter_map(|list| result[list].as_array()).flatten();
-        let checks: Vec<Check> = checks.map(|check| self.check(check)).collect();
+        let checks_in = |list: &str| result[list].as_array().into_iter().flatten();
+        let later: Vec<_> = ["postResponseTestResults", "assertionResults", "testResults"]
+            .into_iter()
+            .flat_map(checks_in)
+            .collect();
+        let is_unchecked = later.is_empty();
+        let checks: Vec<Check> = checks_in("preRequestTestResults")
+            .chain(later)
+            .map(|check| self.check(check, &result["response"]))
+            .collect();
         let response = self.received(&result["response"]);
         let error = result["error"].as_str().map(|error| self.message(error));
         let (verdict, reason) = match &response {
@@ -114,7 +122,7 @@ impl Reader<'_> {
                 (Verdict::Skipped, Some(error.unwrap_or_else(|| self.why_skipped(result))))
             }
             None => (Verdict::Error, Some(error.unwrap_or_else(|| "No response arrived.".to_owned()))),
-            Some(response) if response.status >= 400 && checks.is_empty() => (
+            Some(response) if response.status >= 400 && is_unchecked => (
                 Verdict::Failed,
                 Some(format!("The status is {}, and no assertion or test expects it.", response.status)),
             ),
@@ -137,28 +145,19 @@ impl Reader<'_> {
         }
     }
 
-    fn check(&self, check: &Value) -> Check {
+    fn check(&self, check: &Value, response: &Value) -> Check {
         let message = check["error"].as_str().map(|message| self.message(message));
         let assertion = check["lhsExpr"].as_str().map(|subject| (subject, text(&check["rhsExpr"])));
         let name = match assertion {
             Some((subject, condition)) => self.message(&format!("{subject}: {condition}")),
             None => self.message(text(&check["description"])),
         };
-        // Where the values are not given, the message has them as "expected <actual> to <condition>".
-        let worded =
-            message.as_deref().and_then(|message| message.split_once("expected ")?.1.rsplit_once(" to "));
-        let given = |key: &str| check.get(key).map(|value| self.redactor.value(value));
-        let literal = |shown: &str| match shown.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
-            Some(quoted) => quoted.into(),
-            None => serde_json::from_str(shown).unwrap_or_else(|_| shown.into()),
-        };
-        let expected =
-            |condition: &str| condition.strip_prefix("equal ").map_or_else(|| condition.into(), literal);
+        let (expected, actual) = comparison::sides(check, response);
         Check {
             name,
             has_passed: check["status"] == "pass",
-            expected: given("expected").or_else(|| Some(expected(worded?.1))),
-            actual: given("actual").or_else(|| Some(literal(worded?.0))),
+            expected: expected.map(|value| self.redactor.value(&value)),
+            actual: actual.map(|value| self.redactor.value(&value)),
             message,
         }
     }

@@ -36,6 +36,8 @@ pub(super) struct Needs {
     pub(super) any_request: bool,
     /// Whether they may load a file of the collection.
     pub(super) modules: bool,
+    /// The relative paths that they spell out for `require`.
+    pub(super) files: Vec<String>,
 }
 
 impl Needs {
@@ -53,7 +55,10 @@ impl Needs {
             match (&found[1], found.get(2).map(|literal| literal.as_str())) {
                 ("runRequest", Some(path)) => self.requests.push(path.to_owned()),
                 ("runRequest", None) => self.any_request = true,
-                (_, module) => self.modules |= !module.is_some_and(|name| LIBRARIES.contains(&name)),
+                (_, module) => {
+                    self.modules |= !module.is_some_and(|name| LIBRARIES.contains(&name));
+                    self.files.extend(module.filter(|name| name.starts_with('.')).map(str::to_owned));
+                }
             }
         }
     }

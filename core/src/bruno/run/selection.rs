@@ -13,7 +13,7 @@ use crate::bruno::format::FileKind;
 use crate::bruno::insight::variables::{Chain, text};
 use crate::bruno::model::{Config, Document};
 use crate::ports::storage::{Fault, Kind, Limit, Visit};
-use crate::{Error, RelPath, Result};
+use crate::{Error, RelPath, Result, without_dots};
 
 /// What a caller asked to run.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub(super) struct Selection<'a> {
     /// The other requests, if a script could call any.
     pub(super) callable: BTreeSet<RelPath>,
     /// The files that scripts could load.
-    pub(super) modules: Vec<RelPath>,
+    pub(super) modules: BTreeSet<RelPath>,
     /// The folder that the targets come from, and whether from its subfolders too.
     pub(super) folder: Option<(RelPath, bool)>,
     /// The targets that cannot be sent, each with the reason.
@@ -63,7 +63,7 @@ impl<'a> Selection<'a> {
             targets: Vec::new(),
             called: BTreeSet::new(),
             callable: BTreeSet::new(),
-            modules: Vec::new(),
+            modules: BTreeSet::new(),
             folder: None,
             skipped: Vec::new(),
             filtered: 0,
@@ -180,6 +180,7 @@ impl<'a> Selection<'a> {
             if needs.modules && !std::mem::replace(&mut has_modules, true) {
                 self.find_modules(is_developer, &mut needs)?;
             }
+            self.add_required(&RelPath::default(), is_developer, &mut needs);
             for given in std::mem::take(&mut needs.requests) {
                 let extension = format!(".{}", self.collection.format.extension());
                 let name = [given.trim_start_matches('/').trim_end_matches(&extension), &extension].concat();
@@ -208,27 +209,50 @@ impl<'a> Selection<'a> {
 
     /// A safe script can only load code, but a developer script can read anything.
     fn find_modules(&mut self, is_developer: bool, needs: &mut Needs) -> Result<()> {
-        let has_extension =
-            |path: &RelPath, extensions: &[&str]| extensions.iter().any(|e| path.as_str().ends_with(e));
-        let is_code = |path: &RelPath| has_extension(path, &[".js", ".cjs", ".mjs"]);
         let visit = |path: &RelPath, kind| match kind {
             _ if names::is_never_entered(path.name()) => Visit::Skip,
             Kind::Folder => Visit::Enter,
             _ if self.collection.kind_of(path).is_some() => Visit::Skip,
-            _ if is_developer || is_code(path) || has_extension(path, &[".json"]) => Visit::List,
+            _ if is_developer || is_module(path) => Visit::List,
             _ => Visit::Skip,
         };
         let limit = self.bruno.settings.snapshot_file_limit;
         let with_folders = Limit { most: limit.most.saturating_mul(2), ..limit };
         let entries = self.bruno.ports.storage.scan(&self.collection.location, with_folders, &visit)?;
-        self.modules =
-            entries.into_iter().filter(|entry| entry.metadata.kind != Kind::Folder).map(|e| e.path).collect();
-        for path in self.modules.iter().filter(|path| is_code(path)) {
-            if let Ok(Some(bytes)) = read(self.bruno, self.collection, path) {
-                needs.add(&String::from_utf8_lossy(&bytes));
-            }
+        self.add_required(&RelPath::default(), is_developer, needs);
+        for entry in entries.into_iter().filter(|entry| entry.metadata.kind != Kind::Folder) {
+            let folder = entry.path.parent().unwrap_or_default();
+            self.add_module(entry.path, needs);
+            self.add_required(&folder, is_developer, needs);
         }
         Ok(())
+    }
+
+    /// Adds the files that code in `folder` names, and those that they name. A search would miss
+    /// the ones behind a link or in `node_modules`.
+    fn add_required(&mut self, folder: &RelPath, is_developer: bool, needs: &mut Needs) {
+        let mut pending: Vec<_> = needs.files.drain(..).map(|given| (folder.clone(), given)).collect();
+        while let Some((folder, given)) = pending.pop() {
+            let top = self.collection.location.absolute();
+            let wanted = without_dots(&top.join(folder.as_str()).join(given));
+            let Some(path) = RelPath::between(&top, &wanted).filter(|path| !path.is_root()) else { continue };
+            let folder = path.parent().unwrap_or_default();
+            let path = if is_module(&path) { path } else { folder.join(format!("{}.js", path.name())) };
+            // For a developer script the packages are linked.
+            if !(is_developer && path.parts().any(names::is_never_entered)) {
+                self.add_module(path, needs);
+                pending.extend(needs.files.drain(..).map(|given| (folder.clone(), given)));
+            }
+        }
+    }
+
+    fn add_module(&mut self, path: RelPath, needs: &mut Needs) {
+        if self.modules.insert(path.clone())
+            && is_code(&path)
+            && let Ok(Some(bytes)) = read(self.bruno, self.collection, &path)
+        {
+            needs.add(&String::from_utf8_lossy(&bytes));
+        }
     }
 
     fn load_named(&mut self, given: &str) -> Result<RelPath> {
@@ -264,6 +288,14 @@ impl<'a> Selection<'a> {
 /// A file of the collection, within the size limit.
 pub(super) fn read(bruno: &Bruno, collection: &Collection, path: &RelPath) -> Result<Option<Vec<u8>>> {
     Ok(bruno.ports.storage.read(&collection.at(path), bruno.settings.file_limit)?.map(|file| file.bytes))
+}
+
+fn is_code(path: &RelPath) -> bool {
+    [".js", ".cjs", ".mjs"].iter().any(|extension| path.as_str().ends_with(extension))
+}
+
+fn is_module(path: &RelPath) -> bool {
+    is_code(path) || path.as_str().ends_with(".json")
 }
 
 fn first_line(error: &Error) -> String {

@@ -21,7 +21,7 @@ use crate::ports::process::PrivateFolder;
 use crate::ports::storage::{Fault, Kind, Visit};
 use crate::text::encoding::{self, BOM};
 use crate::text::json;
-use crate::{Error, Location, RelPath, Result};
+use crate::{Error, Location, RelPath, Result, without_dots};
 
 pub(super) const REPORT: &str = "report.json";
 pub(super) const NOTES: &str = "notes.jsonl";
@@ -360,17 +360,6 @@ fn without_folder_tags(collection: &Collection, path: &RelPath, file: &Document)
     let mut model = file.model().clone();
     model.get_mut("meta")?.as_object_mut()?.shift_remove("tags")?;
     file.edit(&model).ok()
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(plain.pop()),
-            part => plain.push(part),
-        }
-    }
-    plain
 }
 
 fn parse_json(option: &str, text: &str) -> Result<Value> {

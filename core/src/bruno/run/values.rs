@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value, json};
 
+use super::memory::Change;
 use super::redact::Hidden;
 use super::selection::{Selection, read};
 use super::{Options, allowlist, memory};
@@ -28,6 +29,9 @@ pub(super) struct Values {
     pub(super) warnings: Vec<String>,
 }
 
+/// The variables that scripts set, with `None` for one that they deleted.
+pub(super) type Differences = Vec<(String, Option<Value>)>;
+
 /// One environment.
 pub(super) struct Layer {
     key: memory::Key,
@@ -39,6 +43,8 @@ pub(super) struct Layer {
     /// The secrets that neither the keychain nor an earlier script gave a value.
     pub(super) missing: BTreeMap<String, SecretKey>,
     pub(super) recalled: Vec<String>,
+    /// The secrets that the recalled values were made of.
+    inherited: Hidden,
     external_secrets: Option<Value>,
 }
 
@@ -49,7 +55,7 @@ impl Values {
         let mut values =
             Self { layers: Vec::new(), overrides, dotenv: None, store_failure: None, warnings: Vec::new() };
         if let Some(name) = &options.global_environment {
-            let found = global_environment(bruno, collection, name);
+            let found = bruno.global_environment_for(collection, name);
             let (folder, environment) = found.map_err(|error| error.within("globalEnvironment"))?;
             values.add(&folder, true, Some(environment));
         }
@@ -61,8 +67,7 @@ impl Values {
             if options.fresh == Some(true) {
                 bruno.runs.memory.forget(&layer.key);
             }
-            layer.given = layer.stored.clone();
-            layer.recalled = bruno.runs.memory.recall(&layer.key, &mut layer.given);
+            layer.recall(bruno, values.store_failure.is_none());
             layer.missing.retain(|name, _| !layer.recalled.contains(name));
             if !layer.is_global() {
                 layer.given.extend(values.overrides.clone());
@@ -115,6 +120,7 @@ impl Values {
         for layer in &self.layers {
             let secrets = layer.secrets.keys().filter_map(|name| layer.stored.get(name)?.as_str());
             secrets.for_each(|value| hidden.add_secret(value));
+            hidden.absorb(&layer.inherited);
             for (name, value) in layer.given.iter().filter(|(name, _)| layer.recalled.contains(name)) {
                 hidden.add_variable(name, value, layer.secrets.contains_key(name));
             }
@@ -172,6 +178,7 @@ impl Values {
             missing: secrets.clone(),
             secrets,
             recalled: Vec::new(),
+            inherited: Hidden::default(),
             external_secrets: environment
                 .filter(|_| !is_global)
                 .and_then(|environment| environment.external_secrets),
@@ -264,8 +271,43 @@ impl Layer {
         file.to_string()
     }
 
-    /// Remembers how the file that `bru` left differs from what it got, and gives the differences.
-    pub(super) fn take_back(&self, bruno: &Bruno, bytes: &[u8]) -> Result<Vec<(String, Option<Value>)>> {
+    /// Puts what scripts set in earlier runs on top of its own values, unless those have changed since.
+    fn recall(&mut self, bruno: &Bruno, knows_secrets: bool) {
+        let still_holds = |name: &str, change: &Change| {
+            self.stored.get(name) == change.replaces.as_ref()
+                || !knows_secrets && self.secrets.contains_key(name)
+        };
+        let changes = bruno.runs.memory.recall(&self.key, still_holds);
+        self.given = self.stored.clone();
+        for (name, change) in changes {
+            self.inherited.absorb(&change.hidden);
+            match change.value {
+                Some(value) => {
+                    self.given.insert(name.clone(), value);
+                    self.recalled.push(name);
+                }
+                None => drop(self.given.shift_remove(&name)),
+            }
+        }
+    }
+
+    /// Keeps the `differences` of a run for later ones, each with the secrets that are `behind` it.
+    pub(super) fn remember(
+        &self,
+        bruno: &Bruno,
+        differences: Differences,
+        behind: impl Fn(&Value) -> Hidden,
+    ) {
+        let changes = differences.into_iter().map(|(name, value)| {
+            let hidden = value.as_ref().map(&behind).unwrap_or_default();
+            let replaces = self.stored.get(&name).cloned();
+            (name, Change { replaces, value, hidden })
+        });
+        bruno.runs.memory.keep(&self.key, changes);
+    }
+
+    /// How the file that `bru` left differs from what it got.
+    pub(super) fn differences(&self, bytes: &[u8]) -> Result<Differences> {
         let label = "The variables file";
         let model = match bytes == self.file().as_bytes() {
             true => return Ok(Vec::new()),
@@ -285,18 +327,6 @@ impl Layer {
             .filter(|name| !left.contains_key(name.as_str()))
             .map(|name| (name.clone(), None));
         let set = left.iter().filter(|(name, value)| self.given.get(**name) != Some(value));
-        let changed: Vec<_> =
-            set.map(|(name, value)| ((*name).to_owned(), Some(value.clone()))).chain(deleted).collect();
-        bruno.runs.memory.keep(&self.key, &self.stored, &changed);
-        Ok(changed)
+        Ok(set.map(|(name, value)| ((*name).to_owned(), Some(value.clone()))).chain(deleted).collect())
     }
-}
-
-/// A global environment and its workspace. A collection that is in none has the default one's.
-fn global_environment(bruno: &Bruno, collection: &Collection, name: &str) -> Result<(Location, Environment)> {
-    if let Some(folder) = bruno.workspaces_around(collection).into_iter().next() {
-        return Ok((folder, bruno.global_environment_for(collection, name)?));
-    }
-    let folder = bruno.workspace(None)?.folder;
-    bruno.environment(&Owner::workspace(&folder), name).map(|environment| (folder, environment))
 }

@@ -25,14 +25,19 @@ impl Bruno {
     pub fn delete_folder(&self, _: &Call, input: DeleteItem) -> Result<Value> {
         self.delete_item(&input, |editing| {
             let path = editing.inner_folder(&input.relative_path, "delete_collection")?;
-            editing.bruno.refuse_to_take_a_workspace(&editing.collection.at(&path))?;
+            let luggage = editing.pack(&path)?;
+            editing.warnings.extend(luggage.delete_warning());
             Ok(Subject::Folder(path))
         })
     }
 
     /// Moves a request to the trash.
     pub fn delete_request(&self, _: &Call, input: DeleteItem) -> Result<Value> {
-        self.delete_item(&input, |editing| Ok(Subject::File(editing.request(&input.relative_path)?.0)))
+        self.delete_item(&input, |editing| {
+            let (path, _) = editing.request(&input.relative_path)?;
+            self.refuse_to_take_a_workspace(&editing.collection.at(&path))?;
+            Ok(Subject::File(path))
+        })
     }
 
     fn delete_item(

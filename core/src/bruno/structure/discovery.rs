@@ -33,7 +33,7 @@ impl Bruno {
             names.set(names.get() + 1);
             let is_wanted = match kind {
                 Kind::Folder => may_hold_collections(path.name()),
-                _ => [Format::Bru, Format::Yml].iter().any(|format| format.marker_file() == path.name()),
+                _ => Format::of_marker(path.name()).is_some(),
             };
             if is_wanted { Visit::List } else { Visit::Skip }
         };

@@ -3,6 +3,7 @@
 mod deleting;
 mod discovery;
 mod listing;
+mod luggage;
 mod mentions;
 mod moving;
 mod new_collection;

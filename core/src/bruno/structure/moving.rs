@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::luggage::Luggage;
 use super::mentions::Mention;
 use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Sibling, Subject, names};
 use crate::bruno::format::FileKind;
 use crate::bruno::model::Document;
-use crate::ports::storage::Kind;
 use crate::{Call, Code, Error, RelPath, Result};
 
 /// The input of [`Bruno::move_folder`].
@@ -60,8 +60,13 @@ impl MoveFolder {
     pub(in crate::bruno) fn plan(&self, editing: &mut Editing<'_, '_>) -> Result<Subject> {
         let from = editing.inner_folder(&self.arguments.relative_path, "move_collection")?;
         editing.check_revision(&Subject::Folder(from.clone()), &self.arguments.expected_revision)?;
-        editing.bruno.refuse_to_take_a_workspace(&editing.collection.at(&from))?;
-        self.arguments.plan(editing, &from, true).map(Subject::Folder)
+        let Move { destination_parent_path, name, .. } = &self.arguments;
+        // A new position alone takes nothing anywhere.
+        let may_leave = destination_parent_path.is_some() || name.is_some();
+        let luggage = if may_leave { editing.pack(&from)? } else { Luggage::default() };
+        let to = self.arguments.plan(editing, &from, true)?;
+        editing.warnings.extend(luggage.move_warning().filter(|_| to.parent() != from.parent()));
+        Ok(Subject::Folder(to))
     }
 }
 
@@ -69,6 +74,7 @@ impl MoveRequest {
     pub(in crate::bruno) fn plan(&self, editing: &mut Editing<'_, '_>) -> Result<Subject> {
         let (from, _) = editing.request(&self.arguments.relative_path)?;
         editing.check_revision(&Subject::File(from.clone()), &self.arguments.expected_revision)?;
+        editing.bruno.refuse_to_take_a_workspace(&editing.collection.at(&from))?;
         self.arguments.plan(editing, &from, false).map(Subject::File)
     }
 }
@@ -82,14 +88,22 @@ impl Move {
         let last =
             (changes_parent && self.position.is_none()).then(|| editing.next_seq(&parent)).transpose()?;
         if changes_parent {
-            refuse_link(editing, from)?;
+            editing.refuse_link(from)?;
         }
         if changes_parent && is_folder {
-            refuse_link(editing, &editing.collection.settings_file(from))?;
+            editing.refuse_link(&editing.collection.settings_file(from))?;
         }
         if to != *from {
             editing.claim(&to, Some(from))?;
             editing.transaction.rename(&editing.collection.at(from), &editing.collection.at(&to))?;
+            for rule in editing.bruno.ignored(editing.collection, None) {
+                if let Some(rest) = rule.below(from) {
+                    editing.warnings.push(format!(
+                        "The collection's ignore list has {rule}, which is now {}. Change it with update_collection.",
+                        to.join(rest)
+                    ));
+                }
+            }
         }
 
         let mut old_name = None;
@@ -139,18 +153,6 @@ impl Move {
             None => Ok(parent.join(from.name())),
         }
     }
-}
-
-/// From another folder a link may lead to another file, which would then get the new `seq`.
-fn refuse_link(editing: &Editing<'_, '_>, path: &RelPath) -> Result<()> {
-    let names = editing.transaction.list(&editing.collection.at(path.parent().unwrap_or_default()))?;
-    if names.get(path.name()) != Some(&Kind::Link) {
-        return Ok(());
-    }
-    Err(Error::invalid(
-        format!("{path} is a link, which could lead elsewhere from another folder."),
-        "Move what it leads to, or ask the user to make the link anew.",
-    ))
 }
 
 /// Gives `moved` its position among the siblings of its kind, and renumbers as few of them as it can.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::new_collection::check_place;
 use crate::bruno::Bruno;
 use crate::bruno::collection::{Collection, Editing, Subject, names, require_confirmation};
-use crate::bruno::environment::{Owner, SecretChange};
+use crate::bruno::environment::Owner;
 use crate::bruno::workspace::{Registry, Workspace};
 use crate::{Call, Code, Error, Location, RelPath, Result};
 
@@ -53,7 +53,18 @@ impl Bruno {
 
         let session = self.writer.begin(&departure.locks)?;
         let whole = Subject::Folder(RelPath::default());
-        let secrets = self.secrets_within(from, Some(to))?;
+        let luggage = self.luggage(&source, whole.path())?;
+        departure.warnings.extend(luggage.move_warning().filter(|_| from.parent() != to.parent()));
+        let mut secrets = self.secrets_leaving(&Owner::collection(from, source.format), Some(to))?;
+        for inner in &luggage.collections {
+            if let Some((found, rest)) =
+                Collection::detect(&*self.ports.storage, inner)?.zip(inner.below(from))
+            {
+                secrets.extend(
+                    self.secrets_leaving(&Owner::collection(inner, found.format), Some(&to.join(rest)))?,
+                );
+            }
+        }
         let dry_run = input.dry_run.unwrap_or(false);
         let mut reply = self.with_secrets(&session, dry_run, &secrets, |dry_run| {
             self.mutate_in(&session, &moved, dry_run, |editing| {
@@ -81,11 +92,14 @@ impl Bruno {
         let collection = self.collection(&input.collection_root)?;
         let (location, dry_run) = (&collection.location, input.dry_run.unwrap_or(false));
         require_confirmation(input.confirm, dry_run, location)?;
-        let departure = self.departure(location)?;
+        let mut departure = self.departure(location)?;
 
         let session = self.writer.begin(&departure.locks)?;
         let whole = Subject::Folder(RelPath::default());
-        self.with_secrets(&session, dry_run, &self.secrets_within(location, None)?, |dry_run| {
+        let luggage = self.reading(&collection, |editing| editing.pack(whole.path()))?;
+        departure.warnings.extend(luggage.delete_warning());
+        let secrets = self.secrets_leaving(&Owner::collection(location, collection.format), None)?;
+        self.with_secrets(&session, dry_run, &secrets, |dry_run| {
             self.mutate_in(&session, &collection, dry_run, |editing| {
                 editing.check_revision(&whole, &input.expected_revision)?;
                 for workspace in &departure.workspaces {
@@ -98,17 +112,6 @@ impl Bruno {
                 Ok(whole.clone())
             })
         })
-    }
-
-    /// The settings name a workspace by its path, and no call can change those.
-    pub(super) fn refuse_to_take_a_workspace(&self, folder: &Location) -> Result<()> {
-        let Some(inside) =
-            self.workspaces().into_iter().find(|workspace| workspace.file.below(folder).is_some())
-        else {
-            return Ok(());
-        };
-        let message = format!("{folder} holds the workspace {}, which would be lost.", inside.file);
-        Err(Error::new(Code::Refused, message, "Ask the user to do this themselves."))
     }
 
     fn destination(&self, source: &Location, text: &str) -> Result<Location> {
@@ -148,20 +151,5 @@ impl Bruno {
         let mut locks = vec![location.clone(), parent];
         locks.extend(workspaces.iter().map(|workspace| workspace.folder.clone()));
         Ok(Departure { workspaces, locks, warnings })
-    }
-
-    /// The changes to the secrets of the collection at `from` and of any that lie inside it.
-    fn secrets_within(&self, from: &Location, to: Option<&Location>) -> Result<Vec<SecretChange>> {
-        let mut changes = Vec::new();
-        // The search passes over a folder that it cannot list, which must not strand these secrets.
-        let inner = self.discover([from.clone()]).found.into_iter().filter(|location| location != from);
-        for location in inner.chain([from.clone()]) {
-            if let Some(collection) = Collection::detect(&*self.ports.storage, &location)? {
-                let destination = to.zip(location.below(from)).map(|(to, rest)| to.join(rest));
-                let owner = Owner::collection(&location, collection.format);
-                changes.extend(self.secrets_leaving(&owner, destination.as_ref())?);
-            }
-        }
-        Ok(changes)
     }
 }

@@ -15,9 +15,9 @@ use super::format::Format;
 use crate::ports::revisions::Revision;
 use crate::ports::storage::{Fault, Storage};
 use crate::text::encoding::decode;
-use crate::{Code, Error, Location, Result};
+use crate::{Code, Error, Location, Result, without_dots};
 
-const WORKSPACE_FILE: &str = "workspace.yml";
+pub(super) const WORKSPACE_FILE: &str = "workspace.yml";
 
 /// A workspace that the configuration or Desktop names. It need not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -148,7 +148,7 @@ impl Workspace {
     }
 
     fn new(storage: &dyn Storage, named_folder: &Path, file: &str) -> Self {
-        let named_folder = normalize(named_folder);
+        let named_folder = without_dots(named_folder);
         let folder =
             Location::trusted(storage.canonicalize(&named_folder).unwrap_or_else(|_| named_folder.clone()));
         Self { file: folder.join(file), folder, named_folder }
@@ -174,7 +174,7 @@ impl Workspace {
 
     /// The path that Desktop makes of an entry's `path`.
     fn resolve(&self, written: &str) -> PathBuf {
-        normalize(&self.named_folder.join(written.replace('\\', "/")))
+        without_dots(&self.named_folder.join(written.replace('\\', "/")))
     }
 }
 
@@ -188,17 +188,4 @@ impl Registration {
 /// Whether a caller's path is absolute and never goes up.
 fn is_plain(path: &Path) -> bool {
     path.is_absolute() && path.components().all(|part| part != Component::ParentDir)
-}
-
-/// Resolves `.` and `..` without a look at the disk, as Node does.
-fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => drop(normal.pop()),
-            part => normal.push(part),
-        }
-    }
-    normal
 }

@@ -101,7 +101,7 @@ impl Bruto {
             };
             if too_old > 0
                 || !by.as_ref().is_none_or(is_by)
-                || !subject.as_ref().is_none_or(|subject| subject.is_in(entry))
+                || !subject.as_ref().is_none_or(|subject| subject.is_in(entry, board.as_deref()))
             {
                 continue;
             }
@@ -141,7 +141,14 @@ impl Subject {
         }
     }
 
-    fn is_in(&self, entry: Node<'_>) -> bool {
+    fn is_in(&self, entry: Node<'_>, board: Option<&Board>) -> bool {
+        // A call that was refused for its arguments did not get as far as finding its note.
+        if let (Self::Present(whole), None) = (self, entry.get("note")) {
+            let given = entry.get("args").and_then(|arguments| arguments.get("id")?.as_str());
+            return given
+                .zip(board)
+                .is_some_and(|(id, board)| board.find(&id).is_ok_and(|it| it.id() == whole));
+        }
         let ids = entry.get("note").into_iter().chain(entry.get("notes").into_iter().flat_map(Node::items));
         ids.filter_map(Node::as_str).any(|id| match self {
             Self::Present(whole) => id == *whole,

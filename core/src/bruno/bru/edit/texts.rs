@@ -7,8 +7,8 @@ use super::page::Page;
 use super::spelling::{self, Style};
 use super::{Change, Outcome};
 use crate::bruno::bru::blocks::Spec;
-use crate::bruno::bru::read;
 use crate::bruno::bru::tree::INDENT;
+use crate::bruno::format::is_environment_name;
 use crate::text::Unrepresentable;
 use crate::text::javascript;
 
@@ -103,7 +103,7 @@ pub(super) fn line(page: &mut Page, change: &Change) -> Outcome {
 pub(super) fn extends(page: &mut Page, change: &Change) -> Outcome {
     let checked = |name: &Value| {
         let reason = "Bruno ignores an `extends` that is not the name of an environment file";
-        let valid = name.as_str().filter(|name| read::is_environment_name(name)).map(str::to_owned);
+        let valid = name.as_str().filter(|name| is_environment_name(name)).map(str::to_owned);
         valid.ok_or_else(|| Unrepresentable::new(&change.field, reason, "Give an environment's name."))
     };
     let in_list =

@@ -17,15 +17,15 @@ const MOST_COMMANDS: usize = 100;
 
 /// What some commands would send.
 #[derive(Debug, PartialEq)]
-pub struct Reading {
+pub(crate) struct Reading {
     /// For each command, a request in the item model. Its credentials are still in it.
-    pub items: Vec<Value>,
+    pub(crate) items: Vec<Value>,
     /// What was left out or changed, in sentences.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 /// Reads one or more curl commands, quoted as for bash.
-pub fn read(text: &str) -> Result<Reading> {
+pub(crate) fn read(text: &str) -> Result<Reading> {
     let mut notes = Vec::new();
     let commands = shell::split(text, &mut notes)?;
     if commands.is_empty() {

@@ -120,7 +120,11 @@ fn body(options: &Options, headers: &mut Headers, notes: &mut Vec<String>) -> Re
             Some(parts) => multipart(&parts, headers, notes),
             None => {
                 headers.imply("Content-Type", FORM);
-                body::of_text(text, content_type)
+                let body = body::of_text(text, content_type);
+                if body["mode"] == "text" && content_type.to_ascii_lowercase().contains("application/json") {
+                    notes.push("The body is not valid JSON, so under this Content-Type bru sends it as one quoted string.".into());
+                }
+                body
             }
         }),
         (None, [path], None, []) if !options.is_get => Ok(file(path, content_type, headers, notes)),

@@ -9,7 +9,7 @@ use crate::bruno::format::{FileKind, FindingKind};
 use crate::bruno::insight::exposure::credentials_in;
 use crate::bruno::insight::locate::field_name;
 use crate::bruno::insight::tree::Parsed;
-use crate::bruno::insight::variables::{Field, fields};
+use crate::bruno::insight::variables::{Field, fields, is_sent_unfilled};
 use crate::bruno::model::params;
 use crate::text::lines::clip;
 use crate::{Location, RelPath};
@@ -46,6 +46,11 @@ impl Bruno {
                     Spot::at(&field.pointer, credential.start),
                     exposed(model, &field),
                 );
+            }
+            if field.is_live && field.text.contains("{{") && is_sent_unfilled(&field.pointer) {
+                let message =
+                    "bru fills in no variables in the name of a form's field or the path of a file body.";
+                report(Kind::Misread, Spot::at(&field.pointer, 0), message.to_owned());
             }
             if field.is_live && names_a_file(model, &field) && self.is_missing(collection, field.text) {
                 let message = format!("The file {:?} does not exist.", clip(field.text, 200));

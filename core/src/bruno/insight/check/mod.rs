@@ -40,7 +40,7 @@ impl Bruno {
     /// A page of the collection's problems, the gravest first.
     pub fn check_collection(&self, _call: &Call, input: CheckCollection) -> Result<Value> {
         let collection = self.collection(&input.collection_root)?;
-        let mut report = self.check(&collection, input.environment.as_deref(), &[])?;
+        let mut report = self.check(&collection, &RelPath::default(), input.environment.as_deref(), &[])?;
         report.problems.sort_by_key(|problem| problem.severity);
         // Problems also depend on the keychain and on other files than the collection's own.
         let state = Revision::of_parts(report.problems.iter().map(|problem| json!(problem).to_string()));
@@ -69,13 +69,28 @@ impl Bruno {
         let collection = upwards.find_map(|folder| Collection::detect(storage, &folder).transpose());
         let collection = collection.ok_or_else(|| not_found("is not in a collection"))??;
         self.writer.settle(&collection.location)?;
-        let mut report = self.check(&collection, environment, given)?;
-        let part = target.below(&collection.location).unwrap_or_default();
-        report.problems.retain(|problem| problem.relative_path.below(&part).is_some());
+        let report = self.check(
+            &collection,
+            &target.below(&collection.location).unwrap_or_default(),
+            environment,
+            given,
+        )?;
+        if report.files == 0 && report.problems.is_empty() {
+            return Err(not_found("is nothing that Bruno reads in its collection").with_hint(
+                "Bruno skips files of the other format, node_modules, and what the collection's ignore list names.",
+            ));
+        }
         Ok(report)
     }
 
-    fn check(&self, collection: &Collection, environment: Option<&str>, given: &[String]) -> Result<Report> {
+    /// Reads all of the collection, and reports on the file or folder `part`.
+    fn check(
+        &self,
+        collection: &Collection,
+        part: &RelPath,
+        environment: Option<&str>,
+        given: &[String],
+    ) -> Result<Report> {
         let snapshot = self.snapshot(collection)?;
         let context = Context::read(self, collection, &snapshot, environment, given)?;
         let paths = all_paths(collection, &snapshot);
@@ -102,8 +117,10 @@ impl Bruno {
             Ok(problems) => pending.extend(problems),
             Err(error) => warnings.push(format!("Secrets were not checked for values. {}", error.message())),
         }
+        pending.retain(|problem| problem.path.below(part).is_some());
+        let files = paths.iter().filter(|path| path.below(part).is_some()).count();
         let problems = self.locate(collection, pending);
-        Ok(Report { root: collection.location.absolute(), files: paths.len(), problems, warnings })
+        Ok(Report { root: collection.location.absolute(), files, problems, warnings })
     }
 
     /// Gives each problem its line, and orders them by file and line.

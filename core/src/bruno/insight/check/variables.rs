@@ -111,6 +111,7 @@ impl<'a> Context<'a> {
     pub(super) fn tally(&self, path: &RelPath, parsed: &Parsed) -> Tally {
         let fields = fields(parsed.model());
         let mut tally = Tally { census: Census::of(&fields), ..Tally::default() };
+        tally.census.add_spelled_in(parsed.text());
         let defined = fields.iter().filter(|field| field.role == Role::DefinedName && field.is_live);
         let unused = defined.filter(|field| !field.text.is_empty()).map(|field| {
             let message = format!("The variable {:?} is never used.", field.text);

@@ -70,6 +70,13 @@ impl Bruno {
         self.reading(&collection, |now| now.check_revision(&whole, &input.expected_revision))?;
         let mut survey = self.survey_names(&collection, &*self.snapshot(&collection)?, name, new_name);
         survey.refuse_misfits(name, new_name)?;
+        if globals.is_empty() && survey.census.global.contains(name) && !survey.census.given.contains(name) {
+            return Err(Error::new(
+                Code::Refused,
+                format!("A script reads {name:?} from a global environment that this server cannot see."),
+                "That environment would keep the old name. Change the uses with update_request, if it has the new one.",
+            ));
+        }
         for (file, model) in &globals {
             let global = Census::of(&fields(model));
             refuse_global(&global, &file.to_string(), name, new_name)?;
@@ -190,8 +197,10 @@ impl Outcome {
             return Ok(());
         };
         let rewritten = renaming.rewrite(file.model());
-        if rewritten.count > 0 {
-            file = file.edit(rewritten.model)?;
+        // Done in the text first, this reaches comments, and keeps folded blocks and aliases as they are.
+        let respelled = Parsed::new(editing.collection, path, renaming.respell(file.text()).as_bytes());
+        file = respelled.unwrap_or(file).edit(rewritten.model)?;
+        if file.text().as_bytes() != bytes.as_slice() {
             editing.put(path, file.text())?;
             self.mentions += rewritten.count;
             self.files += 1;

@@ -36,17 +36,30 @@ impl Renaming<'_> {
         let (mut model, mut count) = (before.clone(), 0);
         for field in fields(before).iter().filter(|field| field.text.contains(self.name) && !is_label(field))
         {
-            let mut text = field.text.to_owned();
-            for start in field.mentions().iter().rev().filter_map(|mention| self.sure_start(mention)) {
-                text.replace_range(start..start + self.name.len(), self.new_name);
-                count += 1;
-            }
+            let (text, mentions) = self.renamed(field);
+            count += mentions;
             if let Some(slot) = model.pointer_mut(&field.pointer) {
                 *slot = text.into();
             }
         }
         let doubts = fields(&model).iter().flat_map(|field| self.doubts(field)).collect();
         Rewritten { model, count, doubts }
+    }
+
+    /// A file's text with the variable renamed between all double braces.
+    pub(super) fn respell(&self, text: &str) -> String {
+        let field = Field { pointer: String::new(), text, role: Role::Template, is_live: true };
+        self.renamed(&field).0
+    }
+
+    /// The text of `field` with the new name, and how often that is.
+    fn renamed(&self, field: &Field<'_>) -> (String, usize) {
+        let (mut text, mut count) = (field.text.to_owned(), 0);
+        for start in field.mentions().iter().rev().filter_map(|mention| self.sure_start(mention)) {
+            text.replace_range(start..start + self.name.len(), self.new_name);
+            count += 1;
+        }
+        (text, count)
     }
 
     /// Where the name starts, if a mention is certainly of this variable.

@@ -33,7 +33,7 @@ impl Bruno {
             .collect();
         let mut variables = Variables::default();
         if let Some(name) = global_environment {
-            let global = self.global_environment_for(collection, name)?;
+            let (_, global) = self.global_environment_for(collection, name)?;
             variables.add_flattened(Scope::Global, Format::Yml, &global);
             warnings.extend(global.warnings);
         }

@@ -1,13 +1,9 @@
 //! What `bru` does to a URL besides filling in its variables.
 
-use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use crate::bruno::insight::variables::placeholders;
-
-/// What JavaScript's `encodeURIComponent` escapes.
-const COMPONENT: &AsciiSet = &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
-/// What a form's encoding escapes.
-const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
+use crate::text::javascript::{COMPONENT, FORM};
 
 /// What a URL parser escapes in a path and in a query.
 const PARSED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');

@@ -5,7 +5,9 @@ use serde_json::{Map, Value, json};
 
 use super::url;
 use crate::bruno::format::prune;
-use crate::bruno::insight::variables::{Chain, InForce, Layer, Scope, Usage, enabled_rows, text};
+use crate::bruno::insight::variables::{
+    Chain, InForce, Layer, Scope, Usage, enabled_rows, is_sent_unfilled, text,
+};
 use crate::bruno::model::mask::MASK;
 use crate::text::lines;
 
@@ -132,7 +134,7 @@ impl<'a> View<'a> {
         Some((name, value, auth.layer))
     }
 
-    fn content_type(&self) -> Option<&'static str> {
+    fn content_type(&self) -> Option<&'a str> {
         let body = &self.request["body"];
         Some(match text(&body["mode"]) {
             "json" if body["json"].is_string() => "application/json",
@@ -142,20 +144,25 @@ impl<'a> View<'a> {
             "sparql" => "application/sparql-query",
             "formUrlEncoded" => "application/x-www-form-urlencoded",
             "multipartForm" => "multipart/form-data",
+            "file" => body["file"].as_array()?.iter().find(|row| row["selected"] == true)?["contentType"]
+                .as_str()?,
             _ => return None,
         })
     }
 
     fn auth(&mut self) -> Value {
         let Some(auth) = self.chain.auth() else { return json!({"mode": "none"}) };
-        with_origin(json!({"mode": auth.mode, auth.member: self.filled(auth.settings)}), auth.layer)
+        with_origin(
+            json!({"mode": auth.mode, auth.member: self.filled(auth.settings, "/request/auth")}),
+            auth.layer,
+        )
     }
 
     fn body(&mut self) -> Value {
         let body = &self.request["body"];
         match text(&body["mode"]) {
             "" | "none" => Value::Null,
-            mode => json!({"mode": mode, mode: self.filled(&body[mode])}),
+            mode => json!({"mode": mode, mode: self.filled(&body[mode], &format!("/request/body/{mode}"))}),
         }
     }
 
@@ -198,15 +205,20 @@ impl<'a> View<'a> {
         })
     }
 
-    /// A part of the model with its texts filled in and its disabled rows left out.
-    fn filled(&mut self, part: &Value) -> Value {
+    /// The part of the model at `pointer`, with its texts filled in and its disabled rows left out.
+    fn filled(&mut self, part: &Value, pointer: &str) -> Value {
         match part {
+            Value::String(text) if is_sent_unfilled(pointer) => self.show(text).into(),
             Value::String(template) => self.show(&self.fill(template)).into(),
-            Value::Array(_) => self.list(enabled_rows(part), Self::filled).into(),
+            Value::Array(_) => {
+                self.list(enabled_rows(part), |view, row| view.filled(row, &format!("{pointer}/-"))).into()
+            }
             Value::Object(members) => {
                 let kept =
                     members.iter().filter(|(key, _)| !matches!(key.as_str(), "enabled" | "annotations"));
-                kept.map(|(key, member)| (key.clone(), self.filled(member))).collect::<Map<_, _>>().into()
+                kept.map(|(key, member)| (key.clone(), self.filled(member, &format!("{pointer}/{key}"))))
+                    .collect::<Map<_, _>>()
+                    .into()
             }
             other => other.clone(),
         }

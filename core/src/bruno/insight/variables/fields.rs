@@ -82,6 +82,16 @@ pub(crate) fn fields(model: &Value) -> Vec<Field<'_>> {
     walk.found
 }
 
+/// Whether `bru` leaves the braces in the text at `pointer`, where anyone would expect them filled.
+pub(crate) fn is_sent_unfilled(pointer: &str) -> bool {
+    let steps: Vec<&str> = pointer.split('/').collect();
+    matches!(
+        steps.as_slice(),
+        ["", "request", "body", "formUrlEncoded" | "multipartForm", _, "name"]
+            | ["", "request", "body", "file", _, "filePath"]
+    )
+}
+
 /// The member of an auth model that holds the settings of its mode.
 pub(super) fn auth_member(auth: &Value) -> &str {
     match text(&auth["mode"]) {

@@ -48,6 +48,8 @@ pub(crate) enum Meaning<'a> {
 pub(crate) struct Usage {
     /// The variables that it reads: directly, through other variables, or in its scripts.
     pub(crate) used: BTreeSet<String>,
+    /// Those of them that are filled into the request.
+    pub(crate) sent: BTreeSet<String>,
     /// Every place that needs a variable which nothing defines or sets.
     pub(crate) undefined: Vec<Undefined>,
     /// The questions of its prompt variables.
@@ -102,6 +104,16 @@ impl<'a> InForce<'a> {
     /// A file whose script or post-response row sets the variable.
     pub(crate) fn set_by(&self, name: &str) -> Option<&str> {
         self.both().find_map(|variables| variables.set_at_run_time.get(name)).map(String::as_str)
+    }
+
+    /// Whether an earlier request or a pre-request script sets the variable.
+    pub(crate) fn is_set_before_sending(&self, name: &str) -> bool {
+        let mut early =
+            self.chain.live_fields().into_iter().filter(|(_, it)| it.pointer == "/request/script/req");
+        self.outer.set_at_run_time.contains_key(name)
+            || early.any(|(_, it)| {
+                it.mentions().iter().any(|m| m.is_live && m.action == Action::Sets && m.name == name)
+            })
     }
 
     /// What `{{path}}` stands for. A variable whose name has dots wins over a path into another.
@@ -168,6 +180,7 @@ impl<'a> InForce<'a> {
             }
             match self.meaning(mention.name) {
                 Meaning::Defined { name, .. } | Meaning::SetAtRunTime { name } => {
+                    usage.sent.extend((mention.action == Action::Fills).then(|| name.to_owned()));
                     if !usage.used.insert(name.to_owned()) {
                         continue;
                     }
@@ -255,7 +268,7 @@ fn is_dynamic(name: &str) -> bool {
 }
 
 /// What a path such as `.roles[0]` leads to.
-fn follow<'v>(value: &'v Value, path: &str) -> Option<&'v Value> {
+pub(crate) fn follow<'v>(value: &'v Value, path: &str) -> Option<&'v Value> {
     let steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
     steps.map(|step| step.trim_matches(['"', '\''])).try_fold(value, |value, step| match value {
         Value::Array(elements) => elements.get(step.parse::<usize>().ok()?),

@@ -18,8 +18,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub(crate) use chain::{Chain, Layer};
-pub(crate) use fields::{Field, Role, fields};
-pub(crate) use in_force::{InForce, Meaning, Place, Undefined, Usage};
+pub(crate) use fields::{Field, Role, fields, is_sent_unfilled};
+pub(crate) use in_force::{InForce, Meaning, Place, Undefined, Usage, follow};
 pub(crate) use mentions::{Action, Mention, placeholders, root_of, without_braces};
 
 /// What the names of the process environment and of `.env` start with.
@@ -121,8 +121,9 @@ pub(crate) fn enabled_rows(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten().filter(|row| is_enabled(row))
 }
 
+/// Proxies and certificates say it the other way round.
 fn is_enabled(row: &Value) -> bool {
-    row["enabled"] != false && row["disabled"] != true
+    crate::bruno::format::is_enabled(row) && row["disabled"] != true
 }
 
 /// The text of a member. Models leave empty text out.

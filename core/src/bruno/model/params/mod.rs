@@ -7,8 +7,8 @@ mod url;
 use serde_json::{Map, Value, json};
 
 use self::url::{Url, halves};
-use super::rows::is_enabled;
 use crate::Result;
+use crate::bruno::format::is_enabled;
 use crate::text::lines::clip;
 
 /// Carries a change of the URL over to the rows, and a change of the rows over to the URL. `named`

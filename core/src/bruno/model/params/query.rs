@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::url::{halves, spells};
 use super::{Sides, is_path, name_of, quote, value_of};
 use crate::Result;
-use crate::bruno::model::rows::is_enabled;
+use crate::bruno::format::is_enabled;
 use crate::text::Unrepresentable;
 
 /// A row or a pair: its place in its list, its name and its value.

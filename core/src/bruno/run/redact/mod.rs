@@ -30,11 +30,53 @@ pub(super) struct Hidden(BTreeMap<String, bool>);
 impl Hidden {
     pub(super) fn add_secret(&mut self, value: &str) {
         self.add(value, SHORTEST_SECRET);
+        // Filled into a JSON body without quotes, it comes back parsed.
+        let mut parts = Vec::from_iter(serde_json::from_str::<Value>(value));
+        while let Some(part) = parts.pop() {
+            match part {
+                Value::Array(elements) => parts.extend(elements),
+                Value::Object(members) => parts.extend(members.into_iter().map(|(_, member)| member)),
+                Value::String(text) if text.len() >= SHORTEST_SETTING => self.add(&text, SHORTEST_SECRET),
+                Value::Number(number) => {
+                    let rounded = number.as_f64().unwrap_or_default();
+                    let spellings =
+                        [number.to_string(), rounded.to_string(), Value::from(rounded).to_string()];
+                    if rounded.to_string().len() >= SHORTEST_SETTING {
+                        spellings.iter().for_each(|text| self.add(text, SHORTEST_SECRET));
+                    }
+                }
+                _ => {}
+            }
+        }
     }
 
-    /// Adds a value of `.env`, which may as well be `1` or `dev`.
+    /// Adds a value of `.env`, which may as well be `dev`. To hide `1` or `true` would hide only answers.
     pub(super) fn add_setting(&mut self, value: &str) {
-        self.add(value, SHORTEST_SETTING);
+        let is_small_number = value.len() < SHORTEST_SECRET && value.parse::<f64>().is_ok();
+        if !is_small_number && value.parse::<bool>().is_err() {
+            self.add(value, SHORTEST_SETTING);
+        }
+    }
+
+    /// What has to stay hidden for as long as a script's `value` is kept, if it was made of these.
+    pub(super) fn behind(&self, value: &Value, redactor: &Redactor) -> Self {
+        let mut behind = Self::default();
+        if redactor.value(value) != *value {
+            let spelled = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            behind.0.extend(
+                self.0.iter().filter(|(text, _)| spelled.contains(*text)).map(|(k, v)| (k.clone(), *v)),
+            );
+            if behind.0.is_empty() {
+                behind.add_variable("", value, true);
+            }
+        }
+        behind
+    }
+
+    pub(super) fn absorb(&mut self, other: &Self) {
+        for (text, is_short) in &other.0 {
+            *self.0.entry(text.clone()).or_insert(true) &= is_short;
+        }
     }
 
     /// Adds all of a variable's value if it `is_secret`, and otherwise what the names call credentials.
@@ -53,7 +95,7 @@ impl Hidden {
         }
     }
 
-    /// Adds the credentials in a header, since a server may repeat them elsewhere.
+    /// Adds the credentials in a header or a query parameter, since a server may repeat them elsewhere.
     pub(super) fn add_header(&mut self, name: &str, value: &Value) {
         if !looks_like_credential(name) {
             return;
@@ -73,11 +115,14 @@ impl Hidden {
     }
 
     fn add(&mut self, value: &str, shortest: usize) {
-        // A URL ends at `#`, so the start of such a value comes back alone.
-        let before_fragment =
-            value.split_once('#').map(|(start, _)| start).filter(|s| s.len() >= SHORTEST_FOLDED);
-        for text in
-            [value, value.trim()].into_iter().chain(before_fragment).filter(|text| !text.trim().is_empty())
+        // A URL ends at `#` and a query is split at `&`, so the parts of such a value come back alone.
+        let parts = value.split(['#', '&']).filter(|part| part.len() >= SHORTEST_FOLDED);
+        let before_fragment = value.split('#').take(1).filter(|part| part.len() >= SHORTEST_FOLDED);
+        for text in [value, value.trim()]
+            .into_iter()
+            .chain(before_fragment)
+            .chain(parts)
+            .filter(|text| !text.trim().is_empty())
         {
             *self.0.entry(text.to_owned()).or_insert(true) &= text.len() < shortest;
         }

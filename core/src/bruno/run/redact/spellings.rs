@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::Value;
 
-const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
-const COMPONENT: &AsciiSet = &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
+use crate::text::javascript::{COMPONENT, FORM};
+
 const QUERY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'\'').add(b'<').add(b'>');
 
 /// The value itself and its usual escaped forms.
@@ -81,6 +81,13 @@ pub(super) fn fold(text: &str, mut keep: impl FnMut(u8, Range<usize>)) {
                 character.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| offer(byte, start..end));
                 next = end;
             }
+            (start, b'&') if let Some((character, length)) = entity(&bytes[next..]) => {
+                next += length;
+                character
+                    .encode_utf8(&mut [0; 4])
+                    .bytes()
+                    .for_each(|byte| offer(byte, start.unwrap_or(at)..next));
+            }
             (start, _) => offer(byte, start.unwrap_or(at)..next),
         }
         at = next;
@@ -89,30 +96,38 @@ pub(super) fn fold(text: &str, mut keep: impl FnMut(u8, Range<usize>)) {
 
 /// The byte that is spelled from `at` on, and where its spelling ends.
 fn decoded(bytes: &[u8], at: usize) -> Option<(u8, usize)> {
-    const ENTITIES: [(&[u8], u8); 9] = [
-        (b"amp;", b'&'),
-        (b"lt;", b'<'),
-        (b"gt;", b'>'),
-        (b"quot;", b'"'),
-        (b"apos;", b'\''),
-        (b"#34;", b'"'),
-        (b"#39;", b'\''),
-        (b"#x27;", b'\''),
-        (b"#x2F;", b'/'),
-    ];
     let (mut byte, mut next) = (*bytes.get(at)?, at + 1);
     loop {
         let inner = match byte {
             b'%' => hex(bytes, next, 2).and_then(|code| Some((u8::try_from(code).ok()?, 2))),
-            b'&' => ENTITIES
-                .iter()
-                .find(|(name, _)| bytes[next..].starts_with(name))
-                .map(|(name, b)| (*b, name.len())),
+            b'&' => {
+                entity(&bytes[next..]).filter(|(it, _)| it.is_ascii()).map(|(it, length)| (it as u8, length))
+            }
             _ => None,
         };
         let Some((inner, length)) = inner else { return Some((byte, next)) };
         (byte, next) = (inner, next + length);
     }
+}
+
+/// The character of the HTML escape that `rest` has after its `&`, and the length of that.
+fn entity(rest: &[u8]) -> Option<(char, usize)> {
+    let end = rest.iter().take(10).position(|&byte| byte == b';')?;
+    let character = match std::str::from_utf8(&rest[..end]).ok()? {
+        "amp" => '&',
+        "lt" => '<',
+        "gt" => '>',
+        "quot" => '"',
+        "apos" => '\'',
+        name => {
+            let number = name.strip_prefix('#')?;
+            let code = number
+                .strip_prefix(['x', 'X'])
+                .map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16));
+            char::from_u32(code.ok()?)?
+        }
+    };
+    Some((character, end + 1))
 }
 
 /// The character whose four digits start at `at`, together with a second escape if it needs two.

@@ -24,6 +24,7 @@ fn every_escaped_spelling_is_masked_and_its_surroundings_stay() {
         "a%252Fb%252Bc%2526d%2520%2522e%2522%255C%25C3%25A9%25F0%259F%2598%2580z",
         r#"a/b+c&d "e"\\é😀z"#,
         "a/b c&amp;d &quot;e&quot;\\é😀z",
+        "a&#x2f;b&#43;c&#038;d &#34;e&#34;\\&#233;&#x1F600;z",
         "a/b+c&d \"e\"\\\u{fffd}z",
     ] {
         assert_eq!(redactor.text(&format!("pin={spelling}&next=1")), "pin=********&next=1", "{spelling}");
@@ -74,10 +75,24 @@ fn a_value_that_a_message_cut_is_masked() {
 }
 
 #[test]
+fn a_value_that_comes_back_in_parts_or_parsed_is_masked() {
+    assert_eq!(
+        hiding("FirstHalf&SecondHalf").value(&json!({"a": "FirstHalf", "SecondHalf": ""})),
+        json!({"a": MASK, MASK: ""})
+    );
+    let account = json!({"kind": "rsa", "keys": ["long-enough"]});
+    assert_eq!(hiding(&account.to_string()).value(&account), json!({"kind": "rsa", "keys": [MASK]}));
+    for rounded in [json!(9.876543210987654e19), json!("98765432109876540000")] {
+        assert_eq!(hiding("98765432109876543210").value(&rounded), MASK);
+    }
+}
+
+#[test]
 fn a_short_value_is_masked_only_where_it_stands_alone() {
     let mut hidden = Hidden::default();
     hidden.add_secret("id");
-    hidden.add_setting("1");
+    hidden.add_secret("1");
+    hidden.add_setting("12");
     hidden.add_setting("test");
     let given = json!({"id": 1, "n": 12, "url": "http://127.0.0.1/latest?a=1&b=%22id%22", "valid": true});
     assert_eq!(

@@ -2,7 +2,7 @@
 
 use super::Reader;
 use super::part::Part;
-use crate::bruno::format::secret_locator;
+use crate::bruno::format::{is_environment_name, secret_locator};
 use crate::text::javascript;
 use crate::text::yaml::Node;
 
@@ -95,17 +95,4 @@ impl Reader {
         });
         Part::object(secrets, [("type", Part::text(provider)), ("variables", Part::list(list, variables))])
     }
-}
-
-/// Bruno's own test, which is more lenient than the one for the names that we create.
-fn is_environment_name(name: &str) -> bool {
-    let is_device = matches!(
-        name.to_ascii_uppercase().as_bytes(),
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
-    );
-    (1..=255).contains(&name.encode_utf16().count())
-        && !is_device
-        && !name.starts_with('-')
-        && !name.ends_with('.')
-        && !name.contains(|c| c < ' ' || "<>:\"/\\|?*".contains(c))
 }

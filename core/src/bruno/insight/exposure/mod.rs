@@ -1,55 +1,30 @@
 //! Credentials that stand in a file as plain text.
 
-use std::ops::Range;
-use std::sync::LazyLock;
+pub(in crate::bruno) mod suspects;
 
-use regex::Regex;
+use std::ops::Range;
+
 use serde_json::Value;
+use suspects::{by_form, in_script, inside, without_overlaps};
 
 use super::variables::{Field, Role, text};
 use crate::bruno::model::credentials::looks_like_credential;
 
-/// Tokens that give themselves away by their form, wherever they stand.
-static SHAPE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(concat!(
-        r"(?-u:\b(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|gh[pousr]_\w{30,}",
-        r"|github_pat_\w{30,}|glpat-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|sk-[\w-]{32,}|xox[abprs]-[\w-]{16,}",
-        r"|AIza[\w-]{35}))|-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)*[A-Za-z0-9+/]{16}[^-]*",
-    ))
-    .ok()
-});
-
-/// A member of a JSON object whose value is a string.
-static MEMBER: LazyLock<Option<Regex>> =
-    LazyLock::new(|| Regex::new(r#""([^"\\\n]{1,64})"[ \t]*:[ \t]*"((?:[^"\\\n]|\\.)*)""#).ok());
-
 /// The parts of a field of `model` that are credentials, in order and apart from each other.
-pub(in crate::bruno) fn credentials_in(model: &Value, field: &Field<'_>) -> Vec<Range<usize>> {
+pub(super) fn credentials_in(model: &Value, field: &Field<'_>) -> Vec<Range<usize>> {
     let value = field.text;
     if is_held_as_credential(model, field) && is_literal(value) {
         return std::iter::once(0..value.len()).collect();
     }
-    let mut found = Vec::new();
-    if value.len() >= 20 {
-        found.extend(SHAPE.iter().flat_map(|shape| shape.find_iter(value)).map(|token| token.range()));
+    let mut found = by_form(value);
+    match field.role {
+        Role::Script => found.extend(in_script(value)),
+        Role::Prose | Role::Expression | Role::Operand => {}
+        _ if field.pointer.contains("/response/") => {}
+        _ => found.extend(inside(value)),
     }
-    let is_request_data =
-        !matches!(field.role, Role::Script | Role::Prose | Role::Expression | Role::Operand);
-    if is_request_data && !field.pointer.contains("/response/") {
-        found.extend(in_url(value));
-        if value.contains('"') {
-            let members = MEMBER.iter().flat_map(|member| member.captures_iter(value));
-            let held = members.filter(|member| looks_like_credential(&member[1]) && is_literal(&member[2]));
-            found.extend(held.filter_map(|member| Some(member.get(2)?.range())));
-        }
-    }
-    found.sort_by_key(|range| range.start);
-    found.dedup_by(|later, earlier| {
-        let overlaps = later.start < earlier.end;
-        earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
-        overlaps
-    });
-    found
+    found.retain(|find| is_literal(&value[find.range.clone()]));
+    without_overlaps(found).into_iter().map(|find| find.range).collect()
 }
 
 /// Whether the field's place, or the name of its row, says that it holds a credential.
@@ -68,33 +43,6 @@ fn is_held_as_credential(model: &Value, field: &Field<'_>) -> bool {
     }
 }
 
-/// The password before a URL's host, and the values of query parameters with telling names.
-fn in_url(url: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    if url.contains('\n') {
-        return found;
-    }
-    if let Some(start) = url.find("://").map(|scheme| scheme + 3) {
-        let authority = url[start..].split(['/', '?', '#', ' ']).next().unwrap_or_default();
-        if let Some(at) = authority.rfind('@')
-            && let Some(colon) = authority[..at].find(':')
-        {
-            found.push(start + colon + 1..start + at);
-        }
-    }
-    if let Some(mark) = url.find('?') {
-        let mut start = mark + 1;
-        for pair in url[start..].split('&') {
-            if let Some((name, _)) = pair.split_once('=').filter(|(name, _)| looks_like_credential(name)) {
-                found.push(start + name.len() + 1..start + pair.len());
-            }
-            start += pair.len() + 1;
-        }
-    }
-    found.retain(|range| is_literal(&url[range.clone()]));
-    found
-}
-
 /// Whether a value is spelled out, and is not plainly a stand-in for the real one.
 fn is_literal(value: &str) -> bool {
     let lower = value.trim().to_lowercase();
@@ -105,7 +53,7 @@ fn is_literal(value: &str) -> bool {
     let is_stand_in = bare.starts_with('<') && bare.ends_with('>')
         || ["your-", "your_", "your "].iter().any(|start| bare.starts_with(start))
         || bare.chars().all(|c| matches!(c, 'x' | '*' | '.' | '-'))
-        || matches!(bare, "true" | "false" | "null" | "none" | "string" | "todo");
+        || matches!(bare, "true" | "false" | "null" | "none" | "string" | "todo" | "[object object]");
     !is_stand_in && !bare.contains("{{") && !bare.contains("${")
 }
 
@@ -135,6 +83,16 @@ mod tests {
             "tests": format!("const id = '{key}';"),
         });
         assert_eq!(found(request), ["one", "two", "Bearer three", "four", "fi\\\"ve", &key]);
+    }
+
+    #[test]
+    fn so_are_they_in_markup_forms_cookies_and_scripts() {
+        let request = json!({
+            "headers": [{"name": "Cookie", "value": "lang={{lang}}; sessionid=one"}],
+            "body": {"xml": "<password>two</password>", "text": "user=a&password=three", "json": r#"{"pin": 4444}"#},
+            "script": {"req": "req.setHeader('Authorization', 'Bearer five'); req.setHeader('X-Token', 'a' + b)"},
+        });
+        assert_eq!(found(request), ["one", "two", "three", "4444", "five"]);
     }
 
     #[test]

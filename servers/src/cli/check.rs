@@ -8,10 +8,11 @@ use brukit_core::bruno::Settings;
 use brukit_core::bruno::insight::{Report, Severity};
 use serde_json::json;
 
-use crate::cli::{bruno::connect, print, working_folder};
+use super::bruno::connect;
+use super::{count, print, working_folder};
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// A collection, or a folder or file in one [default: the working folder]
     path: Option<PathBuf>,
     /// Count only this environment's variables as defined
@@ -28,7 +29,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-pub(crate) fn run(arguments: Arguments, settings: Settings) -> Result<ExitCode> {
+pub(super) fn run(arguments: Arguments, settings: Settings) -> Result<ExitCode> {
     let here = working_folder();
     let path = arguments.path.as_ref().map_or_else(|| here.clone(), |path| here.join(path));
     let report = connect(settings).check_path(&path, arguments.environment.as_deref(), &arguments.given)?;
@@ -58,12 +59,11 @@ fn listing(report: &Report, here: &Path) -> String {
         format!("{}:{}: {severity} {}: {}", file.display(), problem.line, problem.code, problem.message)
     });
     let notes = report.warnings.iter().map(|warning| format!("note: {warning}"));
-    let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let summary = format!(
         "Checked {}: {}, {}.",
-        counted(report.files, "file"),
-        counted(report.count(Severity::Error), "error"),
-        counted(report.count(Severity::Warning), "warning"),
+        count(report.files, "file"),
+        count(report.count(Severity::Error), "error"),
+        count(report.count(Severity::Warning), "warning"),
     );
     // Names come from files that anyone may have written, and must not steer the terminal.
     let lines = problems.chain(notes).chain([summary]).map(|line| line.replace(char::is_control, "\u{fffd}"));

@@ -1,7 +1,7 @@
 //! `bruno-mcp secret`: managing values from a shell, so that they never pass through a model.
 
 use std::io::{IsTerminal, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -9,20 +9,20 @@ use brukit_adapters::Keychain;
 use brukit_core::bruno::environment::{Scope, SecretOrigin};
 use brukit_core::bruno::{Bruno, Settings};
 use brukit_core::ports::secrets::SecretStore;
-use brukit_core::{Call, Client, Code, Error, Result};
+use brukit_core::{Call, Client, Code, Error, Result, without_dots};
 use clap::{ArgGroup, Args, Subcommand};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::bruno::connect;
+use super::{Terminal, print, working_folder};
 use crate::catalogue::{Product, Reply};
-use crate::cli::bruno::connect;
-use crate::cli::{Terminal, print, working_folder};
 
 /// The most bytes read from stdin, so that an endless stream cannot fill the memory.
 const LONGEST_VALUE: u64 = 1 << 20;
 
 #[derive(Args)]
-pub(crate) struct Arguments {
+pub(super) struct Arguments {
     /// The collection's folder [default: the collection that the working folder is in]
     #[arg(long, global = true, value_name = "DIR")]
     collection: Option<PathBuf>,
@@ -84,7 +84,7 @@ struct Named {
     name: String,
 }
 
-pub(crate) fn run(arguments: Arguments, mut settings: Settings) -> Result<ExitCode> {
+pub(super) fn run(arguments: Arguments, mut settings: Settings) -> Result<ExitCode> {
     // A shell lacks the roots in the MCP client's configuration, and its user may name any folder.
     let (argument, path) = match (&arguments.workspace, &arguments.collection) {
         (Some(workspace), _) => {
@@ -100,10 +100,12 @@ pub(crate) fn run(arguments: Arguments, mut settings: Settings) -> Result<ExitCo
     let place = json!({ argument: path.to_string_lossy() });
     let shell = Shell { bruno: connect(settings), scope: typed(&place)?, place };
     match arguments.action {
-        Action::Set { stray, .. } if !stray.is_empty() => Err(Error::invalid(
-            "The value is never an argument, because the shell's history and other users could see it.",
-            "Run the command again with the name alone, and type the value or pipe it in.",
-        )),
+        Action::Set { secret, stray } if !stray.is_empty() || secret.name.contains('=') => {
+            Err(Error::invalid(
+                "The value is never an argument, because the shell's history and other users could see it.",
+                "Run the command again with the name alone, and type the value or pipe it in.",
+            ))
+        }
         Action::Set { secret, .. } => shell.set(&secret),
         Action::List { environment, json } => shell.list(environment.as_deref(), json),
         Action::Delete { secret, value_only } => shell.delete(&secret, value_only),
@@ -267,16 +269,9 @@ fn enclosing_collection() -> Result<PathBuf> {
     })
 }
 
-/// `..` is resolved as a shell's `cd` does it, which also works for a folder that is gone.
+/// This also works for a folder that is gone.
 fn absolute(path: &Path) -> PathBuf {
-    let mut absolute = PathBuf::new();
-    for part in working_folder().join(path).components() {
-        match part {
-            Component::ParentDir => drop(absolute.pop()),
-            part => absolute.push(part),
-        }
-    }
-    absolute
+    without_dots(&working_folder().join(path))
 }
 
 fn note(text: &str) {
