@@ -107,6 +107,19 @@ async function loadAhead(cli) {
   if (PATH !== undefined) process.env.PATH = PATH;
   attempt(() => cli('@usebruno/filestore').parseRequest('get {\n  url: a\n}\n', { format: 'bru' }));
   attempt(() => cli('@usebruno/js/src/sandbox/quickjs').executeQuickJsVm({ script: '1', context: {}, scriptType: 'expression' }));
+  await attempt(() => rehearseScript(cli))?.catch(() => {});
+}
+
+/**
+ * V8 optimises the script engine only once that has worked. Each script gets a new context in it, so
+ * nothing of this one remains.
+ * @param {NodeRequire} cli
+ * @returns {Promise<unknown>}
+ */
+function rehearseScript(cli) {
+  const { TestRuntime } = cli('@usebruno/js');
+  const [request, response] = [{ url: '', headers: {} }, { headers: {} }];
+  return new TestRuntime().runTests('test("a", () => expect(1).to.equal(1));', request, response, {}, {}, '', () => {});
 }
 
 /**
