@@ -4,7 +4,7 @@ use memchr::memmem::Finder;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::board::{Board, Environment, Kind, Note, Status, Zone, fold, search_key};
+use super::board::{Board, Environment, Kind, Note, Status, Zone, fold};
 use super::describe::{environment_of, line, obstacles};
 use super::files::{overlap, tidy};
 use super::words::{LARGEST_REPLY, USUAL_REPLY, bounded, count, fitting, inline, quote, some_of};
@@ -120,13 +120,12 @@ impl Bruto {
         let query = input.query.unwrap_or_default();
         let words: Vec<_> = query
             .split_whitespace()
-            .map(|word| (Finder::new(&fold(word)).into_owned(), search_key(word)))
+            .map(|word| (Finder::new(&fold(word)).into_owned(), board.positions_by_id(word)))
             .collect();
         let is_wanted = |note: &Note| {
             filter.passes(note)
-                && words.iter().all(|(word, id)| {
-                    word.find(note.searchable().as_bytes()).is_some()
-                        || (!id.is_empty() && note.key.starts_with(id))
+                && words.iter().all(|(word, by_id)| {
+                    by_id.contains(&note.position) || word.find(note.searchable().as_bytes()).is_some()
                 })
         };
         input.selection.page(board, is_wanted, |note| line(board, note)).map(bounded)

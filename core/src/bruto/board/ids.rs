@@ -72,6 +72,17 @@ impl Board {
         id[..shortest.copied().unwrap_or(id.len())].to_owned()
     }
 
+    /// The positions of the notes whose ids start with `reference`.
+    pub(in crate::bruto) fn positions_by_id(&self, reference: &str) -> HashSet<usize> {
+        let prefix = search_key(reference);
+        let all = if prefix.is_empty() { &[] } else { self.ids.starting_with(&prefix) };
+        let position = |(_, place): &(Arc<str>, Place)| match *place {
+            Place::Note(position) => Some(position),
+            Place::Ghost { .. } => None,
+        };
+        all.iter().filter_map(position).collect()
+    }
+
     /// The note or ghost whose id starts with `reference`, which may be a whole name as results give it.
     pub(in crate::bruto) fn find(&self, reference: &str) -> Result<Target<'_>> {
         let named = reference.trim().strip_prefix('[').and_then(|name| name.split_once("] "));

@@ -21,7 +21,7 @@ pub(in crate::bruto) struct Note {
     pub position: usize,
     pub id: String,
     /// The id as [`search_key`] spells it.
-    pub key: Arc<str>,
+    pub(super) key: Arc<str>,
     /// Otherwise the id is derived, and the first write to the note stores it.
     pub(super) has_stored_id: bool,
     pub title: String,
