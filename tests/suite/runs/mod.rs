@@ -210,6 +210,10 @@ fn respond(request: &Received) -> Response {
             response.headers.push(("Set-Cookie".into(), "sid=cookie-from-login; Path=/".into()));
             response
         }
+        "grant" => Response::json(
+            200,
+            &json!({"access_token": "granted-for-now", "refresh_token": "granted-for-later", "expires_in": 600}),
+        ),
         _ => Response::json(200, &request.to_json()),
     }
 }

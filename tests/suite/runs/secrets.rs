@@ -214,3 +214,24 @@ fn credentials_are_hidden_in_a_run_that_never_gets_to_its_report() {
         assert_hidden(&error.to_string(), &["cookie-from-login", "issued-by-login", "in-the-query"]);
     }
 }
+
+#[test]
+fn oauth2_tokens_are_hidden_under_any_name() {
+    for pair in CROSSED {
+        let mut shop = Shop::new(pair);
+        shop.warm_if_yaml(|_| {});
+        let oauth2 = json!({
+            "grantType": "client_credentials", "accessTokenUrl": "{{base}}/grant", "clientId": "shop",
+            "credentialsId": "main", "autoFetchToken": true, "tokenPlacement": "url", "tokenQueryKey": "t",
+        });
+        let script = "console.log('later:', bru.getOauth2CredentialVar('$oauth2.main.refresh_token'))";
+        shop.add("orders", json!({"auth": {"mode": "oauth2", "oauth2": oauth2}, "script": {"res": script}}));
+
+        let reply = shop.passes("orders", json!({}));
+
+        assert_eq!(shop.urls(), ["/grant", "/orders?t=granted-for-now"]);
+        let everything = everything_about(&mut shop, &reply);
+        assert_mentions(&everything.as_str().into(), &["/orders?t=********", "later: ********"]);
+        assert_hidden(&everything, &["granted-for-now", "granted-for-later"]);
+    }
+}

@@ -228,7 +228,7 @@ impl Bruno {
         };
         for note in String::from_utf8_lossy(&notes.bytes).lines().filter_map(|line| json::read(line).ok()) {
             match text(&note[0]) {
-                "vault" => run.hidden.add_secret(text(&note[2])),
+                "secret" => run.hidden.add_secret(text(&note[2])),
                 "header" => run.hidden.add_header(text(&note[1]), &note[2]),
                 _ => run.values.hide_if_set(text(&note[1]), &note[2], &mut run.hidden),
             }

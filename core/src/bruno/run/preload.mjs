@@ -220,10 +220,16 @@ function observe(cli) {
   );
 
   attempt(() =>
+    before(cli('../src/store/tokenStore'), 'saveCredential', ([saved]) =>
+      note('secret', ['access_token', 'refresh_token', 'id_token'].map((name) => saved?.credentials?.[name] ?? '')),
+    ),
+  );
+
+  attempt(() =>
     before(cli('../src/utils/sanitize-results'), 'sanitizeRunnerResults', ([iterations, masking]) => {
       // The CLI would replace a value such as `1` inside file names and statuses too.
       masking.secretValues = masking.secretValues.filter((/** @type {string} */ v) => !run?.copy.dotenv.includes(v));
-      note('vault', masking.secretValues);
+      note('secret', masking.secretValues);
       for (const { request } of iterations.flatMap((/** @type {any} */ iteration) => iteration.results)) {
         note('header', request?.headers);
         // The report would spell out a file byte by byte, and a stream with all its internals.
@@ -234,7 +240,7 @@ function observe(cli) {
 }
 
 /**
- * @param {'variable' | 'header' | 'vault'} kind
+ * @param {'variable' | 'header' | 'secret'} kind
  * @param {object | null | undefined} values
  * @param {number} longest
  * @returns {void}
