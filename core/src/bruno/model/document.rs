@@ -136,6 +136,8 @@ fn first_difference(at: &Field, actual: &Value, completed: &Value, given: &Value
     }
     match (actual, completed) {
         (Value::Object(_) | Value::Null, Value::Object(wanted)) => {
+            // Completing may reorder rows. A text that was given here excuses no missing member.
+            let given = if given.is_object() || given.is_null() { given } else { completed };
             let found = actual.as_object().into_iter().flat_map(|members| members.keys());
             wanted
                 .keys()

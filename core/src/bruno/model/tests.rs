@@ -395,3 +395,12 @@ proptest! {
         request_after(json!({ "params": table(&old) }), json!({ "url": odd, "params": table(&new) })).unwrap();
     }
 }
+
+#[test]
+fn a_row_that_no_file_can_hold_is_missed_even_if_rows_are_reordered() {
+    let text = "get {\n  url: a/:id\n}\n\nparams:path {\n  id: 7\n}\n";
+    let file = Document::parse(Format::Bru, FileKind::Request, "a.bru", text.as_bytes()).unwrap();
+    let mut after = file.model().clone();
+    after["request"]["params"].as_array_mut().unwrap().push("not a row".into());
+    assert_eq!(file.edit(&after).unwrap_err().code(), Code::UnrepresentableValue);
+}
