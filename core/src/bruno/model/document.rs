@@ -111,10 +111,9 @@ impl Intent {
             let reason = format!("Bruno could not read the resulting .{extension} file ({})", cause.reason);
             Unrepresentable::new("The change", reason, advice)
         })?;
-        let differs = |actual| first_difference(&Field::default(), actual, &self.completed, &self.given);
         // The order of a file's blocks can decide that of its rows, which completing evens out.
         let evened = Self::new(self.format, self.kind, &document.model).completed;
-        match differs(&document.model).and_then(|_| differs(&evened)) {
+        match first_difference(&Field::default(), &evened, &self.completed) {
             None => Ok(document),
             Some((field, is_lost)) => {
                 let reason = if is_lost {
@@ -128,25 +127,21 @@ impl Intent {
     }
 }
 
-/// The first place where `actual` is neither as `completed` nor as `given`, and whether it has
-/// nothing there.
-fn first_difference(at: &Field, actual: &Value, completed: &Value, given: &Value) -> Option<(Field, bool)> {
-    if actual == completed || actual == given {
+/// The first place where `actual` is not as `intended`, and whether it has nothing there.
+fn first_difference(at: &Field, actual: &Value, intended: &Value) -> Option<(Field, bool)> {
+    if actual == intended {
         return None;
     }
-    match (actual, completed) {
+    match (actual, intended) {
         (Value::Object(_) | Value::Null, Value::Object(wanted)) => {
-            // Completing may reorder rows. A text that was given here excuses no missing member.
-            let given = if given.is_object() || given.is_null() { given } else { completed };
             let found = actual.as_object().into_iter().flat_map(|members| members.keys());
             wanted
                 .keys()
                 .chain(found)
-                .find_map(|key| first_difference(&at.member(key), &actual[key], &completed[key], &given[key]))
+                .find_map(|key| first_difference(&at.member(key), &actual[key], &intended[key]))
         }
-        (Value::Array(found), Value::Array(wanted)) => (0..found.len().max(wanted.len())).find_map(|index| {
-            first_difference(&at.element(index), &actual[index], &completed[index], &given[index])
-        }),
+        (Value::Array(found), Value::Array(wanted)) => (0..found.len().max(wanted.len()))
+            .find_map(|index| first_difference(&at.element(index), &actual[index], &intended[index])),
         (Value::Number(found), Value::Number(wanted))
             if (found.is_f64() || wanted.is_f64()) && found.as_f64() == wanted.as_f64() =>
         {

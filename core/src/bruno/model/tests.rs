@@ -404,3 +404,13 @@ fn a_row_that_no_file_can_hold_is_missed_even_if_rows_are_reordered() {
     after["request"]["params"].as_array_mut().unwrap().push("not a row".into());
     assert_eq!(file.edit(&after).unwrap_err().code(), Code::UnrepresentableValue);
 }
+
+#[test]
+fn a_row_is_not_excused_by_the_one_that_was_given_in_its_place() {
+    let text = "vars {\n  a: 1\n  b: 2\n}\n";
+    let file = Document::parse(Format::Bru, FileKind::Environment, "e.bru", text.as_bytes()).unwrap();
+    let mut after = file.model().clone();
+    after["variables"][0] = json!({"name": "a", "secret": true, "enabled": true, "type": "text"});
+    after["variables"][1]["type"] = "odd".into();
+    assert_eq!(field(&file.edit(&after).unwrap_err()), "variables[0].type");
+}

@@ -73,6 +73,13 @@ fn a_carriage_return_that_ends_the_file_stays_as_it_is() {
 }
 
 #[test]
+fn a_second_bom_stays_part_of_the_first_key() {
+    let text = "\u{feff}\u{feff}a: 1\nb: 2\n";
+    let style = Style { spaced_keys: &[], quotes_all_text: false };
+    assert_eq!(edit(text, &json!({"\u{feff}a": 1, "b": 3}), style), Ok(text.replace('2', "3")));
+}
+
+#[test]
 fn control_characters_are_content() {
     assert_eq!(
         read("a: \"x\u{7f}\"\nb: \u{feff}y\u{1}\nc: p\rq\n"),

@@ -17,7 +17,8 @@ use crate::text::{Unrepresentable, lines};
 /// A new key goes after the one that precedes it in `wanted`. An alias whose anchor changes is
 /// replaced by the value that it had.
 pub(crate) fn edit(text: &str, wanted: &Value, style: Style) -> Result<String, Unrepresentable> {
-    let body = text.trim_start_matches(BOM);
+    // A second BOM is content, and would stop being so without the first.
+    let body = text.strip_prefix(BOM).filter(|body| !body.starts_with(BOM)).unwrap_or(text);
     let bom = &text[..text.len() - body.len()];
     // With an ending on every line, the last one is no special case.
     let added = match body.as_bytes().last() {
