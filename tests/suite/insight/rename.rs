@@ -248,3 +248,35 @@ fn a_variable_of_a_global_environment_is_left_alone_wherever_that_is() {
         server.fails("REFUSED", "rename_variable", arguments);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn environments_behind_a_link_are_part_of_the_collection() {
+    for format in FORMATS {
+        let shop = Shop::new(format);
+        shop.environment("dev", None, &rows(&[("host", "h")]), &[]);
+        shop.request("a", &get("{{host}}/a"));
+        let (link, common) = (shop.root.join("environments"), shop.sandbox.path("common"));
+        std::fs::rename(&link, &common).unwrap();
+        std::os::unix::fs::symlink(&common, &link).unwrap();
+        let before = shop.read("environments/dev");
+        let mut server = shop.sandbox.bruno();
+
+        let collection = server.ok("get_collection", shop.with(json!({})));
+        assert_eq!((&collection["environmentCount"], &collection["folderCount"]), (&json!(1), &json!(0)));
+        assert_eq!(server.ok("check_collection", shop.with(json!({})))["counts"]["error"], 0);
+        let arguments = renaming(&shop, &mut server, "host", "base");
+        assert_eq!(server.ok("rename_variable", arguments)["uncertain"], json!([]));
+        assert_eq!(shop.read("environments/dev"), before.replace("host", "base"));
+        assert!(link.is_symlink());
+
+        let outside = shop.sandbox.top().join("outside");
+        std::fs::rename(&common, &outside).unwrap();
+        std::os::unix::fs::symlink(&outside, &common).unwrap();
+        let arguments = renaming(&shop, &mut server, "base", "site");
+        let reply = server.ok("rename_variable", arguments);
+        assert_eq!(reply["uncertain"][0]["relativePath"], "environments");
+        assert_eq!(shop.read("environments/dev"), before.replace("host", "base"));
+        assert_eq!(server.ok("get_collection", shop.with(json!({})))["folderCount"], 0);
+    }
+}

@@ -103,6 +103,7 @@ impl Bruno {
                 }
                 Kind::Folder if names::is_dotenv(path.name()) => Visit::Skip,
                 Kind::Folder => Visit::Enter,
+                Kind::Link if path.as_str() == ENVIRONMENTS => Visit::List,
                 _ if collection.kind_of(path).is_some() => Visit::List,
                 _ => Visit::Skip,
             }
@@ -121,9 +122,16 @@ impl Bruno {
             if !top.is_root() {
                 entry.path = top.join(&entry.path);
             }
-            if entry.metadata.kind != Kind::Folder {
+            let is_environments = entry.path.as_str() == ENVIRONMENTS;
+            if is_environments && entry.metadata.kind == Kind::Link {
+                // Collections share their environments in this way, and Bruno follows the link.
+                match self.scan(collection, &entry.path, ignore) {
+                    Ok((linked, _)) => files.extend(linked),
+                    Err(error) => drop(folders.insert(entry.path, Some(error))),
+                }
+            } else if entry.metadata.kind != Kind::Folder {
                 files.push(entry);
-            } else if entry.path.as_str() != ENVIRONMENTS {
+            } else if !is_environments || entry.fault.is_some() {
                 let fault = entry.fault.map(|fault| fault.at(&collection.at(&entry.path)).into());
                 folders.insert(entry.path, fault);
             }

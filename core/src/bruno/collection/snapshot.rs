@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::{Collection, order, stem};
+use super::{Collection, ENVIRONMENTS, order, stem};
 use crate::bruno::format::{FileKind, Summary};
 use crate::ports::revisions::Revision;
 use crate::ports::storage::Stamp;
@@ -71,7 +71,7 @@ impl Snapshot {
             levels.entry(holder).or_default().files.push(file);
         }
         // A path sorts after that of its folder, so going backwards finishes the contents first.
-        for (path, fault) in scanned_folders.iter().rev() {
+        for (path, fault) in scanned_folders.iter().rev().filter(|(path, _)| path.as_str() != ENVIRONMENTS) {
             let revision = levels.entry(path.as_str()).or_default().revision(path);
             let settings = by_path.get(&collection.settings_file(path)).cloned();
             let folder = Folder { path: path.clone(), revision, settings, fault: fault.clone() };
@@ -125,6 +125,11 @@ impl Snapshot {
             self.by_path.values().filter(|file| file.kind == FileKind::Environment).collect();
         files.sort_by_key(|file| stem(&file.path));
         files
+    }
+
+    /// The folders whose files are unknown, that of the environments included.
+    pub(crate) fn unlisted_folders(&self) -> impl Iterator<Item = &RelPath> {
+        self.scanned_folders.iter().filter(|(_, fault)| fault.is_some()).map(|(path, _)| path)
     }
 
     /// The file at `path`, which may also be bruno.json.

@@ -40,7 +40,7 @@ struct Survey {
     census: Census,
     /// The files that may need a change or a doubt.
     concerned: BTreeSet<RelPath>,
-    /// The files that could not be read. They stay as they are, because their secrets are not known.
+    /// The files and folders that could not be read. They stay as they are, because their secrets are not known.
     unread: BTreeSet<RelPath>,
     /// The files that have the new name already.
     clashing: BTreeSet<RelPath>,
@@ -109,7 +109,7 @@ impl Bruno {
             let mut reply = self.mutate_in(&session, &collection, dry_run, |editing| {
                 editing.check_revision(&whole, &input.expected_revision)?;
                 outcome = Outcome::default();
-                survey.unread.iter().for_each(|path| outcome.doubt(path, || 1, "This file cannot be read."));
+                survey.unread.iter().for_each(|path| outcome.doubt(path, || 1, "This cannot be read."));
                 for path in &survey.concerned {
                     outcome.rename_in(editing, path, &renaming).map_err(|error| error.within(path))?;
                 }
@@ -130,7 +130,8 @@ impl Bruno {
         name: &str,
         new_name: &str,
     ) -> Survey {
-        let survey = Mutex::new(Survey::default());
+        let unread = snapshot.unlisted_folders().cloned().collect();
+        let survey = Mutex::new(Survey { unread, ..Survey::default() });
         self.parse_each(collection, &super::tree::all_paths(collection, snapshot), |_, path, parsed| {
             let own = parsed.as_ref().map(|parsed| Census::of(&fields(parsed.model()))).unwrap_or_default();
             let mut survey = survey.lock().unwrap_or_else(PoisonError::into_inner);
