@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use jiff::Timestamp;
 
 use crate::text::lines::clip;
+pub(super) use crate::text::listing::some_of;
 
 /// The size that a reply stays under unless its caller asks for more.
 pub(super) const USUAL_REPLY: usize = 9_500;
@@ -49,15 +50,6 @@ pub(super) fn quote(text: &str, bytes: usize, rest: &str) -> String {
 
 fn is_line_break(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{1c}'..='\u{1e}' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
-
-/// The first `most` of `items` with commas between them, and how many more there are.
-pub(super) fn some_of(mut items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
-    let shown = items.by_ref().take(most).collect::<Vec<_>>().join(", ");
-    match items.len() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
 }
 
 /// As many of the first `parts` as fit in `room` bytes with their line breaks, and one at least.
@@ -112,6 +104,5 @@ mod tests {
     fn what_is_cut_says_so() {
         assert_eq!(inline_up_to("añb", 2), "a…");
         assert_eq!(quote("abcdef", 5, "Read on."), "> abc\n(Cut here. Read on.)");
-        assert_eq!(some_of(["a", "b", "c"].map(String::from).into_iter(), 2), "a, b and 1 more");
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod encoding;
 pub(crate) mod javascript;
 pub(crate) mod json;
 pub(crate) mod lines;
+pub(crate) mod listing;
 pub(crate) mod shell;
 pub(crate) mod suggest;
 pub(crate) mod yaml;

@@ -397,7 +397,7 @@ proptest! {
 }
 
 #[test]
-fn a_row_that_no_file_can_hold_is_missed_even_if_rows_are_reordered() {
+fn a_row_that_no_file_can_hold_is_refused_even_if_rows_are_reordered() {
     let text = "get {\n  url: a/:id\n}\n\nparams:path {\n  id: 7\n}\n";
     let file = Document::parse(Format::Bru, FileKind::Request, "a.bru", text.as_bytes()).unwrap();
     let mut after = file.model().clone();

@@ -19,6 +19,7 @@ use super::{Cli, Options, allowlist, reply};
 use crate::bruno::Bruno;
 use crate::bruno::insight::variables::text;
 use crate::ports::storage::Fault;
+use crate::text::listing::some_of;
 use crate::text::{encoding, json};
 use crate::{Call, Caller, Code, Error, RelPath, Result};
 
@@ -334,8 +335,6 @@ fn skip_warnings(entries: &[Entry]) -> impl Iterator<Item = String> {
             .insert(&entry.relative_path);
     }
     by_reason.into_iter().map(|(reason, paths)| {
-        let more =
-            if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
-        format!("Skipped {}{more}: {reason}", paths.into_iter().take(NAMED).collect::<Vec<_>>().join(", "))
+        format!("Skipped {}: {reason}", some_of(paths.into_iter().map(str::to_owned), NAMED))
     })
 }

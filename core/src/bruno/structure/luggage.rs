@@ -4,6 +4,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::{Collection, Editing, names};
 use crate::bruno::format::Format;
 use crate::ports::storage::{Kind, Limit, Visit};
+use crate::text::listing::some_of;
 use crate::{Code, Error, Location, RelPath, Result};
 
 /// How many paths a message names.
@@ -87,12 +88,12 @@ impl Editing<'_, '_> {
 impl Luggage {
     /// For a folder that gets another parent.
     pub(super) fn move_warning(&self) -> Option<String> {
-        let links = some_of(&self.outward_links)?;
+        let links = named(&self.outward_links)?;
         Some(format!("These links lead out of the moved folder, and break if they are relative: {links}."))
     }
 
     pub(super) fn delete_warning(&self) -> Option<String> {
-        let strangers = some_of(&self.strangers)?;
+        let strangers = named(&self.strangers)?;
         Some(format!("These are no Bruno files, and go to the trash with the folder: {strangers}."))
     }
 }
@@ -101,8 +102,6 @@ fn is_marker(path: &RelPath) -> bool {
     Format::of_marker(path.name()).is_some()
 }
 
-fn some_of(paths: &[RelPath]) -> Option<String> {
-    let mut named: Vec<String> = paths.iter().take(MOST_NAMED).map(RelPath::to_string).collect();
-    named.extend((paths.len() > MOST_NAMED).then(|| format!("and {} more", paths.len() - MOST_NAMED)));
-    (!named.is_empty()).then(|| named.join(", "))
+fn named(paths: &[RelPath]) -> Option<String> {
+    (!paths.is_empty()).then(|| some_of(paths.iter().map(RelPath::to_string), MOST_NAMED))
 }

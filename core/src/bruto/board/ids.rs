@@ -41,6 +41,11 @@ impl Ids {
         Self(keys)
     }
 
+    /// What a caller may mean by `prefix`. An empty one means nothing.
+    fn meant_by(&self, prefix: &str) -> &[(Arc<str>, Place)] {
+        if prefix.is_empty() { &[] } else { self.starting_with(prefix) }
+    }
+
     fn starting_with(&self, prefix: &str) -> &[(Arc<str>, Place)] {
         let rest = &self.0[self.0.partition_point(|(key, _)| **key < *prefix)..];
         &rest[..rest.partition_point(|(key, _)| key.starts_with(prefix))]
@@ -74,13 +79,11 @@ impl Board {
 
     /// The positions of the notes whose ids start with `reference`.
     pub(in crate::bruto) fn positions_by_id(&self, reference: &str) -> HashSet<usize> {
-        let prefix = search_key(reference);
-        let all = if prefix.is_empty() { &[] } else { self.ids.starting_with(&prefix) };
         let position = |(_, place): &(Arc<str>, Place)| match *place {
             Place::Note(position) => Some(position),
             Place::Ghost { .. } => None,
         };
-        all.iter().filter_map(position).collect()
+        self.ids.meant_by(&search_key(reference)).iter().filter_map(position).collect()
     }
 
     /// The note or ghost whose id starts with `reference`, which may be a whole name as results give it.
@@ -95,8 +98,7 @@ impl Board {
             Place::Note(position) => Target::Note(self.note(position)),
             Place::Ghost { zone, ghost } => Target::Ghost(&self.zones[zone], &self.zones[zone].ghosts[ghost]),
         };
-        let all = if prefix.is_empty() { &[] } else { self.ids.starting_with(&prefix) };
-        let mut found: Vec<Target<'_>> = all.iter().map(target).collect();
+        let mut found: Vec<Target<'_>> = self.ids.meant_by(&prefix).iter().map(target).collect();
         // A whole id wins over the longer ones that start with it, and a note over a ghost.
         let preferences: [&dyn Fn(&Target<'_>) -> bool; 3] = [
             &|target| target.id() == bare(reference),
