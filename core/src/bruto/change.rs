@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use super::Bruto;
 use super::board::{Author, Board, Draft, Kind, Note};
+use super::feedback::Feedback;
 use super::project::Project;
-use super::words::{USUAL_REPLY, bounded, inline};
+use super::words::{USUAL_REPLY, bounded, inline, quote};
 use crate::ports::storage::{Access, Fault, Stamp};
 use crate::text::json;
 use crate::write::{Session, Written};
@@ -48,6 +49,7 @@ pub(super) struct Report {
     pub warnings: Vec<String>,
     /// Paragraphs to read on with.
     pub details: Vec<String>,
+    pub feedback: Option<Feedback>,
 }
 
 impl From<String> for Report {
@@ -122,16 +124,23 @@ impl Change<'_> {
             let Planned { report, board, signed } = self.attempt(session, false, &plan, &mut subjects)?.value;
             bruto.cache.store(&project.board(), Stamp::UNSETTLED, &board);
             bruto.holders.remember(project, &self.author, signed);
+            if let Some(Feedback::Shown(fingerprint)) = report.feedback {
+                bruto.shown.record_claim(project, &self.author, fingerprint);
+            }
             Ok(report)
         });
         // Under the lock, so that the log has the order in which the writes happened.
-        let logged = self.log(evidence, &subjects, outcome.as_ref().map(|report| &*report.summary));
+        let logged = self.log(evidence, &subjects, outcome.as_ref());
         drop(session);
 
         match (outcome, logged) {
             (Ok(report), Ok(())) => Ok(self.reply(report)),
             (Ok(mut report), Err(fault)) => {
                 report.warnings.push(format!("The change stands, but writing the log failed: {fault}."));
+                if let Some(Feedback::Cleared(text)) = &report.feedback {
+                    let text = quote(text, usize::MAX, "");
+                    report.details.push(format!("This feedback was cleared, and is not in the log:\n{text}"));
+                }
                 Ok(self.reply(report))
             }
             (Err(error), Ok(())) => Err(error),
@@ -209,7 +218,7 @@ impl Change<'_> {
         self.reply(report)
     }
 
-    fn reply(&self, Report { summary, warnings, details }: Report) -> String {
+    fn reply(&self, Report { summary, warnings, details, .. }: Report) -> String {
         let board = format!("Board: {}", self.project.board());
         let head = [vec![summary], warnings, vec![board]].concat().join("\n");
         bounded([vec![head], details].concat().join("\n\n"))

@@ -8,6 +8,7 @@ use super::board::{Action, Board, Draft, Kind, Note, Status};
 use super::change::{Change, Report, Writing};
 use super::context::ROOM_FOR_RULES;
 use super::describe::{Describer, holding, obstacles, reverted, status_name};
+use super::feedback::{Feedback, shown_in};
 use super::files::{overlap, tidy};
 use super::words::{USUAL_REPLY, count, inline, some_of};
 use crate::{Call, Code, Error, Result};
@@ -44,7 +45,9 @@ impl Bruto {
                 if let Some(position) = position {
                     let describer =
                         Describer { board: after, now: self.ports.clock.now(), longest: USUAL_REPLY / 2 };
-                    report.details.push(describer.note_in_full(after.note(position)));
+                    let described = describer.note_in_full(after.note(position));
+                    report.feedback = shown_in(&described, after.note(position)).map(Feedback::Shown);
+                    report.details.push(described);
                     report
                         .details
                         .extend(Describer { longest: ROOM_FOR_RULES / 3, ..describer }.rules(ROOM_FOR_RULES));

@@ -73,7 +73,12 @@ impl Bruto {
         context.add_relationships(&shown);
         context.add_ghost_zones();
         context.add_closed_notes();
-        Ok(bounded(context.parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n")))
+        let reply =
+            bounded(context.parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"));
+        for note in shown {
+            self.shown.record_read(&project, note, &reply);
+        }
+        Ok(reply)
     }
 }
 

@@ -190,13 +190,17 @@ impl Change<'_> {
 impl Step {
     /// A key of the plan wins over an id that starts the same.
     fn sources(&self, board: &Board, keys: &HashMap<&str, usize>) -> Result<BTreeSet<Source>> {
-        let source = |name: &String| match (keys.get(name.trim()), board.find_note(name)) {
-            (Some(&index), _) => Ok(Source::Plan(index)),
-            (None, Ok(Note { position, .. })) => Ok(Source::Board(*position)),
-            (None, Err(error)) if error.code() == Code::NotFound => {
-                Err(error.with_hint("Nor is it a key in this call. Give a key or an id in after."))
+        let source = |name: &String| {
+            if let Some(&index) = keys.get(name.trim()) {
+                return Ok(Source::Plan(index));
             }
-            (None, Err(error)) => Err(error),
+            match board.find_note(name) {
+                Ok(Note { position, .. }) => Ok(Source::Board(*position)),
+                Err(error) if error.code() == Code::NotFound => {
+                    Err(error.with_hint("Nor is it a key in this call. Give a key or an id in after."))
+                }
+                Err(error) => Err(error),
+            }
         };
         self.after.iter().flatten().map(source).collect()
     }

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::change::Change;
+use super::change::{Change, Report};
+use super::feedback::Feedback;
 use crate::Error;
 use crate::ports::clock::iso;
 use crate::ports::storage::StorageError;
@@ -29,12 +30,17 @@ impl Change<'_> {
         &self,
         Evidence { commit, hashes }: Evidence,
         subjects: &[String],
-        outcome: Result<&str, &Error>,
+        outcome: Result<&Report, &Error>,
     ) -> Result<(), StorageError> {
         let ports = &self.bruto.ports;
         let mut arguments = self.call.arguments.clone();
         arguments.retain(|name, _| name != "project" && name != "agent");
-        let members: [(&str, Value); 12] = [
+        let (shown, cleared) = match outcome.ok().and_then(|report| report.feedback.as_ref()) {
+            Some(Feedback::Shown(fingerprint)) => (Some(fingerprint.to_string()), None),
+            Some(Feedback::Cleared(text)) => (None, Some(text.as_str())),
+            None => (None, None),
+        };
+        let members: [(&str, Value); 14] = [
             ("at", iso(ports.clock.now()).into()),
             ("tool", self.call.tool.into()),
             ("client", self.author.client.as_str().into()),
@@ -44,7 +50,9 @@ impl Change<'_> {
             ("notes", (subjects.len() > 1).then_some(subjects).into()),
             ("args", arguments.into()),
             ("ok", outcome.is_ok().into()),
-            ("result", outcome.map_or_else(Error::to_string, str::to_owned).into()),
+            ("result", outcome.map_or_else(Error::to_string, |report| report.summary.clone()).into()),
+            ("feedback", cleared.into()),
+            ("feedbackShown", shown.into()),
             ("commit", commit.into()),
             ("files", (!hashes.is_empty()).then_some(hashes).into()),
         ];

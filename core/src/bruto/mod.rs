@@ -7,6 +7,7 @@ mod claim;
 mod context;
 mod create;
 mod describe;
+mod feedback;
 mod files;
 mod history;
 mod holders;
@@ -41,6 +42,7 @@ pub struct Bruto {
     writer: Writer,
     cache: cache::Cache,
     holders: holders::Holders,
+    shown: feedback::Shown,
     checkout: Mutex<Option<project::KnownCheckout>>,
 }
 
@@ -54,6 +56,7 @@ impl Bruto {
             writer,
             cache: Default::default(),
             holders: Default::default(),
+            shown: Default::default(),
             checkout: Default::default(),
         }
     }

@@ -12,6 +12,7 @@ use super::project::Project;
 use super::words::{LARGEST_REPLY, count, inline};
 use crate::ports::storage::{Fault, Limit};
 use crate::text::lines::clip;
+use crate::text::marks::QUOTE_CUT;
 use crate::{Call, Error, RelPath, Result};
 
 const MOST_IMAGES: usize = 5;
@@ -54,12 +55,17 @@ impl Bruto {
         let project = self.project(input.project.as_deref())?;
         let board = &*self.read_board(&project)?;
         let describer = Describer { board, now: self.ports.clock.now(), longest: usize::MAX };
-        let (text, paths) = match board.find(&input.id)? {
+        let target = board.find(&input.id)?;
+        let (text, paths) = match target {
             Target::Note(note) => (describer.note_in_full(note), &note.images[..]),
             Target::Ghost(zone, ghost) => (describer.ghost(zone, ghost), &[][..]),
         };
-        let mut reply =
-            Illustrated { text: page(text.trim_end(), input.cursor.as_deref())?, images: Vec::new() };
+        let (page, end) = page(text.trim_end(), input.cursor.as_deref())?;
+        if let Target::Note(note) = target {
+            // The earlier pages were shown too: each cursor comes from the page before.
+            self.shown.record_read(&project, note, &text[..end]);
+        }
+        let mut reply = Illustrated { text: page, images: Vec::new() };
         if input.include_images == Some(true) {
             self.illustrate(&mut reply, &project, paths);
         }
@@ -104,8 +110,8 @@ impl Bruto {
     }
 }
 
-/// As much of `text` as a reply holds, from the byte that `cursor` names.
-fn page(text: &str, cursor: Option<&str>) -> Result<String> {
+/// As much of `text` as a reply holds, from the byte that `cursor` names, and where that part ends.
+fn page(text: &str, cursor: Option<&str>) -> Result<(String, usize)> {
     let start = cursor.map(str::trim).filter(|cursor| !cursor.is_empty()).map_or(Ok(0), str::parse::<usize>);
     let Some(start) =
         start.ok().filter(|start| *start < text.len()).map(|start| text.floor_char_boundary(start))
@@ -115,10 +121,10 @@ fn page(text: &str, cursor: Option<&str>) -> Result<String> {
     let shown = clip(&text[start..], LARGEST_REPLY);
     // A page that starts within a line goes on with a quotation.
     let lead = if start == 0 || text[..start].ends_with('\n') { "" } else { "> " };
-    Ok(match start + shown.len() {
-        end if end < text.len() => {
-            format!("{lead}{shown}\n(Cut here. Repeat the call with cursor \"{end}\" for the rest.)")
-        }
-        _ => format!("{lead}{shown}"),
-    })
+    let end = start + shown.len();
+    let mut page = format!("{lead}{shown}");
+    if end < text.len() {
+        page += &format!("\n{QUOTE_CUT} Repeat the call with cursor \"{end}\" for the rest.)");
+    }
+    Ok((page, end))
 }

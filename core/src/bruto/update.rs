@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Bruto;
-use super::board::{Action, Board, Note, Status};
+use super::board::{Action, Board, Draft, Note, Status};
 use super::change::{Change, Report, Writing};
 use super::describe::{environment_of, holding};
+use super::feedback::Feedback;
 use super::files::tidy;
-use super::words::{count, inline};
+use super::words::{USUAL_REPLY, count, inline, quote};
+use crate::text::marks;
 use crate::{Call, Code, Error, Result};
 
 /// The arguments of [`Bruto::set_status`].
@@ -124,12 +126,12 @@ impl Bruto {
             let new_files: Vec<&str> =
                 change.files.iter().filter(|file| !listed.contains(file)).map(String::as_str).collect();
             draft.set_status(note, status);
-            draft.set_answer(note, &input.response, input.append == Some(true));
-            draft.add_answer_files(note, &new_files);
-            // A note that was sent back is in progress once claimed, so going to review counts too.
-            if note.status == Some(Status::ChangesRequested) || status == Status::Review {
-                draft.clear_feedback(note);
+            let appends = input.append == Some(true);
+            if !appends {
+                marks::refuse_overwrite(&note.answer.as_str().into(), &input.response.as_str().into())?;
             }
+            draft.set_answer(note, &input.response, appends);
+            draft.add_answer_files(note, &new_files);
             draft.sign(note, Action::Answer);
 
             let files = match change.files.len() {
@@ -141,16 +143,40 @@ impl Bruto {
                 draft.board.name(note)
             ));
             report.warnings.extend(change.displaced(note));
-            report.warnings.extend((status == Status::InProgress).then(|| {
-                "After an answer nobody holds the note. To go on with it, call claim_note with its id."
-                    .to_owned()
-            }));
+            if status == Status::InProgress {
+                report.warnings.push(
+                    "After an answer nobody holds the note. To go on with it, call claim_note with its id."
+                        .into(),
+                );
+            }
+            change.settle_feedback(draft, note, status, &mut report);
             Ok(|_: &Board| report)
         })
     }
 }
 
 impl Change<'_> {
+    /// Clears the feedback that an answer deals with, and quotes any that its author has not seen.
+    fn settle_feedback(&self, draft: &mut Draft<'_>, note: &Note, status: Status, report: &mut Report) {
+        let is_blank = note.feedback.trim().is_empty();
+        // A claim would have put the note in progress.
+        let is_unclaimed = note.status == Some(Status::ChangesRequested);
+        if !is_blank && !is_unclaimed && !self.has_seen_feedback(note) {
+            report
+                .warnings
+                .push("Warning: the note has feedback that you were not shown, so it stays.".into());
+            let text = quote(&note.feedback, USUAL_REPLY / 2, "get_note has the rest.");
+            report.details.push(format!(
+                "Feedback:\n{text}\n\nTo act on it, claim the note, and answer again when you are done."
+            ));
+        } else if is_unclaimed || status == Status::Review {
+            draft.clear_feedback(note);
+            if !is_blank {
+                report.feedback = Some(Feedback::Cleared(note.feedback.clone()));
+            }
+        }
+    }
+
     /// A warning, if signing `note` ends another agent's hold on it.
     pub(super) fn displaced(&self, note: &Note) -> Option<String> {
         let rival = self.bruto.holders.rival(&self.project, &self.author, note)?;

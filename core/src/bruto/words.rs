@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use crate::text::lines::clip;
 pub(super) use crate::text::listing::some_of;
+use crate::text::marks::QUOTE_CUT;
 
 /// The size that a reply stays under unless its caller asks for more.
 pub(super) const USUAL_REPLY: usize = 9_500;
@@ -43,7 +44,7 @@ pub(super) fn quote(text: &str, bytes: usize, rest: &str) -> String {
         text.split(is_line_break).map(|line| if line.is_empty() { ">".into() } else { format!("> {line}") });
     let quoted = lines.collect::<Vec<_>>().join("\n");
     match clip(&quoted, bytes) {
-        shown if shown.len() < quoted.len() => format!("{shown}\n(Cut here. {rest})"),
+        shown if shown.len() < quoted.len() => format!("{shown}\n{QUOTE_CUT} {rest})"),
         _ => quoted,
     }
 }
@@ -66,7 +67,7 @@ pub(super) fn fitting(parts: impl IntoIterator<Item = String>, room: usize) -> V
 /// `reply`, cut if it is larger than any reply may be.
 pub(super) fn bounded(reply: String) -> String {
     match clip(&reply, LARGEST_REPLY + 2_000) {
-        shown if shown.len() < reply.len() => format!("{shown}\n(Cut here. get_note reads a note in full.)"),
+        shown if shown.len() < reply.len() => format!("{shown}\n{QUOTE_CUT} get_note reads a note in full.)"),
         _ => reply,
     }
 }

@@ -8,13 +8,13 @@ use serde_json::{Map, Value};
 use super::Target;
 use crate::ports::process::Processes;
 use crate::ports::secrets::Secret;
+use crate::text::marks::REDACTED;
 use crate::{Code, Error, Result};
 
 /// The tools that Brainwrite brings itself, which an entry must not shadow.
 const RESERVED: [&str; 8] =
     ["agents", "brainwrite", "browser", "composio", "computer", "dweb", "ogb", "phone"];
 const URL_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
-const MASK: &str = "********";
 /// A shorter value, such as `1`, occurs in other text by chance, and hiding it there would tell it.
 const SHORTEST_HIDDEN: usize = 4;
 
@@ -144,8 +144,9 @@ impl Entry<'_> {
     pub(super) fn masked(&self, earlier: &Value, later: &Value) -> Value {
         let variables = [Entry(earlier).variables(), Entry(later).variables()].concat();
         let launch = Launch { command: Vec::new(), variables };
-        let word =
-            |word: &Value| Value::from(word.as_str().map_or(MASK.into(), |word| launch.hide_values(word)));
+        let word = |word: &Value| {
+            Value::from(word.as_str().map_or(REDACTED.into(), |word| launch.hide_values(word)))
+        };
         let member = |(key, value): (&String, &Value)| {
             let shown = match (key.as_str(), value) {
                 (_, Value::Bool(_)) => value.clone(),
@@ -153,15 +154,16 @@ impl Entry<'_> {
                 ("args", Value::Array(words)) => words.iter().map(word).collect(),
                 ("env", Value::Object(variables)) => {
                     let is_new = |name: &str, value| earlier["env"].get(name).is_some_and(|old| old != value);
-                    let mask =
-                        |name, value| if is_new(name, value) { format!("{MASK} (new)") } else { MASK.into() };
+                    let mask = |name, value| {
+                        if is_new(name, value) { format!("{REDACTED} (new)") } else { REDACTED.into() }
+                    };
                     variables.iter().map(|(name, value)| (name, mask(name, value))).collect()
                 }
-                _ => MASK.into(),
+                _ => REDACTED.into(),
             };
             (key.clone(), shown)
         };
-        self.0.as_object().map_or(MASK.into(), |members| members.iter().map(member).collect())
+        self.0.as_object().map_or(REDACTED.into(), |members| members.iter().map(member).collect())
     }
 
     pub(super) fn arguments(&self) -> impl Iterator<Item = String> {
@@ -248,7 +250,7 @@ impl Launch {
         let mut values: Vec<&str> = self.variables.iter().map(|variable| variable.value.expose()).collect();
         values.retain(|value| value.len() >= SHORTEST_HIDDEN);
         values.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        values.iter().fold(text.to_owned(), |text, value| text.replace(value, MASK))
+        values.iter().fold(text.to_owned(), |text, value| text.replace(value, REDACTED))
     }
 }
 
@@ -281,7 +283,7 @@ pub(super) fn check_name(name: &str) -> Result<()> {
 
 /// A name for a message. One with `=` is a variable that lost its `--env`.
 pub(super) fn quoted(name: &str) -> String {
-    let shown = name.split_once('=').map_or(name.to_owned(), |(key, _)| format!("{key}={MASK}"));
+    let shown = name.split_once('=').map_or(name.to_owned(), |(key, _)| format!("{key}={REDACTED}"));
     format!("{shown:?}")
 }
 

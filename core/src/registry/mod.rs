@@ -21,6 +21,7 @@ pub use probe::Probe;
 
 use crate::ports::Ports;
 use crate::ports::process::Processes;
+use crate::text::marks;
 use crate::write::Writer;
 use crate::{Code, Error, Location, Result, nearest};
 use entry::Entry;
@@ -114,7 +115,9 @@ impl Registry {
         self.change_entry(target, name, dry_run, |entry| {
             entry::require_variables(entry, name, kept.iter().map(|it| &it.name).chain(&edit.unset))?;
             entry::unset(entry, &edit.unset);
-            launch.store(entry)
+            let before = entry.clone();
+            launch.store(entry)?;
+            marks::refuse_overwrite(&before.into(), &entry.clone().into())
         })
     }
 

@@ -44,7 +44,10 @@ impl Diff {
             return;
         }
         self.text.push_str(shown);
-        self.text.push_str(if shown.len() < line.len() { " [line cut]\n" } else { "\n" });
+        if shown.len() < line.len() {
+            self.text.push_str(super::marks::LINE_CUT);
+        }
+        self.text.push('\n');
     }
 
     pub(crate) fn finish(self) -> String {

@@ -6,6 +6,7 @@ pub(crate) mod javascript;
 pub(crate) mod json;
 pub(crate) mod lines;
 pub(crate) mod listing;
+pub(crate) mod marks;
 pub(crate) mod shell;
 pub(crate) mod suggest;
 pub(crate) mod yaml;

@@ -81,7 +81,7 @@ If you are one of several agents or subagents, pass your own id as agent on ever
                 "answer_note",
                 Write,
                 WORKING,
-                "Report your work on a note and send it to review, which clears its feedback.",
+                "Report your work on a note and send it to review, which clears the feedback that you were shown.",
                 Self::answer_note,
             ),
             Tool::new(

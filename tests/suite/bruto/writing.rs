@@ -40,7 +40,8 @@ fn an_answer_is_stamped_and_logged() {
     assert_eq!(
         *line,
         json!({"at": line["at"], "tool": "answer_note", "client": "brukit-tests", "version": "1.0", "agent": "builder", "note": id("aaaaaa"),
-            "args": arguments, "ok": true, "result": "[aaaaaa] Note aaaaaa is now \"review\", with your answer and 4 files.", "files": hashes})
+            "args": arguments, "ok": true, "result": "[aaaaaa] Note aaaaaa is now \"review\", with your answer and 4 files.",
+            "feedback": "Too slow", "files": hashes})
     );
 }
 
@@ -57,6 +58,47 @@ fn feedback_stays_until_the_note_goes_back_to_review() {
         (note.get("feedback"), &note["aiResponse"], note.get("aiFilePaths")),
         (None, &json!("Done"), None)
     );
+}
+
+fn add_feedback(sandbox: &brukit_tests::Sandbox, text: &str) {
+    let mut edited = board(sandbox);
+    edited["notes"][0]["feedback"] = json!(text);
+    sandbox.write(BOARD, edited.to_string());
+}
+
+#[test]
+fn feedback_that_came_after_the_claim_stays_and_is_quoted() {
+    let (sandbox, mut server) =
+        open(json!({"notes": [note("aaaaaa", "changes-requested", json!({"feedback": "Too slow"}))]}));
+    server.text("claim_note", json!({}));
+    add_feedback(&sandbox, "Too slow\nAnd keep the old API");
+    says(&server.text("answer_note", json!({"id": "a", "response": "Done"})), &["> And keep the old API"]);
+    assert_eq!(board(&sandbox)["notes"][0]["feedback"], "Too slow\nAnd keep the old API");
+    assert!(log(&sandbox).iter().all(|line| line.get("feedback").is_none()));
+}
+
+#[test]
+fn feedback_that_a_read_showed_is_cleared_and_logged() {
+    for (tool, arguments) in [("get_note", json!({"id": "a"})), ("get_context", json!({}))] {
+        let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
+        server.text("claim_note", json!({}));
+        add_feedback(&sandbox, "Use UTC");
+        server.text(tool, arguments);
+        server.text("answer_note", json!({"id": "a", "response": "Done"}));
+        assert_eq!(board(&sandbox)["notes"][0].get("feedback"), None, "{tool}");
+        assert_eq!(log(&sandbox)[1]["feedback"], "Use UTC");
+    }
+}
+
+#[test]
+fn a_claim_shows_feedback_to_its_own_agent_alone_also_after_a_restart() {
+    let (sandbox, mut server) =
+        open(json!({"notes": [note("aaaaaa", "changes-requested", json!({"feedback": "Too slow"}))]}));
+    server.text("claim_note", json!({"agent": "one"}));
+    server.text("answer_note", json!({"id": "a", "response": "Mine", "agent": "two"}));
+    assert_eq!(board(&sandbox)["notes"][0]["feedback"], "Too slow");
+    sandbox.bruto().text("answer_note", json!({"id": "a", "response": "Done", "agent": "one"}));
+    assert_eq!(board(&sandbox)["notes"][0].get("feedback"), None);
 }
 
 #[test]

@@ -158,3 +158,27 @@ fn writing_over_what_bruno_ignored_is_pointed_out() {
     let warning = text(&reply["warnings"][0]);
     assert!(warning.contains("lost text") && warning.contains("`headers`"), "{reply}");
 }
+
+#[test]
+fn a_mark_from_a_reply_never_replaces_the_text_that_it_stood_for() {
+    for mut bench in Bench::of_each_format() {
+        let url = format!("https://shop.test/?api_key=abcd1234efgh&note={}", "long".repeat(200));
+        let file =
+            bench.create("Keyed", json!({"url": url, "headers": {"Authorization": "Bearer s3cr3t-t0k3n"}}));
+        let found = bench.ok("search_requests", json!({"query": "Keyed"}))["items"][0]["url"].take();
+        let listed = bench.ok("list_items", json!({}))["items"][0]["url"].take();
+        assert!(text(&found).contains("[masked]") && text(&listed).ends_with(" [cut]"), "{found} {listed}");
+        for request in [
+            json!({"url": found}),
+            json!({"url": listed}),
+            json!({"params": {"api_key": "********"}}),
+            json!({"headers": {"Authorization": "Bearer ********"}}),
+        ] {
+            let arguments = bench.patching(&file, json!({"request": request}));
+            bench.fails("INVALID_ARGUMENT", "update_request", arguments);
+        }
+        let docs = "Replies show the key as [masked] or ********.";
+        bench.ok("update_request", bench.patching(&file, json!({"request": {"docs": docs}})));
+        assert_eq!(bench.item(&file)["request"]["docs"], docs);
+    }
+}

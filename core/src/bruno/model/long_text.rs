@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::field::{Field, find};
 use crate::text::lines::clip;
+use crate::text::marks::FIELD_CUT;
 use crate::{Error, Result};
 
 /// A model whose JSON has at most this many bytes is shown whole.
@@ -14,7 +15,6 @@ const CUT_DOWN_TO: usize = 9_000;
 const KEPT: usize = 1_000;
 /// The most bytes of JSON in one page of a field.
 const PAGE: usize = 32_000;
-const MARK: &str = "[cut by brukit:";
 
 /// Cuts the largest parts of a model that is too large for a reply, and says so first.
 pub(crate) fn cut(model: &mut Value, warnings: &mut Vec<String>) {
@@ -74,7 +74,7 @@ pub(crate) fn page(mut model: Value, field: &str, offset: usize) -> Result<Value
 
 /// Writing a cut text back would destroy its end.
 pub(super) fn refuse_cut(text: &str, at: &Field) -> Result<()> {
-    if text.contains(MARK) {
+    if text.contains(FIELD_CUT) {
         let hint = "Leave the field out to keep it, edit it with replaceText, or read it whole with field and offset.";
         return Err(at.invalid("holds the mark of a text that was cut for display", hint));
     }
@@ -117,7 +117,7 @@ fn cut_largest(mut parts: Vec<(Field, &mut Value)>, excess: &mut usize, fields: 
             Value::String(text) => (clip(text, KEPT), format!("{} characters", text.chars().count())),
             other => ("", format!("{} rows", other.as_array().map_or(0, Vec::len))),
         };
-        *part = format!("{start}…{MARK} {amount} in all; read them with field \"{field}\"]").into();
+        *part = format!("{start}…{FIELD_CUT} {amount} in all; read them with field \"{field}\"]").into();
         *excess = excess.saturating_sub(before.saturating_sub(size(part)));
         fields.push(field.to_string());
     }

@@ -8,10 +8,8 @@ use serde_json::Value;
 
 use super::field::Field;
 use crate::bruno::format::Format;
+pub(crate) use crate::text::marks::MASKED as MASK;
 use crate::{Location, Result};
-
-/// What is shown in place of a hidden value.
-pub(crate) const MASK: &str = "[masked]";
 
 const KEYS: [&str; 2] = ["passphrase", "password"];
 

@@ -8,8 +8,8 @@ use super::schema::{OPERATORS, is_operator};
 use super::{modes, params, schema};
 use crate::Result;
 use crate::bruno::format::{FileKind, Format};
-use crate::text::Unrepresentable;
 use crate::text::lines::clip;
+use crate::text::{Unrepresentable, marks};
 
 /// The model `before` with a caller's `patch` checked and applied.
 pub(crate) fn apply_patch(
@@ -23,7 +23,9 @@ pub(crate) fn apply_patch(
     if kind == FileKind::Request {
         keep_url_encoding(before, &mut after);
     }
-    settle(format, kind, before, after, patch, warnings)
+    let after = settle(format, kind, before, after, patch, warnings)?;
+    marks::refuse_overwrite(before, &after)?;
+    Ok(after)
 }
 
 /// The model of a new file: what a caller gave, checked, with Desktop's defaults for the rest.

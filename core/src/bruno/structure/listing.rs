@@ -187,7 +187,7 @@ fn show_item(item: &Item) -> Value {
 
 fn short(text: &str) -> String {
     let start = clip(text, LONGEST_TEXT);
-    if start.len() < text.len() { format!("{start} [cut]") } else { text.to_owned() }
+    if start.len() < text.len() { format!("{start}{}", crate::text::marks::CUT) } else { text.to_owned() }
 }
 
 fn brief(error: &Error) -> Value {

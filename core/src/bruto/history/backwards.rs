@@ -6,7 +6,7 @@ const CHUNK: usize = 64 * 1024;
 /// A longer line is passed over without being held in memory.
 const LONGEST_LINE: usize = 8 * 1024 * 1024;
 
-pub(super) struct Backwards<S> {
+pub(in crate::bruto) struct Backwards<S> {
     stream: S,
     /// Bytes that were read and not yet handed out.
     buffer: Vec<u8>,
@@ -16,7 +16,7 @@ pub(super) struct Backwards<S> {
 
 /// One line, without its line break.
 #[derive(Debug, PartialEq)]
-pub(super) struct Line {
+pub(in crate::bruto) struct Line {
     /// Where in the file it starts.
     pub offset: u64,
     /// `None` if it is too long.
@@ -25,12 +25,12 @@ pub(super) struct Line {
 
 impl<S: Read + Seek> Backwards<S> {
     /// Reads the lines before the byte `end`, or all if the file is shorter.
-    pub(super) fn new(mut stream: S, end: u64) -> io::Result<Self> {
+    pub(in crate::bruto) fn new(mut stream: S, end: u64) -> io::Result<Self> {
         let start = stream.seek(SeekFrom::End(0))?.min(end);
         Ok(Self { stream, buffer: Vec::new(), start })
     }
 
-    pub(super) fn previous(&mut self) -> io::Result<Option<Line>> {
+    pub(in crate::bruto) fn previous(&mut self) -> io::Result<Option<Line>> {
         let mut is_too_long = false;
         loop {
             let newline = memchr::memrchr(b'\n', &self.buffer);

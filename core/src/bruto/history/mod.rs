@@ -4,7 +4,7 @@ mod backwards;
 
 use std::collections::HashMap;
 
-use backwards::Backwards;
+pub(super) use backwards::Backwards;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -14,7 +14,7 @@ use crate::bruno::model::credentials::looks_like_credential;
 use crate::{Code, Error, Result};
 
 /// The same as `bru` puts in its report, so that a reply has one mask.
-pub(super) const MASK: &str = "********";
+pub(super) const MASK: &str = crate::text::marks::REDACTED;
 
 /// With fewer bytes than this, a text turns up inside unrelated words too often.
 const SHORTEST_SECRET: usize = 4;
