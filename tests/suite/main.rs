@@ -10,6 +10,7 @@ mod faults;
 mod insight;
 mod items;
 mod protocol;
+mod release;
 mod runs;
 mod shell;
 mod structure;
