@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use brukit_core::ports::clock::Clock;
+use brukit_ports::clock::Clock;
 use jiff::Timestamp;
 
 pub(crate) struct SystemClock {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use brukit_core::ports::revisions::{Checkout, Repositories};
+use brukit_ports::revisions::{Checkout, Repositories};
 use gix::Repository;
 
 pub(crate) struct Git;

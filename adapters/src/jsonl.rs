@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use brukit_core::Location;
-use brukit_core::ports::audit::AuditLog;
-use brukit_core::ports::storage::StorageError;
+use brukit_ports::Location;
+use brukit_ports::audit::AuditLog;
+use brukit_ports::storage::StorageError;
 use cap_std::fs::OpenOptions;
 use serde_json::Value;
 

@@ -9,7 +9,7 @@ mod process;
 
 use std::sync::Arc;
 
-use brukit_core::ports::Ports;
+use brukit_ports::Ports;
 pub use filesystem::trash::status as trash_status;
 pub use keychain::Keychain;
 pub use process::TokioProcesses;

@@ -5,17 +5,14 @@
 
 pub mod bruno;
 pub mod bruto;
-mod call;
-mod error;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
-mod path;
 pub mod ports;
 pub mod registry;
+mod revision;
+mod sync;
 mod text;
 mod write;
 
-pub use call::{Call, Caller, Client};
-pub use error::{Code, Error, Result};
-pub use path::{Location, RelPath, without_dots};
+pub use brukit_ports::{Call, Caller, Client, Code, Error, Location, RelPath, Result, without_dots};
 pub use text::suggest::nearest;

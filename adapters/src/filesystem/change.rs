@@ -3,8 +3,8 @@
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Write};
 
-use brukit_core::Location;
-use brukit_core::ports::storage::{Access, Fault};
+use brukit_ports::Location;
+use brukit_ports::storage::{Access, Fault};
 use cap_std::fs::{Dir, DirBuilder, File, Metadata, OpenOptions};
 
 use super::Result;

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use brukit_core::ports::storage::{Fault, StorageError};
-use brukit_core::{Location, RelPath};
+use brukit_ports::storage::{Fault, StorageError};
+use brukit_ports::{Location, RelPath};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 

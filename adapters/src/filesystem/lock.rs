@@ -3,8 +3,8 @@
 use std::fs::{File, TryLockError};
 use std::time::{Duration, Instant};
 
-use brukit_core::Location;
-use brukit_core::ports::storage::{Fault, Lock};
+use brukit_ports::Location;
+use brukit_ports::storage::{Fault, Lock};
 
 use super::Result;
 use super::confined::{self, failed};

@@ -9,10 +9,10 @@ pub(crate) mod trash;
 
 use std::path::{Path, PathBuf};
 
-use brukit_core::ports::storage::{
+use brukit_ports::storage::{
     Access, Contents, Entry, Kind, Limit, Lock, Metadata, Storage, StorageError, Stream, TakeContents, Visit,
 };
-use brukit_core::{Location, RelPath};
+use brukit_ports::{Location, RelPath};
 
 type Result<T> = std::result::Result<T, StorageError>;
 

@@ -4,10 +4,10 @@ use std::io::{self, Read};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
-use brukit_core::ports::storage::{
+use brukit_ports::storage::{
     Contents, Entry, Fault, Kind, Limit, Metadata, Stamp, Stream, TakeContents, Visit,
 };
-use brukit_core::{Location, RelPath};
+use brukit_ports::{Location, RelPath};
 use cap_std::fs::{Dir, File, OpenOptions};
 
 use super::confined::{self, failed, native};

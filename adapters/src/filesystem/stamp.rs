@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use brukit_core::ports::storage::{Kind, Metadata, Stamp};
+use brukit_ports::storage::{Kind, Metadata, Stamp};
 use cap_std::fs::FileType;
 
 /// Filesystems with fractions of a second still tick only every 1 to 16 ms.

@@ -1,7 +1,7 @@
 //! The operating system's trash.
 
-use brukit_core::Location;
-use brukit_core::ports::storage::Fault;
+use brukit_ports::Location;
+use brukit_ports::storage::Fault;
 
 use super::Result;
 use super::confined::{self, failed};

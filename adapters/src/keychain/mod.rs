@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use brukit_core::ports::secrets::{Secret, SecretError, SecretStore};
+use brukit_ports::secrets::{Secret, SecretError, SecretStore};
 
 use native::Connection;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use brukit_core::ports::secrets::Secret;
+use brukit_ports::secrets::Secret;
 use keyring_core::{CredentialStore, Entry, Error};
 
 use super::Failure;

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use brukit_core::ports::process::PrivateFolder;
-use brukit_core::ports::storage::{Fault, StorageError};
-use brukit_core::{Location, RelPath};
+use brukit_ports::process::PrivateFolder;
+use brukit_ports::storage::{Fault, StorageError};
+use brukit_ports::{Location, RelPath};
 
 use super::lock;
 

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
 
 use async_trait::async_trait;
-use brukit_core::ports::process::{Child, Command, PrivateFolder, ProcessError, Processes, Task};
-use brukit_core::ports::storage::{Fault, StorageError};
+use brukit_ports::process::{Child, Command, PrivateFolder, ProcessError, Processes, Task};
+use brukit_ports::storage::{Fault, StorageError};
 
 const CLOSING: &str = "the server is shutting down";
 

@@ -2,8 +2,8 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
-use brukit_core::RelPath;
-use brukit_core::ports::process::Event;
+use brukit_ports::RelPath;
+use brukit_ports::process::Event;
 
 use super::*;
 

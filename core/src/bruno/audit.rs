@@ -3,9 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::Bruno;
-use crate::ports::clock::iso;
 use crate::ports::storage::Access;
 use crate::text::lines::clip;
+use crate::text::time::iso;
 use crate::{Call, Error, Location, Result};
 
 /// The arguments that say which thing a call was about. All others may hold credentials, in a

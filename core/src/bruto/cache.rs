@@ -6,7 +6,7 @@ use super::board::Board;
 use super::project::Project;
 use super::{Bruto, lock};
 use crate::ports::storage::Stamp;
-use crate::{Error, Location, Result};
+use crate::{Location, Result};
 
 const MOST_BOARDS: usize = 4;
 
@@ -20,7 +20,7 @@ impl Cache {
         match self.get(file).map(|(_, board)| board) {
             Some(board) if board.text().as_bytes() == bytes => Ok(board),
             earlier => Board::parse(bytes, earlier.as_deref()).map(Arc::new).map_err(|cause| {
-                Error::parse(file, &cause).with_hint(
+                cause.in_file(file).with_hint(
                     "The board was left as it is. Ask the user to repair it, or to restore it from .bruto/backups or version control.",
                 )
             }),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::board::{Board, CrossLink, Environment, Ghost, Kind, Note, Obstacle, Signature, Status, Zone};
 use super::words::{ago, count, fitting, inline, inline_up_to, quote, some_of};
-use crate::ports::clock::iso;
+use crate::text::time::iso;
 
 /// Describes the notes of one board at one time.
 #[derive(Clone, Copy)]

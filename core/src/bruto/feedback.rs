@@ -15,7 +15,7 @@ use super::lock;
 use super::project::Project;
 use super::words::quote;
 use crate::Location;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 
 /// How far back in the log a claim is looked for.
 const MOST_LOG_LINES: usize = 10_000;

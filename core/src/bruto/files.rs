@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Bruto;
 use super::project::Project;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::{Location, RelPath};
 
 impl Bruto {

@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use super::change::{Change, Report};
 use super::feedback::Feedback;
 use crate::Error;
-use crate::ports::clock::iso;
 use crate::ports::storage::StorageError;
+use crate::text::time::iso;
 
 /// The state of the agent's checkout, which ties an answer to the code that it describes.
 pub(super) struct Evidence {

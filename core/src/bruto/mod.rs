@@ -19,7 +19,7 @@ mod settings;
 mod update;
 mod words;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 pub use claim::ClaimNote;
 pub use context::GetContext;
@@ -33,6 +33,7 @@ pub use update::{AnswerNote, SetEnvironment, SetStatus};
 
 use crate::Location;
 use crate::ports::Ports;
+use crate::sync::lock;
 use crate::write::Writer;
 
 /// Everything that bruto-mcp can do. Making one does no work.
@@ -60,9 +61,4 @@ impl Bruto {
             checkout: Default::default(),
         }
     }
-}
-
-/// What these mutexes guard is whole after every step, so a panic elsewhere does not spoil it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

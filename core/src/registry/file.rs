@@ -70,7 +70,7 @@ struct Document {
 impl Document {
     fn read(transaction: &mut Transaction<'_>, file: &Location) -> Result<Self> {
         let bytes = transaction.read(file, LIMIT)?.unwrap_or_default();
-        let unreadable = |error: crate::text::ParseError| Error::parse(file, &error.without_excerpt());
+        let unreadable = |error: crate::text::ParseError| error.without_excerpt().in_file(file);
         let text = encoding::decode(&bytes).map_err(unreadable)?;
         if text.trim_start_matches(encoding::BOM).trim().is_empty() {
             return Ok(Self { text: None, value: json!({}) });

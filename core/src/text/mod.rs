@@ -9,9 +9,12 @@ pub(crate) mod listing;
 pub(crate) mod marks;
 pub(crate) mod shell;
 pub(crate) mod suggest;
+pub(crate) mod time;
 pub(crate) mod yaml;
 
 use std::fmt;
+
+use crate::{Code, Error};
 
 /// Text that is not in the format it should be in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +49,18 @@ impl ParseError {
         }
     }
 
+    /// The error that a caller gets when `file` has this fault.
+    pub(crate) fn in_file(&self, file: impl fmt::Display) -> Error {
+        Error::new(
+            Code::ParseError,
+            format!("{file} cannot be read: {self}"),
+            "Nothing was changed. Repair the file in a text editor, or restore it from version control.",
+        )
+        .with("file", file.to_string())
+        .with("line", self.line)
+        .with("column", self.column)
+    }
+
     /// The same fault without the quoted line, for files whose lines may hold credentials.
     pub(crate) fn without_excerpt(self) -> Self {
         Self { excerpt: None, ..self }
@@ -78,6 +93,12 @@ impl Unrepresentable {
         advice: impl Into<String>,
     ) -> Self {
         Self { field: field.into(), reason: reason.into(), advice: advice.into() }
+    }
+}
+
+impl From<Unrepresentable> for Error {
+    fn from(error: Unrepresentable) -> Self {
+        Self::new(Code::UnrepresentableValue, format!("{error}."), error.advice).with("field", error.field)
     }
 }
 

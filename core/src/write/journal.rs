@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use super::staging::Staging;
 use super::transaction::{Plan, Step};
 use super::{Session, Writer, flush};
-use crate::ports::revisions::Revision;
 use crate::ports::storage::{Access, Fault, Kind, Limit, Storage, StorageError, Visit};
+use crate::revision::Revision;
 use crate::{Code, Error, Location, RelPath, Result};
 
 /// The folder of journals.

@@ -10,7 +10,7 @@ pub(super) use step::typed;
 
 use super::Bruno;
 use super::collection::{Collection, Editing, Subject};
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::text::lines::clip;
 use crate::{Call, Code, Error, RelPath, Result};
 

@@ -10,8 +10,8 @@ use super::{Collection, ENVIRONMENTS, File, Snapshot, names};
 use crate::bruno::Bruno;
 use crate::bruno::format::{FileKind, Format, Summary};
 use crate::bruno::model::{Config, syntax};
-use crate::ports::revisions::Revision;
 use crate::ports::storage::{Contents, Entry, Fault, Kind, Limit, Stamp, StorageError, Visit};
+use crate::revision::Revision;
 use crate::text::ParseError;
 use crate::text::encoding::decode;
 use crate::{Code, Error, RelPath, Result};
@@ -217,7 +217,7 @@ fn describe(
         Some(known) => known.summary.clone(),
         None => match role {
             Some(kind) => summarize(collection.format, kind, &bytes)
-                .map_err(|cause| Error::parse(&path, &cause.without_excerpt())),
+                .map_err(|cause| cause.without_excerpt().in_file(&path)),
             None => Config::parse(collection.format, &path, &bytes).map(|_| Summary::default()),
         }
         .map_err(Box::new),

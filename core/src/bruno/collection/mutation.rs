@@ -6,7 +6,7 @@ use super::editing::settings_revision;
 use super::{Collection, Editing, Subject};
 use crate::bruno::Bruno;
 use crate::bruno::model::mask;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::write::{Session, Written};
 use crate::{Location, RelPath, Result};
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::{Code, Error, Result};
 
 const DEFAULT_LIMIT: usize = 50;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Collection, ENVIRONMENTS, order, stem};
 use crate::bruno::format::{FileKind, Summary};
-use crate::ports::revisions::Revision;
 use crate::ports::storage::Stamp;
+use crate::revision::Revision;
 use crate::{Error, RelPath};
 
 /// The Bruno files and folders below one folder, usually a collection's root. It keeps no file's text.

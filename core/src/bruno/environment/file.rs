@@ -9,8 +9,8 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::{ENVIRONMENTS, Editing, Subject, format_of, stem};
 use crate::bruno::format::{FileKind, Format};
 use crate::bruno::model::Document;
-use crate::ports::revisions::Revision;
 use crate::ports::storage::{Fault, Kind};
+use crate::revision::Revision;
 use crate::text::lines::clip;
 use crate::{Code, Error, RelPath, Result, nearest};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::owner::{Owner, OwnerKind};
 use crate::Result;
 use crate::bruno::Bruno;
-use crate::ports::revisions::Revision;
 use crate::ports::secrets::Secret;
+use crate::revision::Revision;
 use crate::text::shell::quote;
 
 /// What identifies one secret. Nothing inside a file chooses the folder, or a cloned repository

@@ -12,7 +12,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::page::Paging;
 use crate::bruno::collection::{Editing, stem};
 use crate::bruno::model::long_text;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::{Call, RelPath, Result};
 
 /// The most warnings of one sort in a reply.

@@ -59,7 +59,7 @@ impl Bruno {
         };
         let (storage, limit) = (&self.ports.storage, self.settings.file_limit);
         let file = storage.read(&at, limit)?.ok_or_else(|| Fault::NotFound.at(&at))?;
-        let source = encoding::decode(&file.bytes).map_err(|cause| Error::parse(&at, &cause))?;
+        let source = encoding::decode(&file.bytes).map_err(|cause| cause.in_file(&at))?;
 
         let private = self.private_folder()?;
         private.write(
@@ -86,7 +86,7 @@ impl Bruno {
         encoding::decode(&file.bytes)
             .and_then(json::read)
             .map(|export| (Source::read(source), export))
-            .map_err(|cause| Error::parse("What bru made of the file", &cause.without_excerpt()))
+            .map_err(|cause| cause.without_excerpt().in_file("What bru made of the file"))
     }
 }
 

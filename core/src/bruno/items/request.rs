@@ -9,7 +9,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::{Editing, Subject, names};
 use crate::bruno::format::FileKind;
 use crate::bruno::model::{Document, normalize, params, with_effective_settings};
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::{Call, Result};
 
 /// The input of [`Bruno::get_request`].

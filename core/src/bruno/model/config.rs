@@ -5,9 +5,9 @@ use std::fmt::Display;
 use serde_json::{Value, json};
 
 use super::Document;
+use crate::Result;
 use crate::bruno::format::{FileKind, Format};
 use crate::text::{ParseError, encoding, json};
-use crate::{Error, Result};
 
 /// A collection's marker file. In both formats its model has the shape of `bruno.json`.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ impl Config {
             model @ Value::Object(_) => Ok(Self::Json { text: text.to_owned(), model }),
             _ => Err(ParseError::at(text, 0, "expected a JSON object")),
         };
-        encoding::decode(bytes).and_then(read).map_err(|cause| Error::parse(label, &cause.without_excerpt()))
+        encoding::decode(bytes).and_then(read).map_err(|cause| cause.without_excerpt().in_file(label))
     }
 
     /// The marker file of a new collection, as Desktop writes it.

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::field::Field;
 use super::syntax;
+use crate::Result;
 use crate::bruno::format::{FileKind, Finding, FindingKind, Format, prune};
 use crate::text::{ParseError, Unrepresentable, encoding};
-use crate::{Error, Result};
 
 /// A Bruno file that parses. One made by [`Document::create`] or [`Document::edit`] has been read
 /// again and found to say what was intended, so its text is safe to write.
@@ -26,7 +26,7 @@ impl Document {
     pub(crate) fn parse(format: Format, kind: FileKind, label: impl Display, bytes: &[u8]) -> Result<Self> {
         encoding::decode(bytes).and_then(|text| Self::read(format, kind, text.to_owned())).map_err(|cause| {
             let may_hold_secrets = matches!(kind, FileKind::Collection | FileKind::Environment);
-            Error::parse(label, &if may_hold_secrets { cause.without_excerpt() } else { cause })
+            (if may_hold_secrets { cause.without_excerpt() } else { cause }).in_file(label)
         })
     }
 

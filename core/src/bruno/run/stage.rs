@@ -307,8 +307,7 @@ impl Stage {
             let file = self.confine(bruno, given)?;
             let contents = bruno.ports.storage.read(&file, bruno.settings.file_limit)?;
             let bytes = contents.ok_or_else(|| Fault::NotFound.at(&file))?.bytes;
-            let text =
-                encoding::decode(&bytes).map_err(|cause| Error::parse(&file, &cause.without_excerpt()))?;
+            let text = encoding::decode(&bytes).map_err(|cause| cause.without_excerpt().in_file(&file))?;
             Ok(text.trim_start_matches(BOM).to_owned())
         };
         let text = read().map_err(|error| error.within(option))?;
@@ -363,7 +362,7 @@ fn without_folder_tags(collection: &Collection, path: &RelPath, file: &Document)
 }
 
 fn parse_json(option: &str, text: &str) -> Result<Value> {
-    json::read(text).map_err(|cause| Error::parse(format!("The file of {option}"), &cause.without_excerpt()))
+    json::read(text).map_err(|cause| cause.without_excerpt().in_file(format!("The file of {option}")))
 }
 
 fn top(path: &str) -> RelPath {

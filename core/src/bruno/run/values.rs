@@ -228,8 +228,7 @@ impl Values {
             bytes => bytes?,
         };
         if let Some(bytes) = bytes {
-            let text =
-                encoding::decode(&bytes).map_err(|cause| Error::parse(".env", &cause.without_excerpt()))?;
+            let text = encoding::decode(&bytes).map_err(|cause| cause.without_excerpt().in_file(".env"))?;
             self.dotenv = Some((text.to_owned(), dotenv::parse(text)));
         }
         Ok(())
@@ -314,9 +313,7 @@ impl Layer {
             false if self.is_global() => {
                 Document::parse(Format::Yml, FileKind::Environment, label, bytes)?.model().clone()
             }
-            false => {
-                encoding::decode(bytes).and_then(json::read).map_err(|cause| Error::parse(label, &cause))?
-            }
+            false => encoding::decode(bytes).and_then(json::read).map_err(|cause| cause.in_file(label))?,
         };
         let value_of = |row: &Value| row.get("value").cloned().unwrap_or_else(|| "".into());
         let left: BTreeMap<_, _> =

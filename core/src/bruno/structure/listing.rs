@@ -9,7 +9,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::page::Paging;
 use crate::bruno::collection::{Item, stem};
 use crate::bruno::format::prune;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::text::lines::clip;
 use crate::{Call, Error, Location, RelPath, Result};
 

@@ -12,8 +12,8 @@ pub(super) use roots::Roots;
 use super::Bruno;
 use super::collection::Collection;
 use super::format::Format;
-use crate::ports::revisions::Revision;
 use crate::ports::storage::{Fault, Storage};
+use crate::revision::Revision;
 use crate::text::encoding::decode;
 use crate::{Code, Error, Location, Result, without_dots};
 
@@ -162,7 +162,7 @@ impl Workspace {
 
     pub(crate) fn parse(&self, bytes: &[u8]) -> Result<Listing> {
         let file = decode(bytes).and_then(crate::bruno::yml::workspace::read);
-        let file = file.map_err(|cause| Error::parse(&self.file, &cause.without_excerpt()))?;
+        let file = file.map_err(|cause| cause.without_excerpt().in_file(&self.file))?;
         let registrations = file.collections.into_iter().map(|entry| Registration {
             path: self.resolve(&entry.path),
             name: entry.name,

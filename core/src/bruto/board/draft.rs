@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::fields::{filled, text};
 use super::{Action, Author, Board, Environment, Kind, Note, Signature, Spot, Status};
-use crate::ports::clock::{Clock, iso};
+use crate::ports::clock::Clock;
 use crate::text::json::{EditError, Editor, Node};
+use crate::text::time::iso;
 
 /// The changes of one call. Whatever it touches gets a sync stamp, and nothing else does.
 pub(in crate::bruto) struct Draft<'a> {

@@ -28,7 +28,7 @@ pub(super) use note::{Action, Author, CrossLink, Note, Signature};
 pub(super) use queue::Obstacle;
 pub(super) use status::{Kind, Status};
 
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::text::json::{Node, Tree};
 use crate::text::{ParseError, encoding};
 

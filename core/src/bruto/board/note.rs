@@ -9,8 +9,8 @@ use serde_json::{Map, Value};
 use super::fields::{filled, fold, objects, text, texts, time};
 use super::status::standing;
 use super::{Kind, Status, search_key};
-use crate::ports::clock::iso;
 use crate::text::json::Node;
+use crate::text::time::iso;
 
 /// Coordinates are read as no more than this, so that adding a card's size still moves them.
 pub(super) const FARTHEST: f64 = 1e15;

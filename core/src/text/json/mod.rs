@@ -47,7 +47,7 @@ impl EditError {
     /// This failure as the caller sees it, for the file of that name.
     pub(crate) fn in_file(self, file: impl std::fmt::Display) -> Error {
         match self {
-            Self::Parse(cause) => Error::parse(file, &cause),
+            Self::Parse(cause) => cause.in_file(file),
             Self::Unverified => Error::new(
                 Code::UnrepresentableValue,
                 format!("{file} would not read back as intended after this change, so it was left as it is."),

@@ -17,7 +17,7 @@ use super::tree::all_paths;
 use crate::bruno::Bruno;
 use crate::bruno::collection::Collection;
 use crate::bruno::collection::page::Paging;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::{Call, Code, Error, Location, RelPath, Result};
 use problem::{Kind, Pending, Spot};
 use variables::{Context, Tally};

@@ -11,7 +11,7 @@ use crate::bruno::collection::{Collection, File, Snapshot};
 use crate::bruno::format::FileKind;
 use crate::bruno::insight::Tree;
 use crate::bruno::insight::variables::{Scope, Variables, enabled_rows, text};
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::{Location, RelPath};
 
 /// The most memory for all indexes. A collection too large for it is read anew for each search.

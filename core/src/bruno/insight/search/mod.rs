@@ -18,7 +18,7 @@ use crate::bruno::Bruno;
 use crate::bruno::collection::page::Paging;
 use crate::bruno::collection::{Collection, File, Snapshot};
 use crate::bruno::format::prune;
-use crate::ports::revisions::Revision;
+use crate::revision::Revision;
 use crate::text::lines;
 use crate::{Call, Error, Location, Result};
 use digest::{Hit, Query, masked};

@@ -1,12 +1,11 @@
-//! The failure that a caller sees, and the one place where the typed errors of the ports and the
-//! text engines get their code and their hint.
+//! The failure that a caller sees, and the one place where the typed errors of the ports
+//! get their code and their hint.
 
 use serde_json::{Map, Value};
 
-use crate::ports::process::ProcessError;
-use crate::ports::secrets::SecretError;
-use crate::ports::storage::{Fault, StorageError};
-use crate::text::{ParseError, Unrepresentable};
+use crate::process::ProcessError;
+use crate::secrets::SecretError;
+use crate::storage::{Fault, StorageError};
 
 /// The result of a use case.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -87,32 +86,23 @@ impl Error {
         Self::new(Code::InvalidArgument, message, hint)
     }
 
-    /// A `file` that does not parse.
-    pub(crate) fn parse(file: impl std::fmt::Display, cause: &ParseError) -> Self {
-        Self::new(
-            Code::ParseError,
-            format!("{file} cannot be read: {cause}"),
-            "Nothing was changed. Repair the file in a text editor, or restore it from version control.",
-        )
-        .with("file", file.to_string())
-        .with("line", cause.line)
-        .with("column", cause.column)
-    }
-
     /// Adds a fact for programs to read, such as a line number.
-    pub(crate) fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+    #[doc(hidden)]
+    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
         self.details.push((key, value.into()));
         self
     }
 
     /// Replaces the hint, where the caller knows a better next step.
-    pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = hint.into();
         self
     }
 
     /// Puts `context` before the message.
-    pub(crate) fn within(mut self, context: impl std::fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn within(mut self, context: impl std::fmt::Display) -> Self {
         self.message = format!("{context}: {}", self.message);
         self
     }
@@ -136,6 +126,12 @@ impl Error {
     /// What to do next.
     pub fn hint(&self) -> &str {
         &self.hint
+    }
+
+    /// A fact that was added with [`Error::with`].
+    #[doc(hidden)]
+    pub fn detail(&self, key: &str) -> Option<&Value> {
+        self.details.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
     }
 
     /// The object `{code, message, hint}`, followed by any further facts.
@@ -211,11 +207,5 @@ impl From<ProcessError> for Error {
             format!("{error}."),
             "Check that the program is installed and executable, or give its absolute path.",
         )
-    }
-}
-
-impl From<Unrepresentable> for Error {
-    fn from(error: Unrepresentable) -> Self {
-        Self::new(Code::UnrepresentableValue, format!("{error}."), error.advice).with("field", error.field)
     }
 }

@@ -82,7 +82,8 @@ impl RelPath {
     }
 
     /// What is left below `folder`, if this path is `folder` or lies in it.
-    pub(crate) fn below(&self, folder: &Self) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn below(&self, folder: &Self) -> Option<Self> {
         match self.0.strip_prefix(&folder.0)? {
             rest if folder.is_root() || rest.is_empty() => Some(Self(rest.to_owned())),
             rest => rest.strip_prefix('/').map(|rest| Self(rest.to_owned())),
@@ -146,7 +147,8 @@ impl Location {
     }
 
     /// What is left below `folder`, if this location is `folder` or lies in it.
-    pub(crate) fn below(&self, folder: &Self) -> Option<RelPath> {
+    #[doc(hidden)]
+    pub fn below(&self, folder: &Self) -> Option<RelPath> {
         if self.root == folder.root {
             self.path.below(&folder.path)
         } else {

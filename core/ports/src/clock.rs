@@ -18,8 +18,3 @@ pub trait Clock: Send + Sync {
     /// A random UUID in its usual lower-case form.
     fn new_id(&self) -> String;
 }
-
-/// `time` in UTC with exactly three decimals, so that such texts sort as the times do.
-pub(crate) fn iso(time: Timestamp) -> String {
-    format!("{time:.3}")
-}

@@ -1,17 +1,24 @@
 //! What the core needs from the outside world. Each port is a trait over plain data, with its
-//! error type beside it.
+//! error type beside it. The core re-exports all of this, and adapters need nothing else.
 //!
 //! Only [`process`] is asynchronous, because it waits on several things at once. The others block,
 //! and every call has a thread of its own.
 
 pub mod audit;
+mod call;
 pub mod clock;
+mod error;
+mod path;
 pub mod process;
 pub mod revisions;
 pub mod secrets;
 pub mod storage;
 
 use std::sync::Arc;
+
+pub use call::{Call, Caller, Client};
+pub use error::{Code, Error, Result};
+pub use path::{Location, RelPath, without_dots};
 
 /// The ports that every product needs.
 #[derive(Clone)]

@@ -137,7 +137,8 @@ impl Stamp {
     }
 
     /// Whether what was read under this stamp is still there, given the file's `current` one.
-    pub(crate) fn vouches_for(self, current: Self) -> bool {
+    #[doc(hidden)]
+    pub fn vouches_for(self, current: Self) -> bool {
         self.0.is_some() && self.0 == current.0
     }
 }

@@ -1,0 +1,8 @@
+//! Mutexes without poisoning. What they guard here is valid after every step, so a panic in one
+//! call must not fail the later ones.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
