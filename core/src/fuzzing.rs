@@ -6,9 +6,10 @@
 use serde_json::{Value, json};
 
 use crate::Code;
-use crate::bruno::format::{FileKind, Format, prune};
-use crate::bruno::import::curl;
-use crate::bruno::model::{Document, normalize, syntax};
+use crate::bruno::format::{Document, syntax};
+use crate::bruno::model::patch::normalize;
+use crate::bruno::model::{FileKind, Format, prune};
+use crate::bruno::tools::import::curl;
 use crate::text::encoding::{self, BOM};
 use crate::text::{json, yaml};
 

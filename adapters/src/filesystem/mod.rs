@@ -46,7 +46,17 @@ impl Storage for Filesystem {
         limit: Limit,
         visit: &dyn Fn(&RelPath, Kind) -> Visit,
     ) -> Result<Vec<Entry>> {
-        read::scan(folder, limit, visit)
+        read::scan(folder, limit, visit, &|_, _| {})
+    }
+
+    fn scan_noting_odd_names(
+        &self,
+        folder: &Location,
+        limit: Limit,
+        visit: &dyn Fn(&RelPath, Kind) -> Visit,
+        left_out: &dyn Fn(&RelPath, Kind),
+    ) -> Result<Vec<Entry>> {
+        read::scan(folder, limit, visit, left_out)
     }
 
     fn lock(&self, folder: &Location) -> Result<Lock> {

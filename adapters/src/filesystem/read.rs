@@ -77,12 +77,14 @@ pub(super) fn scan(
     folder: &Location,
     limit: Limit,
     visit: &dyn Fn(&RelPath, Kind) -> Visit,
+    left_out: &dyn Fn(&RelPath, Kind),
 ) -> Result<Vec<Entry>> {
     let mut scan = Scan {
         top: confined::open_folder(folder)?,
         now: SystemTime::now(),
         limit,
         visit,
+        left_out,
         entries: Vec::new(),
         to_enter: Vec::new(),
     };
@@ -99,6 +101,7 @@ struct Scan<'a> {
     now: SystemTime,
     limit: Limit,
     visit: &'a dyn Fn(&RelPath, Kind) -> Visit,
+    left_out: &'a dyn Fn(&RelPath, Kind),
     entries: Vec<Entry>,
     /// Indexes into `entries`.
     to_enter: Vec<usize>,
@@ -108,8 +111,8 @@ impl Scan<'_> {
     fn list(&mut self, folder: &RelPath) -> io::Result<()> {
         for entry in self.top.read_dir(native(folder))? {
             let entry = entry?;
-            let Ok(name) = entry.file_name().into_string() else { continue };
-            let path = folder.join(name);
+            let name = entry.file_name();
+            let path = folder.join(name.to_string_lossy());
             // Some filesystems do not tell the kind in a listing.
             let kind = match entry.file_type().map(stamp::kind) {
                 Ok(Kind::Special) | Err(_) => {
@@ -117,6 +120,10 @@ impl Scan<'_> {
                 }
                 Ok(kind) => kind,
             };
+            if name.to_str().is_none() {
+                (self.left_out)(&path, kind);
+                continue;
+            }
             let visit = (self.visit)(&path, kind);
             let metadata = match (visit, kind) {
                 (Visit::Skip, _) => continue,

@@ -1,10 +1,11 @@
 //! What the core needs from the outside world. Each port is a trait over plain data, with its
 //! error type beside it. The core re-exports all of this, and adapters need nothing else.
 //!
-//! Only [`process`] is asynchronous, because it waits on several things at once. The others block,
+//! Only [`process`] and [`bru`] are asynchronous, because they wait on several things at once. The others block,
 //! and every call has a thread of its own.
 
 pub mod audit;
+pub mod bru;
 mod call;
 pub mod clock;
 mod error;

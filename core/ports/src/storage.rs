@@ -36,6 +36,18 @@ pub trait Storage: Send + Sync {
         visit: &dyn Fn(&RelPath, Kind) -> Visit,
     ) -> Result<Vec<Entry>, StorageError>;
 
+    /// The same as [`Storage::scan`], and each name that is not Unicode goes to `left_out`, with
+    /// U+FFFD for its odd bytes.
+    fn scan_noting_odd_names(
+        &self,
+        folder: &Location,
+        limit: Limit,
+        visit: &dyn Fn(&RelPath, Kind) -> Visit,
+        _left_out: &dyn Fn(&RelPath, Kind),
+    ) -> Result<Vec<Entry>, StorageError> {
+        self.scan(folder, limit, visit)
+    }
+
     /// Keeps every other process and thread from locking `folder` until the lock is dropped. It
     /// waits a bounded time for its turn, and leaves nothing in the folder.
     fn lock(&self, folder: &Location) -> Result<Lock, StorageError>;

@@ -16,7 +16,7 @@ const LIMIT: Limit = Limit { most: 16 << 20, setting: "the fixed limit for a cli
 impl Registry {
     pub(super) fn entries(&self, target: &Target) -> Result<Map<String, Value>> {
         let file = self.locate(target)?;
-        let mut document = Document::read(&mut Transaction::new(&*self.ports.storage), &file)?;
+        let mut document = Document::read(&Transaction::new(&*self.ports.storage), &file)?;
         Ok(std::mem::take(document.entries(&file)?))
     }
 
@@ -68,7 +68,7 @@ struct Document {
 }
 
 impl Document {
-    fn read(transaction: &mut Transaction<'_>, file: &Location) -> Result<Self> {
+    fn read(transaction: &Transaction<'_>, file: &Location) -> Result<Self> {
         let bytes = transaction.read(file, LIMIT)?.unwrap_or_default();
         let unreadable = |error: crate::text::ParseError| error.without_excerpt().in_file(file);
         let text = encoding::decode(&bytes).map_err(unreadable)?;

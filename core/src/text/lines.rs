@@ -21,3 +21,46 @@ pub(crate) fn start_of_line(text: &str, offset: usize) -> usize {
 pub(crate) fn clip(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
+
+/// Where the lines of a text start, for looking up many of them. Lines are counted from 1.
+pub(crate) struct LineIndex<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> LineIndex<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
+        Self { text, starts: std::iter::once(0).chain(later).collect() }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The number of the line that holds byte `offset`.
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+
+    /// A line without its ending; empty if there is no such line.
+    pub(crate) fn line(&self, number: usize) -> &'a str {
+        let start = self.starts.get(number.wrapping_sub(1)).copied().unwrap_or(self.text.len());
+        let end = self.starts.get(number).copied().unwrap_or(self.text.len());
+        self.text.get(start..end).unwrap_or_default().trim_end_matches(['\r', '\n'])
+    }
+}
+
+/// `text` with each of `ranges`, which are in order and do not overlap, replaced by `new`.
+pub(crate) fn replace_ranges(
+    text: &str,
+    ranges: impl IntoIterator<Item = std::ops::Range<usize>>,
+    new: &str,
+) -> String {
+    let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
+    for range in ranges {
+        replaced.extend([&text[copied..range.start], new]);
+        copied = range.end;
+    }
+    replaced + &text[copied..]
+}

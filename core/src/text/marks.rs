@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use memchr::memmem;
 use serde_json::Value;
 
+use super::json::strings_in;
 use crate::{Error, Result};
 
 /// Stands for a credential in a file.
@@ -35,7 +36,7 @@ const SHORTEST_EXCERPT: usize = 32;
 
 /// Refuses a change in which a mark in a text of `after` replaces text of `before`.
 pub(crate) fn refuse_overwrite(before: &Value, after: &Value) -> Result<()> {
-    let (old, new) = (strings(before), strings(after));
+    let [old, new]: [HashSet<&str>; 2] = [before, after].map(|value| strings_in(value).into_iter().collect());
     let added: Vec<&str> = new.difference(&old).copied().collect();
     let lost: Vec<&str> = old.difference(&new).copied().collect();
     match overwriting_mark(&lost, &added) {
@@ -52,18 +53,9 @@ pub(crate) fn refuse_overwrite(before: &Value, after: &Value) -> Result<()> {
     }
 }
 
-fn strings(value: &Value) -> HashSet<&str> {
-    let mut found = HashSet::new();
-    let mut pending = vec![value];
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::String(text) => drop(found.insert(text.as_str())),
-            Value::Array(elements) => pending.extend(elements),
-            Value::Object(members) => pending.extend(members.values()),
-            _ => {}
-        }
-    }
-    found
+/// Whether a text has a mark that stands for a hidden value.
+pub(crate) fn has_mask(text: &str) -> bool {
+    text.contains(MASKED) || text.contains(REDACTED)
 }
 
 fn overwriting_mark(lost: &[&str], added: &[&str]) -> Option<&'static str> {

@@ -1,8 +1,8 @@
 //! Carrying out a plan.
 
 use super::journal::{self, Journal, Journals};
+use super::plan::{Bytes, Plan, Schedule, Step};
 use super::staging::Staging;
-use super::transaction::{Bytes, Plan, Step};
 use super::{Session, flush};
 use crate::ports::storage::{Access, Fault, Limit, Storage, StorageError, Visit};
 use crate::{Location, Result};
@@ -10,11 +10,11 @@ use crate::{Location, Result};
 pub(super) enum Outcome {
     Done,
     /// Nothing was changed, because someone else saved this file after the plan had read it.
-    Overtaken(Location),
+    Conflict(Location),
 }
 
-pub(super) fn commit(session: &Session<'_>, plan: &Plan) -> Result<Outcome> {
-    if plan.steps.is_empty() && plan.puts.is_empty() && plan.trash.is_none() {
+pub(super) fn commit(session: &Session<'_>, plan: &Plan, schedule: &Schedule) -> Result<Outcome> {
+    if plan.actions.is_empty() && plan.puts.is_empty() {
         return Ok(Outcome::Done);
     }
     let storage = &*session.writer.ports.storage;
@@ -28,14 +28,14 @@ pub(super) fn commit(session: &Session<'_>, plan: &Plan) -> Result<Outcome> {
         };
         staged.push(staging.stage(at, &put.after, access)?);
     }
-    trash_keepsakes(session, plan)?;
+    trash_backups(session, plan)?;
 
     // A single change is atomic by itself.
     let journals = Journals::new(session.writer);
-    let is_compound = plan.steps.len() + plan.puts.len() + usize::from(plan.trash.is_some()) > 1;
-    let mut journal = is_compound.then(|| journals.open(&session.folders, plan)).transpose()?;
+    let is_compound = schedule.steps.len() + plan.puts.len() + usize::from(schedule.trash.is_some()) > 1;
+    let mut journal = is_compound.then(|| journals.open(&session.folders, plan, schedule)).transpose()?;
 
-    let outcome = apply(storage, plan, &staged, &mut staging, journal.as_mut());
+    let outcome = apply(storage, plan, schedule, &staged, &mut staging, journal.as_mut());
     drop(staging);
     let Some(mut journal) = journal else {
         return outcome;
@@ -44,7 +44,7 @@ pub(super) fn commit(session: &Session<'_>, plan: &Plan) -> Result<Outcome> {
     // unless the step that cannot be undone has already been taken.
     let outcome = match outcome {
         Ok(Outcome::Done) => match journal.close(storage) {
-            Err(error) if plan.trash.is_none() => Err(error),
+            Err(error) if schedule.trash.is_none() => Err(error),
             _ => return Ok(Outcome::Done),
         },
         unfinished => unfinished,
@@ -61,6 +61,7 @@ pub(super) fn commit(session: &Session<'_>, plan: &Plan) -> Result<Outcome> {
 fn apply(
     storage: &dyn Storage,
     plan: &Plan,
+    schedule: &Schedule,
     staged: &[Location],
     staging: &mut Staging<'_>,
     mut journal: Option<&mut Journal>,
@@ -69,10 +70,10 @@ fn apply(
     // takes no lock can be lost is as short as it can be.
     for (at, seen) in &plan.seen {
         if !holds(storage, at, seen.as_ref())? {
-            return Ok(Outcome::Overtaken(at.clone()));
+            return Ok(Outcome::Conflict(at.clone()));
         }
     }
-    for (index, step) in plan.steps.iter().enumerate() {
+    for (index, step) in schedule.steps.iter().enumerate() {
         match step {
             Step::CreateFolder { at } => storage.create_folder(at, Access::Default)?,
             Step::Rename { from, to } => storage.rename(from, to)?,
@@ -84,7 +85,7 @@ fn apply(
         match &put.replaces {
             // In a change of several files, time has passed since that look.
             Some((source, before)) if journal.is_some() && !holds(storage, at, Some(before))? => {
-                return Ok(Outcome::Overtaken(source.clone()));
+                return Ok(Outcome::Conflict(source.clone()));
             }
             Some(_) => storage.replace(staged, at)?,
             None => storage.rename(staged, at)?,
@@ -92,7 +93,7 @@ fn apply(
         staging.used(staged);
     }
     flush(storage, plan.puts.keys().filter_map(Location::parent));
-    plan.trash.iter().try_for_each(|at| storage.trash(at))?;
+    schedule.trash.iter().try_for_each(|at| storage.trash(at))?;
     Ok(Outcome::Done)
 }
 
@@ -107,8 +108,8 @@ fn holds(storage: &dyn Storage, at: &Location, seen: Option<&Bytes>) -> Result<b
 
 /// A copy is made in the state folder, so that it keeps its name and no app sees it. Its place there
 /// belongs to the lock, so the next holder can clear what a killed one left.
-fn trash_keepsakes(session: &Session<'_>, plan: &Plan) -> Result<()> {
-    let Some(locked) = session.folders.last().filter(|_| !plan.keepsakes.is_empty()) else {
+fn trash_backups(session: &Session<'_>, plan: &Plan) -> Result<()> {
+    let Some(locked) = session.folders.last().filter(|_| !plan.backups.is_empty()) else {
         return Ok(());
     };
     let storage = &session.writer.ports.storage;
@@ -117,7 +118,7 @@ fn trash_keepsakes(session: &Session<'_>, plan: &Plan) -> Result<()> {
     for leftover in storage.scan(&folder, Limit::NONE, &|_, _| Visit::List)? {
         storage.remove(&folder.join(&leftover.path))?;
     }
-    let trashed = plan.keepsakes.iter().try_for_each(|(name, bytes)| {
+    let trashed = plan.backups.iter().try_for_each(|(name, bytes)| {
         let copy = folder.join(name);
         storage.create_file(&copy, bytes, Access::Private)?;
         storage.trash(&copy).inspect_err(|_| drop(storage.remove(&copy)))

@@ -8,8 +8,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
+use super::plan::{Plan, Schedule, Step, is_too_long};
 use super::staging::Staging;
-use super::transaction::{Plan, Step};
 use super::{Session, Writer, flush};
 use crate::ports::storage::{Access, Fault, Kind, Limit, Storage, StorageError, Visit};
 use crate::revision::Revision;
@@ -53,7 +53,7 @@ impl<'a> Journals<'a> {
     }
 
     /// Stores, durably, what is needed to undo `plan`.
-    pub(super) fn open(&self, folders: &[Location], plan: &Plan) -> Result<Journal> {
+    pub(super) fn open(&self, folders: &[Location], plan: &Plan, schedule: &Schedule) -> Result<Journal> {
         let files = plan.puts.iter().map(|(at, put)| FileRecord {
             at: at.clone(),
             before: put.before().map(|bytes| BASE64.encode(bytes)),
@@ -61,9 +61,9 @@ impl<'a> Journals<'a> {
         });
         let record = Record {
             folders: folders.to_vec(),
-            steps: plan.steps.clone(),
+            steps: schedule.steps.clone(),
             files: files.collect(),
-            trash: plan.trash.clone(),
+            trash: schedule.trash.clone(),
         };
         let keys: Vec<String> = folders.iter().map(key).collect();
         let file = self.folder.join(format!("v1-{}.0.json", keys.join("-")));
@@ -192,6 +192,8 @@ fn restore(storage: &dyn Storage, staging: &mut Staging<'_>, file: &FileRecord) 
 fn take_back(storage: &dyn Storage, step: &Step) -> Result<(), StorageError> {
     let kind = |at: &Location| storage.metadata(at).map(|found| found.map(|found| found.kind));
     let outcome = match step {
+        // The system refused that step, and would refuse every look at its place too.
+        _ if step.places().any(is_too_long) => Ok(()),
         Step::CreateFolder { at } if kind(at)? == Some(Kind::Folder) => storage.remove(at),
         // This never overwrites, so it does nothing if the old name is still in use.
         Step::Rename { from, to } if is_link(storage, to) || kind(to)?.is_some() => storage.rename(to, from),

@@ -6,13 +6,15 @@
 
 mod commit;
 mod journal;
+mod plan;
 mod staging;
 mod transaction;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-pub(crate) use transaction::{Put, Transaction};
+pub(crate) use plan::{Bytes, Put};
+pub(crate) use transaction::{Listing, Transaction};
 
 use crate::ports::Ports;
 use crate::ports::storage::{Fault, Lock, Storage, StorageError};
@@ -20,8 +22,8 @@ use crate::text::diff::Diff;
 use crate::{Code, Error, Location, Result};
 use commit::Outcome;
 use journal::Journals;
+use plan::{Plan, Step};
 use staging::Staging;
-use transaction::{Plan, Step};
 
 /// How often a plan starts over because an app that takes no lock saved in the meantime.
 const ATTEMPTS: u32 = 8;
@@ -43,13 +45,28 @@ impl Writer {
     /// that the session changes must lie in one of these folders, and every writer of a file must
     /// name the same one. Locks are not re-entrant.
     pub(crate) fn begin(&self, folders: &[Location]) -> Result<Session<'_>> {
+        self.recover(folders)?
+    }
+
+    /// For readers: waits for, or rolls back, a change of several files that is under way in `folder`.
+    /// A rollback that fails stops no read. It comes back as a warning.
+    pub(crate) fn settle(&self, folder: &Location) -> Result<Option<String>> {
+        let folders = std::slice::from_ref(folder);
+        if Journals::new(self).find(folders)?.is_none() {
+            return Ok(None);
+        }
+        Ok(self.recover(folders)?.err().map(|failure| failure.to_string()))
+    }
+
+    /// The inner error is that of a rollback, and the outer one any other.
+    fn recover(&self, folders: &[Location]) -> Result<Result<Session<'_>>> {
         let journals = Journals::new(self);
         let mut wanted = folders.to_vec();
         loop {
             let session = self.lock(&wanted, folders)?;
             let Some((file, involved)) = journals.find(folders)? else {
                 Staging::sweep(&session)?;
-                return Ok(session);
+                return Ok(Ok(session));
             };
             // Its writer may be alive for as long as we hold none of its locks.
             if !wanted.contains(&involved) {
@@ -61,22 +78,19 @@ impl Writer {
             let missing: Vec<_> =
                 interrupted.folders().iter().filter(|f| !wanted.contains(f)).cloned().collect();
             if missing.is_empty() {
-                interrupted.undo(&session).map_err(|error| {
-                    error.within(format!("The interrupted change in {} cannot be undone", interrupted.file()))
-                })?;
+                if let Err(error) = interrupted.undo(&session) {
+                    let journal = interrupted.file();
+                    let hint = format!(
+                        "{} Until then nothing can be written here. To keep the files as they are instead, ask the \
+                         user to look them over and to move {journal} away; it holds their earlier contents.",
+                        error.hint()
+                    );
+                    return Ok(Err(error.within("An interrupted change cannot be undone").with_hint(hint)));
+                }
                 wanted = folders.to_vec();
             }
             wanted.extend(missing);
         }
-    }
-
-    /// For readers: waits for, or undoes, a change of several files that is under way in `folder`.
-    pub(crate) fn settle(&self, folder: &Location) -> Result<()> {
-        let folders = std::slice::from_ref(folder);
-        if Journals::new(self).find(folders)?.is_some() {
-            self.begin(folders)?;
-        }
-        Ok(())
     }
 
     /// Takes the locks in one global order, so that two writers never wait for each other.
@@ -112,18 +126,19 @@ impl Session<'_> {
     pub(crate) fn write<T>(
         &self,
         dry_run: bool,
-        mut plan: impl FnMut(&mut Transaction<'_>) -> Result<T>,
+        mut plan: impl FnMut(&Transaction<'_>) -> Result<T>,
     ) -> Result<Written<T>> {
         let ports = &self.writer.ports;
         let mut attempt = 0;
         loop {
-            let mut transaction = Transaction::new(&*ports.storage);
-            let value = plan(&mut transaction)?;
+            let transaction = Transaction::new(&*ports.storage);
+            let value = plan(&transaction)?;
             let plan = transaction.finish();
+            let schedule = plan.schedule(&self.folders, || ports.clock.new_id())?;
             if dry_run {
                 return Ok(Written { value, plan });
             }
-            let Outcome::Overtaken(file) = commit::commit(self, &plan)? else {
+            let Outcome::Conflict(file) = commit::commit(self, &plan, &schedule)? else {
                 return Ok(Written { value, plan });
             };
             attempt += 1;
@@ -161,15 +176,15 @@ impl<T> Written<T> {
 
     /// The files and folders that moved, as from and to.
     pub(crate) fn moves(&self) -> impl Iterator<Item = (&Location, &Location)> {
-        self.plan.steps.iter().filter_map(|step| match step {
+        self.plan.steps().filter_map(|step| match step {
             Step::Rename { from, to } => Some((from, to)),
             Step::CreateFolder { .. } => None,
         })
     }
 
-    /// The places that files and folders left, for another or for the trash.
-    pub(crate) fn vacated(&self) -> impl Iterator<Item = &Location> {
-        self.moves().map(|(from, _)| from).chain(&self.plan.trash)
+    /// The files and folders that went to the trash.
+    pub(crate) fn trashed(&self) -> impl Iterator<Item = &Location> {
+        self.plan.trashed()
     }
 
     /// A unified diff of about `budget` bytes at most, with names relative to `base`. Both sides of
@@ -194,7 +209,7 @@ impl<T> Written<T> {
             let before = put.before().map(shown);
             diff.file(&name(at), before.as_deref(), &shown(put.after()));
         }
-        if let Some(at) = &self.plan.trash {
+        for at in self.trashed() {
             diff.line(&format!("to the trash: {}", name(at)));
         }
         diff.finish()

@@ -5,8 +5,9 @@
 //! and finding it costs one look instead of a listing. Neither app reads a file with such a name.
 
 use super::Session;
+use super::plan::outside_the_locks;
 use crate::ports::storage::{Access, Fault, Storage, StorageError};
-use crate::{Code, Error, Location, Result};
+use crate::{Location, Result};
 
 /// The temporary files of one commit. Dropping it removes those that were not used.
 pub(super) struct Staging<'a> {
@@ -45,8 +46,7 @@ impl<'a> Staging<'a> {
     pub(super) fn stage(&mut self, target: &Location, bytes: &[u8], access: Access<'_>) -> Result<Location> {
         let holders = self.folders.iter_mut().filter_map(|entry| Some((target.below(entry.0)?, entry)));
         let Some((_, (folder, count))) = holders.min_by_key(|(rest, _)| rest.as_str().len()) else {
-            let message = format!("{target} lies outside the locked folders.");
-            return Err(Error::new(Code::Internal, message, "Please report this as a bug."));
+            return Err(outside_the_locks(target));
         };
         let staged = temporary(folder, *count);
         *count += 1;

@@ -1,76 +1,25 @@
 //! Planning: a view of the disk as it will be once the plan so far is carried out.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
+use super::plan::{Action, Bytes, Plan, Put, Step};
 use crate::ports::storage::{Fault, Kind, Limit, Storage, Visit};
 use crate::{Location, Result};
 
-/// A file's contents, shared between the plan and its readers.
-pub(crate) type Bytes = Arc<Vec<u8>>;
+/// The names directly in a folder.
+pub(crate) type Listing = Rc<BTreeMap<String, Kind>>;
 
 /// Collects changes without making any. Reads see the changes asked for so far, so several use
-/// cases can build one plan.
+/// cases can build one plan. A clone is another handle to the same plan.
+#[derive(Clone)]
 pub(crate) struct Transaction<'a> {
     storage: &'a dyn Storage,
-    plan: Plan,
-}
-
-/// Changes in the order of their commit: `keepsakes`, `steps`, `puts`, `trash`.
-#[derive(Default)]
-pub(super) struct Plan {
-    /// Every file that was read, by its place before the plan, to look at again before the commit.
-    pub(super) seen: BTreeMap<Location, Option<Bytes>>,
-    /// Copies for the trash, with their file names.
-    pub(super) keepsakes: Vec<(String, Bytes)>,
-    pub(super) steps: Vec<Step>,
-    /// New contents, by their place after all steps.
-    pub(super) puts: BTreeMap<Location, Put>,
-    /// There is one at most and it comes last, because it alone cannot be undone.
-    pub(super) trash: Option<Location>,
-}
-
-/// A change to the tree of names.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Step {
-    CreateFolder { at: Location },
-    Rename { from: Location, to: Location },
-}
-
-impl Step {
-    /// The folders whose names it changes.
-    pub(super) fn parents(&self) -> impl Iterator<Item = Location> {
-        self.places().filter_map(Location::parent)
-    }
-
-    fn places(&self) -> impl Iterator<Item = &Location> {
-        match self {
-            Self::CreateFolder { at } => [Some(at), None],
-            Self::Rename { from, to } => [Some(from), Some(to)],
-        }
-        .into_iter()
-        .flatten()
-    }
-}
-
-/// New contents for one file.
-pub(crate) struct Put {
-    /// Where the file is now and what it holds, unless it is new.
-    pub(super) replaces: Option<(Location, Bytes)>,
-    pub(super) after: Bytes,
-    pub(super) private: bool,
-}
-
-impl Put {
-    pub(crate) fn before(&self) -> Option<&[u8]> {
-        self.replaces.as_ref().map(|(_, bytes)| bytes.as_slice())
-    }
-
-    pub(crate) fn after(&self) -> &[u8] {
-        &self.after
-    }
+    plan: Rc<RefCell<Plan>>,
+    /// The folders that were listed, kept up to date, so that many changes to one cost one scan.
+    listings: Rc<RefCell<HashMap<Location, Listing>>>,
 }
 
 /// Where the thing that will be at some location is now.
@@ -83,38 +32,60 @@ enum Origin {
 impl<'a> Transaction<'a> {
     /// A transaction that no session commits is simply a consistent way to read.
     pub(crate) fn new(storage: &'a dyn Storage) -> Self {
-        Self { storage, plan: Plan::default() }
+        Self { storage, plan: Rc::default(), listings: Rc::default() }
     }
 
     /// A file's contents. The plan starts over if they change before it is committed.
-    pub(crate) fn read(&mut self, at: &Location, limit: Limit) -> Result<Option<Bytes>> {
-        if let Some(put) = self.plan.puts.get(at) {
-            return Ok(Some(put.after.clone()));
+    pub(crate) fn read(&self, at: &Location, limit: Limit) -> Result<Option<Bytes>> {
+        match self.planned(at) {
+            Some(bytes) => Ok(Some(bytes)),
+            None => Ok(self.read_from_disk(at, limit)?.map(|(_, bytes)| bytes)),
         }
-        Ok(self.read_from_disk(at, limit)?.map(|(_, bytes)| bytes))
+    }
+
+    /// The contents that the plan gives a file, if it gives it any.
+    pub(crate) fn planned(&self, at: &Location) -> Option<Bytes> {
+        Some(self.plan.borrow().puts.get(at)?.after.clone())
+    }
+
+    /// The files that the plan creates.
+    pub(crate) fn new_files(&self) -> Vec<Location> {
+        let plan = self.plan.borrow();
+        plan.puts.iter().filter(|(_, put)| put.replaces.is_none()).map(|(at, _)| at.clone()).collect()
     }
 
     /// What the file that will be at `at` held before this plan.
-    pub(crate) fn original(&mut self, at: &Location, limit: Limit) -> Result<Option<Bytes>> {
-        let replaces = match self.plan.puts.get(at) {
-            Some(put) => put.replaces.clone(),
-            None => self.read_from_disk(at, limit)?,
-        };
-        Ok(replaces.map(|(_, bytes)| bytes))
+    pub(crate) fn original(&self, at: &Location, limit: Limit) -> Result<Option<Bytes>> {
+        Ok(self.replaced(at, limit)?.map(|(_, bytes)| bytes))
     }
 
     /// Where the thing that will be at `at` was before this plan; `None` if the plan makes it.
     pub(crate) fn source(&self, at: &Location) -> Option<Location> {
-        match (self.plan.puts.get(at), self.origin(at)) {
+        match (self.plan.borrow().puts.get(at), self.origin(at)) {
             (Some(put), _) => put.replaces.as_ref().map(|(source, _)| source.clone()),
             (None, Origin::Disk(source)) => Some(source),
             (None, Origin::NewFolder | Origin::Nowhere) => None,
         }
     }
 
+    /// Where the thing that is at `source` on the disk will be; `None` if it goes to the trash.
+    pub(crate) fn destination(&self, source: &Location) -> Option<Location> {
+        let mut at = source.clone();
+        for action in &self.plan.borrow().actions {
+            match action {
+                Action::Trash(trashed) if at.below(trashed).is_some() => return None,
+                Action::Step(Step::Rename { from, to }) if let Some(rest) = at.below(from) => {
+                    at = to.join(rest)
+                }
+                _ => {}
+            }
+        }
+        Some(at)
+    }
+
     /// What is at a location, if anything.
     pub(crate) fn kind(&self, at: &Location) -> Result<Option<Kind>> {
-        if self.plan.puts.contains_key(at) {
+        if self.plan.borrow().puts.contains_key(at) {
             return Ok(Some(Kind::File));
         }
         Ok(match self.origin(at) {
@@ -125,7 +96,10 @@ impl<'a> Transaction<'a> {
     }
 
     /// The names directly in `folder`; none if it does not exist.
-    pub(crate) fn list(&self, folder: &Location) -> Result<BTreeMap<String, Kind>> {
+    pub(crate) fn list(&self, folder: &Location) -> Result<Listing> {
+        if let Some(known) = self.listings.borrow().get(folder) {
+            return Ok(known.clone());
+        }
         let mut names = BTreeMap::new();
         if let Origin::Disk(source) = self.origin(folder) {
             match self.storage.scan(&source, Limit::NONE, &|_, _| Visit::List) {
@@ -136,130 +110,159 @@ impl<'a> Transaction<'a> {
                 Err(error) => return Err(error.into()),
             }
         }
-        for at in
-            self.plan.steps.iter().flat_map(Step::places).chain(self.plan.puts.keys()).chain(&self.plan.trash)
-        {
-            if at.parent().as_ref() == Some(folder) {
-                let name = at.path().name().to_owned();
-                match self.kind(at)? {
-                    Some(kind) => names.insert(name, kind),
-                    None => names.remove(&name),
-                };
+        let plan = self.plan.borrow();
+        // A renamed folder takes along what the plan did in it under its earlier name.
+        let stepped = plan.steps().flat_map(Step::places).chain(plan.trashed()).map(|at| at.path().name());
+        let put =
+            plan.puts.keys().filter(|at| at.parent().as_ref() == Some(folder)).map(|at| at.path().name());
+        for name in stepped.chain(put) {
+            let at = folder.join(name);
+            match self.source(&at) {
+                Some(source) if source.parent() == self.source(folder) && source.path().name() == name => {}
+                _ => match self.kind(&at)? {
+                    Some(kind) => drop(names.insert(name.to_owned(), kind)),
+                    None => drop(names.remove(name)),
+                },
             }
         }
-        Ok(names)
+        let listing = Rc::new(names);
+        self.listings.borrow_mut().insert(folder.clone(), listing.clone());
+        Ok(listing)
     }
 
     /// Gives a file these contents, creating it and its folders if need be. The contents must have
     /// been verified by their editor. If they are what the file holds already, nothing is written.
-    pub(crate) fn put(&mut self, at: &Location, contents: impl Into<Vec<u8>>) -> Result<()> {
+    pub(crate) fn put(&self, at: &Location, contents: impl Into<Vec<u8>>) -> Result<()> {
         self.put_with(at, contents.into(), false)
     }
 
     /// As [`Transaction::put`], but a new file is for its owner alone.
-    pub(crate) fn put_private(&mut self, at: &Location, contents: impl Into<Vec<u8>>) -> Result<()> {
+    pub(crate) fn put_private(&self, at: &Location, contents: impl Into<Vec<u8>>) -> Result<()> {
         self.put_with(at, contents.into(), true)
     }
 
     /// Creates a folder and those above it, where they are missing.
-    pub(crate) fn create_folder(&mut self, at: &Location) -> Result<()> {
+    pub(crate) fn create_folder(&self, at: &Location) -> Result<()> {
         match self.kind(at)? {
             Some(Kind::Folder) => Ok(()),
             Some(_) => Err(Fault::NotAFolder.at(at).into()),
             None => {
                 self.create_parent(at)?;
-                self.plan.steps.push(Step::CreateFolder { at: at.clone() });
+                self.plan.borrow_mut().actions.push(Action::Step(Step::CreateFolder { at: at.clone() }));
+                self.add_to_listing(at, Kind::Folder);
                 Ok(())
             }
         }
     }
 
     /// Moves a file or folder in one rename. Nothing is ever overwritten.
-    pub(crate) fn rename(&mut self, from: &Location, to: &Location) -> Result<()> {
+    pub(crate) fn rename(&self, from: &Location, to: &Location) -> Result<()> {
         if from == to {
             return Ok(());
         }
-        if self.kind(from)?.is_none() {
-            return Err(Fault::NotFound.at(from).into());
-        }
+        let kind = self.kind(from)?.ok_or_else(|| Fault::NotFound.at(from))?;
         if !differ_in_case_only(from, to) && self.kind(to)?.is_some() {
             return Err(Fault::AlreadyExists.at(to).into());
         }
         self.create_parent(to)?;
-        let is_new_file = self.plan.puts.get(from).is_some_and(|put| put.replaces.is_none());
-        if !is_new_file {
-            self.plan.steps.push(Step::Rename { from: from.clone(), to: to.clone() });
-        }
-        self.plan.puts = std::mem::take(&mut self.plan.puts)
-            .into_iter()
-            .map(|(at, put)| (at.below(from).map_or(at, |rest| to.join(rest)), put))
-            .collect();
+        let step = Step::Rename { from: from.clone(), to: to.clone() };
+        let moved = self.vacate(from, Action::Step(step));
+        let moved = moved.into_iter().filter_map(|(at, put)| Some((to.join(at.below(from)?), put)));
+        self.plan.borrow_mut().puts.extend(moved);
+        self.listings.borrow_mut().retain(|folder, _| folder.below(to).is_none());
+        self.add_to_listing(to, kind);
         Ok(())
     }
 
-    /// Sends a file or folder to the trash, once all else has succeeded. A plan has one such step.
-    pub(crate) fn trash(&mut self, at: &Location) {
-        debug_assert!(self.plan.trash.is_none());
-        self.plan.trash = Some(at.clone());
+    /// Sends a file or folder to the trash as it was before this plan changed any file in it.
+    pub(crate) fn trash(&self, at: &Location) {
+        self.vacate(at, Action::Trash(at.clone()));
     }
 
     /// Sends a copy of a file, as it was before this plan, to the trash before anything changes.
-    pub(crate) fn trash_copy(&mut self, at: &Location) -> Result<()> {
+    pub(crate) fn back_up(&self, at: &Location) -> Result<()> {
         let bytes = self.original(at, Limit::NONE)?.ok_or_else(|| Fault::NotFound.at(at))?;
-        self.plan.keepsakes.push((at.path().name().to_owned(), bytes));
+        self.plan.borrow_mut().backups.push((at.path().name().to_owned(), bytes));
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Plan {
-        self.plan.puts.retain(|_, put| put.before() != Some(put.after()));
-        self.plan
+    pub(super) fn finish(self) -> Plan {
+        let mut plan = self.plan.take();
+        plan.puts.retain(|_, put| put.before() != Some(put.after()));
+        plan
     }
 
-    fn put_with(&mut self, at: &Location, contents: Vec<u8>, private: bool) -> Result<()> {
-        let replaces = match self.plan.puts.remove(at) {
-            Some(earlier) => earlier.replaces,
-            None => self.read_from_disk(at, Limit::NONE)?,
-        };
+    /// Plans an `action` that takes away what is at `at`, and returns the puts that were in it.
+    fn vacate(&self, at: &Location, action: Action) -> Vec<(Location, Put)> {
+        let mut plan = self.plan.borrow_mut();
+        let is_new_file = plan.puts.get(at).is_some_and(|put| put.replaces.is_none());
+        if !is_new_file {
+            plan.actions.push(action);
+        }
+        let mut listings = self.listings.borrow_mut();
+        listings.retain(|folder, _| folder.below(at).is_none());
+        if let Some(listing) = at.parent().and_then(|parent| listings.get_mut(&parent)) {
+            Rc::make_mut(listing).remove(at.path().name());
+        }
+        plan.puts.extract_if(.., |place, _| place.below(at).is_some()).collect()
+    }
+
+    fn add_to_listing(&self, at: &Location, kind: Kind) {
+        let mut listings = self.listings.borrow_mut();
+        if let Some(listing) = at.parent().and_then(|parent| listings.get_mut(&parent)) {
+            Rc::make_mut(listing).insert(at.path().name().to_owned(), kind);
+        }
+    }
+
+    fn put_with(&self, at: &Location, contents: Vec<u8>, private: bool) -> Result<()> {
+        let replaces = self.replaced(at, Limit::NONE)?;
         if replaces.is_none() {
             self.create_parent(at)?;
+            self.add_to_listing(at, Kind::File);
         }
-        self.plan.puts.insert(at.clone(), Put { replaces, after: Arc::new(contents), private });
+        self.plan.borrow_mut().puts.insert(at.clone(), Put { replaces, after: Arc::new(contents), private });
         Ok(())
     }
 
-    fn create_parent(&mut self, at: &Location) -> Result<()> {
+    /// Where the file that will be at `at` is on the disk, and what it holds there.
+    fn replaced(&self, at: &Location, limit: Limit) -> Result<Option<(Location, Bytes)>> {
+        let planned = self.plan.borrow().puts.get(at).map(|put| put.replaces.clone());
+        planned.map_or_else(|| self.read_from_disk(at, limit), Ok)
+    }
+
+    fn create_parent(&self, at: &Location) -> Result<()> {
         at.parent().map_or(Ok(()), |parent| self.create_folder(&parent))
     }
 
-    fn read_from_disk(&mut self, at: &Location, limit: Limit) -> Result<Option<(Location, Bytes)>> {
+    fn read_from_disk(&self, at: &Location, limit: Limit) -> Result<Option<(Location, Bytes)>> {
         let source = match self.origin(at) {
             Origin::Disk(source) => source,
             Origin::NewFolder => return Err(Fault::NotAFile.at(at).into()),
             Origin::Nowhere => return Ok(None),
         };
-        if !self.plan.seen.contains_key(&source) {
+        let seen = &mut self.plan.borrow_mut().seen;
+        if !seen.contains_key(&source) {
             let bytes = self.storage.read(&source, limit)?.map(|contents| Arc::new(contents.bytes));
-            self.plan.seen.insert(source.clone(), bytes);
+            seen.insert(source.clone(), bytes);
         }
-        Ok(self.plan.seen[&source].clone().map(|bytes| (source, bytes)))
+        Ok(seen[&source].clone().map(|bytes| (source, bytes)))
     }
 
-    /// Follows a location back through the steps.
+    /// Follows a location back through the actions.
     fn origin(&self, at: &Location) -> Origin {
-        if self.plan.trash.as_ref().is_some_and(|trashed| at.below(trashed).is_some()) {
-            return Origin::Nowhere;
-        }
         let mut at = at.clone();
-        for step in self.plan.steps.iter().rev() {
-            match step {
-                Step::CreateFolder { at: folder } if at == *folder => return Origin::NewFolder,
-                Step::CreateFolder { at: folder } if at.below(folder).is_some() => return Origin::Nowhere,
-                Step::CreateFolder { .. } => {}
-                Step::Rename { from, to } => match at.below(to) {
-                    Some(rest) => at = from.join(rest),
-                    None if at.below(from).is_some() => return Origin::Nowhere,
-                    None => {}
-                },
+        for action in self.plan.borrow().actions.iter().rev() {
+            let emptied = match action {
+                Action::Step(Step::CreateFolder { at: folder }) if at == *folder => return Origin::NewFolder,
+                Action::Step(Step::Rename { from, to }) if let Some(rest) = at.below(to) => {
+                    at = from.join(rest);
+                    continue;
+                }
+                Action::Step(Step::CreateFolder { at: place } | Step::Rename { from: place, .. })
+                | Action::Trash(place) => place,
+            };
+            if at.below(emptied).is_some() {
+                return Origin::Nowhere;
             }
         }
         Origin::Disk(at)

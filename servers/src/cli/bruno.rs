@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use brukit_adapters::{Keychain, TokioProcesses};
+use brukit_bru::BruCli;
 use brukit_config::{Config, Flag, Server};
 use brukit_core::Result;
 use brukit_core::bruno::{Bruno, RunSettings, Settings};
@@ -107,12 +108,9 @@ impl Binary for Bruno {
 
 /// The use cases on the real adapters.
 pub(super) fn connect(settings: Settings) -> Bruno {
-    Bruno::new(
-        brukit_adapters::ports(),
-        Arc::new(Keychain::default()),
-        Arc::new(TokioProcesses::default()),
-        settings,
-    )
+    let ports = brukit_adapters::ports();
+    let bru = BruCli::new(ports.clone(), Arc::new(TokioProcesses::default()), settings.run.clone());
+    Bruno::with_bru(ports, Arc::new(Keychain::default()), Arc::new(bru), settings)
 }
 
 fn settings(config: &Config) -> Settings {

@@ -1,35 +1,37 @@
-//! The one model behind both file formats: what it may hold, how a patch changes it, and how a
-//! change becomes verified text.
+//! The one model behind both file formats: what it may hold, how it is read, and how a patch changes it.
+//!
+//! A model is a JSON value, so that members which brukit does not know survive an edit. Code outside
+//! the formats and [`patch`] reads it through the views in [`view`].
 
-mod config;
-pub(crate) mod credentials;
-mod document;
-mod field;
-pub(crate) mod long_text;
-pub(crate) mod mask;
-mod merge;
-mod modes;
-pub(crate) mod params;
-mod patch;
-mod replace;
-mod rows;
+mod field_path;
+mod kind;
+pub(crate) mod patch;
 pub(crate) mod schema;
 mod shape;
-#[cfg(test)]
-mod tests;
-mod unknown;
+pub(crate) mod url;
+pub(crate) mod view;
 
-pub(crate) use config::Config;
-pub(crate) use document::Document;
-pub(crate) use patch::{apply_patch, normalize, with_effective_settings};
-pub(crate) use replace::{Replacement, replace_text};
+pub(crate) use field_path::{FieldPath, find_field};
+pub(crate) use kind::{FileKind, Format};
+use serde_json::Value;
 
-use super::format::{Format, Syntax};
-
-/// The reader and editor of a format. To change a file, use [`Document`], which verifies.
-pub(crate) fn syntax(format: Format) -> &'static dyn Syntax {
-    match format {
-        Format::Bru => &super::bru::Bru,
-        Format::Yml => &super::yml::Yml,
+/// Removes, at every depth, the members that are null, `""`, `[]` or `{}`. Elements of lists stay,
+/// and so does the inside of a row's `value`, which is the user's own data.
+pub(crate) fn prune(model: &mut Value) {
+    match model {
+        Value::Array(elements) => elements.iter_mut().for_each(prune),
+        Value::Object(members) => members.retain(|key, value| {
+            if key != "value" {
+                prune(value);
+            }
+            match value {
+                Value::Null => false,
+                Value::String(text) => !text.is_empty(),
+                Value::Array(elements) => !elements.is_empty(),
+                Value::Object(members) => !members.is_empty(),
+                Value::Bool(_) | Value::Number(_) => true,
+            }
+        }),
+        _ => {}
     }
 }

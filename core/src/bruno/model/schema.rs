@@ -1,12 +1,15 @@
 //! What each kind of file may hold. The types are those that Bruno Desktop demands when it saves,
 //! because a value of another type loads and then blocks the user's next save.
 
-use super::rows::{settle_multipart, settle_nothing, settle_variable};
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::patch::rows::{settle_multipart, settle_nothing, settle_variable};
 use super::shape::Shape::{
-    Any, Choice, Count, CountOr, Flag, Json, List, Modal, Name, Object, OneOrList, Text,
+    Any, Choice, Count, CountOr, FilePath, Flag, Json, List, Modal, Name, Object, OneOrList, Secret, Text,
 };
 use super::shape::{Member, Preset, Rows, Settle, Shape};
-use crate::bruno::format::FileKind;
+use crate::bruno::model::FileKind;
 
 /// The members at the top of a file's model.
 pub(super) fn members(kind: FileKind) -> &'static [Member] {
@@ -16,6 +19,34 @@ pub(super) fn members(kind: FileKind) -> &'static [Member] {
         FileKind::Collection => COLLECTION,
         FileKind::Environment => ENVIRONMENT,
     }
+}
+
+/// Whether members of this name hold a credential. Going by the name alone also covers the older
+/// shapes of a file, which the schema does not list.
+pub(crate) fn is_secret_member(name: &str) -> bool {
+    static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| names_with(|shape| matches!(shape, Secret)));
+    NAMES.contains(name)
+}
+
+/// Whether members of this name hold the path of a file.
+pub(crate) fn is_file_path_member(name: &str) -> bool {
+    static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| names_with(|shape| matches!(shape, FilePath)));
+    NAMES.contains(name)
+}
+
+fn names_with(is_wanted: fn(&Shape) -> bool) -> HashSet<&'static str> {
+    let (mut names, mut pending) = (HashSet::new(), vec![ITEM, FOLDER, COLLECTION, ENVIRONMENT]);
+    while let Some(members) = pending.pop() {
+        for member in members {
+            match &member.shape {
+                Object(inner) | Modal(inner) | List(Object(inner)) => pending.push(inner),
+                Shape::Rows(rows) => pending.push(rows.members),
+                shape if is_wanted(shape) => drop(names.insert(member.name)),
+                _ => {}
+            }
+        }
+    }
+    names
 }
 
 /// The words with which an assertion's value can start.
@@ -68,7 +99,7 @@ const ITEM: &[Member] = members! {
         "auth": AUTH,
         "body": BODY,
         "methodType": Choice(&["unary", "client-streaming", "server-streaming", "bidi-streaming"]),
-        "protoPath": Text,
+        "protoPath": FilePath,
         "vars": VARS,
         "script": Object(members! {
             "req": Text,
@@ -180,7 +211,7 @@ const BODY: Shape = Modal(members! {
         value: "contentType",
         ..named(
             members! {
-                "filePath": Text,
+                "filePath": FilePath,
                 "contentType": Text,
                 "selected": Flag => Preset::Flag(true),
                 "description": Text,
@@ -197,7 +228,7 @@ const BODY: Shape = Modal(members! {
     }),
 });
 
-const LOGIN: Shape = Object(members! { "username": Text, "password": Text });
+const LOGIN: Shape = Object(members! { "username": Text, "password": Secret });
 
 pub(crate) const AUTH_MODES: &[&str] = &[
     "none",
@@ -217,7 +248,7 @@ pub(crate) const AUTH_MODES: &[&str] = &[
 const AUTH: Shape = Modal(members! {
     "mode": Choice(AUTH_MODES),
     "basic": LOGIN,
-    "bearer": Object(members! { "token": Text }),
+    "bearer": Object(members! { "token": Secret }),
     "apikey": Object(members! {
         "key": Text,
         "value": Text,
@@ -225,14 +256,14 @@ const AUTH: Shape = Modal(members! {
     }),
     "digest": LOGIN,
     "wsse": LOGIN,
-    "ntlm": Object(members! { "username": Text, "password": Text, "domain": Text }),
+    "ntlm": Object(members! { "username": Text, "password": Secret, "domain": Text }),
     "awsv4": Object(members! {
-        "accessKeyId": Text, "secretAccessKey": Text, "sessionToken": Text, "service": Text, "region": Text,
+        "accessKeyId": Text, "secretAccessKey": Secret, "sessionToken": Secret, "service": Text, "region": Text,
         "profileName": Text,
     }),
     "oauth1": Object(members! {
-        "consumerKey": Text, "consumerSecret": Text, "accessToken": Text, "accessTokenSecret": Text,
-        "callbackUrl": Text, "verifier": Text, "privateKey": Text, "timestamp": Text, "nonce": Text,
+        "consumerKey": Text, "consumerSecret": Secret, "accessToken": Secret, "accessTokenSecret": Secret,
+        "callbackUrl": Text, "verifier": Text, "privateKey": Secret, "timestamp": Text, "nonce": Text,
         "version": Text, "realm": Text,
         "signatureMethod": Choice(&[
             "HMAC-SHA1", "HMAC-SHA256", "HMAC-SHA512", "RSA-SHA1", "RSA-SHA256", "RSA-SHA512", "PLAINTEXT",
@@ -244,7 +275,7 @@ const AUTH: Shape = Modal(members! {
     "oauth2": Object(members! {
         "grantType": Choice(&["client_credentials", "password", "authorization_code", "implicit"]),
         "callbackUrl": Text, "authorizationUrl": Text, "accessTokenUrl": Text, "refreshTokenUrl": Text,
-        "username": Text, "password": Text, "clientId": Text, "clientSecret": Text, "scope": Text, "state": Text,
+        "username": Text, "password": Secret, "clientId": Text, "clientSecret": Secret, "scope": Text, "state": Text,
         "credentialsId": Text, "tokenHeaderPrefix": Text, "tokenQueryKey": Text,
         "credentialsPlacement": Choice(&["body", "basic_auth_header"]),
         "tokenSource": Choice(&["access_token", "id_token"]),
@@ -255,7 +286,7 @@ const AUTH: Shape = Modal(members! {
         }),
     }),
     "akamaiEdgegrid": Object(members! {
-        "accessToken": Text, "clientToken": Text, "clientSecret": Text, "nonce": Text, "timestamp": Text,
+        "accessToken": Secret, "clientToken": Secret, "clientSecret": Secret, "nonce": Text, "timestamp": Text,
         "baseURL": Text, "headersToSign": Text, "maxBodySize": Count(0),
     }),
 });
@@ -312,7 +343,7 @@ const CONFIG: &[Member] = members! {
             "protocol": Choice(&["http", "https", "socks4", "socks5"]) => Preset::Word("http"),
             "hostname": Text,
             "port": Count(0),
-            "auth": Object(members! { "username": Text, "password": Text, "disabled": Flag }),
+            "auth": Object(members! { "username": Text, "password": Secret, "disabled": Flag }),
             "bypassProxy": Text,
         }),
     }),
@@ -325,7 +356,7 @@ const CONFIG: &[Member] = members! {
                 members! {
                     "domain": Name,
                     "type": Choice(&["cert", "pfx"]) => Preset::Word("cert"),
-                    "certFilePath": Text, "keyFilePath": Text, "pfxFilePath": Text, "passphrase": Text,
+                    "certFilePath": FilePath, "keyFilePath": FilePath, "pfxFilePath": FilePath, "passphrase": Secret,
                     "disabled": Flag,
                 },
                 settle_nothing,

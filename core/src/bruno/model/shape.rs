@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::field::Field;
+use crate::bruno::model::FieldPath;
 use crate::text::lines::clip;
 use crate::{Result, nearest};
 
@@ -13,6 +13,10 @@ pub(super) const LARGEST_EXACT: f64 = 9_007_199_254_740_991.0;
 pub(super) enum Shape {
     /// Any text. A number or a boolean stands for its spelling.
     Text,
+    /// Text that is a credential.
+    Secret,
+    /// Text that is the path of a file, from the collection's folder.
+    FilePath,
     /// Text that is not blank and has one line.
     Name,
     /// Text, or an object or a list that stands for its JSON.
@@ -59,15 +63,17 @@ pub(super) struct Rows {
 }
 
 /// Makes the members of a new or changed row agree with each other, or says why they cannot.
-pub(super) type Settle = fn(&mut serde_json::Map<String, Value>, &Field) -> Result<()>;
+pub(super) type Settle = fn(&mut serde_json::Map<String, Value>, &FieldPath) -> Result<()>;
 
 impl Shape {
     /// A supplied value that is no container, as the model holds it.
-    pub(super) fn accept(&self, given: &Value, at: &Field) -> Result<Value> {
+    pub(super) fn accept(&self, given: &Value, at: &FieldPath) -> Result<Value> {
         let accepted = match (self, given) {
             (Self::Any, _) | (Self::Flag, Value::Bool(_)) => Some(given.clone()),
             (Self::Json, Value::Object(_) | Value::Array(_)) => Some(to_json_text(given, at)?.into()),
-            (Self::Text | Self::Json, _) => spell(given, at)?.map(Value::from),
+            (Self::Text | Self::Secret | Self::FilePath | Self::Json, _) => {
+                spell(given, at)?.map(Value::from)
+            }
             (Self::Name, _) => spell(given, at)?.map(|name| check_name(name, at)).transpose()?,
             (Self::Flag, Value::String(word)) => word.parse().ok().map(Value::Bool),
             (Self::CountOr(word), _) if given == word => Some(given.clone()),
@@ -80,7 +86,7 @@ impl Shape {
     }
 
     /// The error for a value of another type. It never quotes the value, which may be a credential.
-    pub(super) fn mismatch(&self, given: &Value, at: &Field) -> crate::Error {
+    pub(super) fn mismatch(&self, given: &Value, at: &FieldPath) -> crate::Error {
         let found = match given {
             Value::Null => "null",
             Value::Bool(_) => "a boolean",
@@ -94,7 +100,7 @@ impl Shape {
 
     fn describe(&self) -> String {
         match self {
-            Self::Text | Self::Name | Self::Any => "a string".into(),
+            Self::Text | Self::Secret | Self::FilePath | Self::Name | Self::Any => "a string".into(),
             Self::Json => "a string, or an object to be written as JSON".into(),
             Self::Flag => "true or false".into(),
             Self::Count(least) => format!("a whole number from {least} up"),
@@ -117,7 +123,7 @@ pub(super) fn names(members: &[Member]) -> String {
 }
 
 /// The text that a string, a number or a boolean stands for.
-pub(super) fn spell(given: &Value, at: &Field) -> Result<Option<String>> {
+pub(super) fn spell(given: &Value, at: &FieldPath) -> Result<Option<String>> {
     refuse_rounded(given, at)?;
     Ok(match given {
         Value::String(text) => Some(text.clone()),
@@ -126,13 +132,13 @@ pub(super) fn spell(given: &Value, at: &Field) -> Result<Option<String>> {
     })
 }
 
-pub(super) fn to_json_text(given: &Value, at: &Field) -> Result<String> {
+pub(super) fn to_json_text(given: &Value, at: &FieldPath) -> Result<String> {
     refuse_rounded(given, at)?;
     Ok(format!("{given:#}"))
 }
 
 /// A whole number too long for 64 bits has lost digits before it gets here.
-fn refuse_rounded(given: &Value, at: &Field) -> Result<()> {
+fn refuse_rounded(given: &Value, at: &FieldPath) -> Result<()> {
     match given {
         Value::Number(number)
             if number.is_f64() && number.as_f64().is_some_and(|n| n.abs() > LARGEST_EXACT) =>
@@ -145,7 +151,7 @@ fn refuse_rounded(given: &Value, at: &Field) -> Result<()> {
     }
 }
 
-fn check_name(name: String, at: &Field) -> Result<Value> {
+fn check_name(name: String, at: &FieldPath) -> Result<Value> {
     if name.trim().is_empty() {
         return Err(at.invalid("is empty", "Give it at least one visible character."));
     }
@@ -161,7 +167,7 @@ fn count(given: &Value, least: u32) -> Option<Value> {
     fits.then(|| (number as u64).into())
 }
 
-fn choose(words: &[&'static str], given: &str, at: &Field) -> Result<&'static str> {
+fn choose(words: &[&'static str], given: &str, at: &FieldPath) -> Result<&'static str> {
     words.iter().copied().find(|word| word.eq_ignore_ascii_case(given)).ok_or_else(|| {
         let guess = nearest(given, words.iter().copied(), 1).pop();
         let guess = guess.map(|word| format!("Did you mean {word:?}? ")).unwrap_or_default();

@@ -62,3 +62,17 @@ impl From<ParseError> for EditError {
         Self::Parse(cause)
     }
 }
+
+/// Every string in a value, in no fixed order. Names of members do not count.
+pub(crate) fn strings_in(value: &Value) -> Vec<&str> {
+    let (mut found, mut pending) = (Vec::new(), vec![value]);
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::String(text) => found.push(text.as_str()),
+            Value::Array(elements) => pending.extend(elements),
+            Value::Object(members) => pending.extend(members.values()),
+            _ => {}
+        }
+    }
+    found
+}

@@ -1,0 +1,98 @@
+//! The private copy in which `bru` runs. A run never happens in the user's folder, because `bru` saves
+//! what scripts set.
+//!
+//! The copy lies as deep below `tree/` as the collection lies below the top of its filesystem, so
+//! that a path with `..` stays in the private folder.
+
+use std::collections::HashSet;
+use std::path::Component;
+
+use brukit_ports::bru::{FileContents, Job};
+use brukit_ports::process::PrivateFolder;
+use brukit_ports::storage::{Fault, Storage};
+use brukit_ports::{Location, RelPath, Result, without_dots};
+use serde_json::{Value, json};
+
+use crate::{arguments, environment};
+
+pub(crate) const REPORT: &str = "report.json";
+pub(crate) const NOTES: &str = "notes.jsonl";
+const TREE: &str = "tree";
+
+/// The files of one job. Dropping it removes them.
+pub(crate) struct Stage {
+    pub(crate) private: Box<dyn PrivateFolder>,
+    /// Where the copy of the collection is in the private folder.
+    pub(crate) folder: RelPath,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Stage {
+    /// The variables come last, so that no secret is on the disk while a copy can fail.
+    pub(crate) fn write(storage: &dyn Storage, private: Box<dyn PrivateFolder>, job: &Job) -> Result<Self> {
+        let depth = job.collection.components().filter(|part| matches!(part, Component::Normal(_))).count();
+        let folder = (0..depth).fold(RelPath::default().join(TREE), |folder, _| folder.join("_"));
+        let mut stage = Self { private, folder, warnings: Vec::new() };
+        let mut written = HashSet::new();
+        for (path, contents) in &job.files {
+            if let Some(place) = stage.place_of(path).filter(|place| written.insert(place.clone())) {
+                stage.add(storage, &place, contents)?;
+            }
+        }
+        for (name, _, text) in arguments::option_files(job) {
+            stage.write_text(name, text)?;
+        }
+        stage.write_text(environment::FILE, &environment::write(&job.environment, false))?;
+        if let Some(global) = &job.global_environment {
+            stage.write_text(format!("{}/workspace.yml", environment::WORKSPACE), "")?;
+            stage.write_text(environment::GLOBAL_FILE, &environment::write(global, true))?;
+        }
+        Ok(stage)
+    }
+
+    pub(crate) fn at(&self, path: impl AsRef<str>) -> Location {
+        self.private.location().join(path)
+    }
+
+    /// The `Copy` of the preloaded module.
+    pub(crate) fn description(&self, job: &Job) -> Value {
+        json!({
+            "original": job.collection.to_string_lossy(),
+            "tree": self.at(TREE).to_string(),
+            "roots": job.upload_roots.iter().map(|root| root.to_string_lossy()).collect::<Vec<_>>(),
+            "notes": self.at(NOTES).to_string(),
+            "dotenv": job.dotenv_values,
+        })
+    }
+
+    fn add(&mut self, storage: &dyn Storage, place: &RelPath, contents: &FileContents) -> Result<()> {
+        match contents {
+            FileContents::Text(text) => self.write_text(place, text)?,
+            FileContents::CopyOf(source) => {
+                self.private
+                    .write(place, &mut storage.open(source)?.ok_or_else(|| Fault::NotFound.at(source))?)?;
+            }
+            FileContents::LinkTo(target) => {
+                if let Err(error) = self.private.link(place, target) {
+                    self.warnings
+                        .push(format!("Scripts cannot load the packages in {}: {error}.", target.display()));
+                }
+            }
+            _ => return Err(Fault::NotAFile.at(&self.at(place)).into()),
+        }
+        Ok(())
+    }
+
+    /// Where `bru` will look for a relative path, unless that goes up too far.
+    fn place_of(&self, path: &str) -> Option<RelPath> {
+        let place = without_dots(&self.at(&self.folder).absolute().join(path));
+        Some(RelPath::default().join(TREE).join(RelPath::between(&self.at(TREE).absolute(), &place)?))
+    }
+
+    /// `bru` refuses or misreads a file that starts with a byte order mark.
+    fn write_text(&self, place: impl AsRef<str>, text: &str) -> Result<()> {
+        Ok(self
+            .private
+            .write(&RelPath::default().join(place), &mut text.trim_start_matches('\u{feff}').as_bytes())?)
+    }
+}

@@ -1,0 +1,152 @@
+//! What a run gives back. Any text in it may hold a secret, so none of it has `Debug`.
+
+use serde_json::{Map, Value};
+
+use crate::Error;
+
+/// A value that has not been through redaction.
+pub struct Unredacted<T>(T);
+
+impl<T> Unredacted<T> {
+    /// Wraps a value.
+    pub fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    /// The value itself. In the core, a lint keeps everything but redaction from calling this.
+    pub fn expose(self) -> T {
+        self.0
+    }
+}
+
+/// All that is known of a run that started.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// Why there are no `requests`. It quotes nothing from the run.
+    pub failure: Option<Error>,
+    /// In the order of the run.
+    pub requests: Vec<RequestResult>,
+    /// The size of the report that `requests` came from.
+    pub report_bytes: usize,
+    /// What the CLI and the scripts printed: stderr, then stdout. A text that was cut ends with `…`.
+    pub output: Vec<String>,
+    /// The values that passed through the run, any of which may have to be redacted.
+    pub observed: Vec<Observed>,
+    /// The collection's environment as the scripts left it; `None` if that is not known.
+    pub environment: Option<Map<String, Value>>,
+    /// The same for the global one.
+    pub global_environment: Option<Map<String, Value>>,
+    /// Whole sentences that quote nothing from the run.
+    pub warnings: Vec<String>,
+}
+
+/// A value that passed through a run.
+#[non_exhaustive]
+pub enum Observed {
+    /// A token or an external secret that the CLI fetched.
+    Secret(String),
+    /// A header or a query parameter, sent or received, by name.
+    Header(String, Value),
+    /// A value that a variable had at some time, by name.
+    Variable(String, Value),
+}
+
+/// One request in one iteration.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct RequestResult {
+    /// Its file in the collection, with `/` between the parts.
+    pub path: String,
+    /// Counted from 1, in a run that has several.
+    pub iteration: Option<usize>,
+    /// Set if it was not sent.
+    pub skipped: Option<Skip>,
+    /// What kept it from being sent or answered, or what a script threw.
+    pub error: Option<String>,
+    /// The tests of its pre-request scripts.
+    pub checks_before: Vec<Check>,
+    /// The assertions and tests on its response.
+    pub checks_after: Vec<Check>,
+    /// What was sent.
+    pub request: Option<Request>,
+    /// What came back.
+    pub response: Option<Response>,
+}
+
+/// Why a request was not sent.
+#[non_exhaustive]
+pub enum Skip {
+    /// An earlier failure ended the run.
+    Bail,
+    /// A script ended the run.
+    Stopped,
+    /// Its own pre-request script skipped it.
+    ByScript,
+    /// It has these prompt variables.
+    Prompts(String),
+    /// In the CLI's words.
+    Other(String),
+}
+
+/// An assertion or a test.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Check {
+    /// The assertion as it is written, or the test's title.
+    pub name: String,
+    /// Whether it held.
+    pub passed: bool,
+    /// Why it did not.
+    pub message: Option<String>,
+    /// What it wanted, if that can be told.
+    pub expected: Option<Value>,
+    /// What it found, perhaps cut short.
+    pub actual: Option<Value>,
+    /// If `actual` is cut, the path to all of it in the response's body, such as `.rows[0]`.
+    pub actual_in_body: Option<String>,
+}
+
+/// A request as it was sent.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// Such as `GET`.
+    pub method: String,
+    /// With its variables filled in.
+    pub url: String,
+    /// By name.
+    pub headers: Map<String, Value>,
+    /// Null if there is none, or if it is a file.
+    pub body: Value,
+}
+
+/// A response.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Response {
+    /// The HTTP status.
+    pub status: u64,
+    /// Such as `Not Found`.
+    pub status_text: String,
+    /// How long it took.
+    pub time_ms: Option<u64>,
+    /// The size of its body.
+    pub size_bytes: Option<u64>,
+    /// By name.
+    pub headers: Map<String, Value>,
+    /// Parsed if it is JSON, and otherwise text.
+    pub body: Value,
+}
+
+/// How a request ended, as far as is known before the run does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finish {
+    /// With a response of this HTTP status.
+    Status(u16),
+    /// Without a response.
+    Error,
+    /// It was not sent.
+    Skipped,
+}

@@ -1,0 +1,212 @@
+//! The parts of a text that may be credentials, by the name that they go by or by their form.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::looks_like_credential;
+use crate::bruno::analysis::scripts::{Call, Script};
+use crate::bruno::analysis::variables::placeholders;
+use crate::bruno::model::url::{Url, decode};
+use crate::text::json::{Node, Tree};
+
+/// How many layers of escaping are looked through, as with JSON in a form field.
+const MOST_LAYERS: usize = 3;
+
+/// A bare `key` is as often the name of a setting, but those are short.
+const SHORTEST_KEY: usize = 16;
+
+/// Tokens that give themselves away by their form, wherever they stand.
+static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
+    compile(concat!(
+        r"(?-u:\b(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|gh[pousr]_\w{30,}",
+        r"|github_pat_\w{30,}|glpat-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|sk-[\w-]{32,}|xox[abprs]-[\w-]{16,}",
+        r"|AIza[\w-]{35}))|-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)*[A-Za-z0-9+/]{16}[^-]*",
+    ))
+});
+
+/// A name and its value: in a query, in a list of parameters, in XML, and in GraphQL or something like JSON.
+static NAMED: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    [
+        r#"(?:^|[?&])([A-Za-z0-9_.%\[\]-]{1,64})=([^&;\s<>"']*)"#,
+        r#"[;,] ?([A-Za-z0-9_.-]+)=([^;,&\s<>"']+)"#,
+        r"<([A-Za-z0-9_:.-]+)(?:\s[^<>]*)?>((?s:<!\[CDATA\[.*?\]\]>)|[^<]+)</",
+        r#"([A-Za-z0-9_.-]+)["']?\s*[:=]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)')"#,
+    ]
+    .map(compile)
+});
+
+/// The same in a text that is nothing but a form or a URL, where only `&` ends a value.
+static IN_FORM: LazyLock<Regex> = LazyLock::new(|| compile(r"(?:^|[?&])([A-Za-z0-9_.%\[\]-]{1,64})=([^&]*)"));
+
+/// The start of the next setting in a connection string.
+static NEXT_SETTING: LazyLock<Regex> = LazyLock::new(|| compile(r"; ?[A-Za-z][A-Za-z0-9_ .-]*="));
+
+/// A part of a text that is a credential, and the name that it went by.
+pub(crate) struct Find {
+    pub(crate) range: Range<usize>,
+    pub(crate) name: String,
+}
+
+/// The credentials within a longer text.
+pub(crate) fn inside(text: &str) -> Vec<Find> {
+    within(text, MOST_LAYERS)
+}
+
+/// The tokens of a well-known form.
+pub(crate) fn by_form(text: &str) -> Vec<Find> {
+    const SHORTEST: usize = 20;
+    if text.len() < SHORTEST {
+        return Vec::new();
+    }
+    SHAPE.find_iter(text).map(|token| Find { range: token.range(), name: "token".into() }).collect()
+}
+
+/// The headers that a script spells out.
+pub(super) fn in_script(code: &str) -> Vec<Find> {
+    if !code.contains("setHeader") {
+        return Vec::new();
+    }
+    let credential = |call| match call {
+        Call::SetHeader { name, value } if looks_like_credential(name.text) => {
+            Some(whole(name.text, value.text)?.moved_by(value.start))
+        }
+        _ => None,
+    };
+    Script::scan(code).uses.iter().filter_map(|found| credential(found.call)).collect()
+}
+
+/// The finds in order, with those that overlap joined under the name of the first.
+pub(crate) fn without_overlaps(mut finds: Vec<Find>) -> Vec<Find> {
+    finds.sort_by_key(|find| find.range.start);
+    finds.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    finds
+}
+
+/// All of `value`, less a scheme such as `Basic`, unless variables already stand for it.
+pub(crate) fn whole(name: &str, value: &str) -> Option<Find> {
+    let is_scheme = |word: &str| match name.to_ascii_lowercase().ends_with("authorization") {
+        true => word.len() <= 20 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-'),
+        false => word.eq_ignore_ascii_case("bearer"),
+    };
+    let scheme = value.split_once(' ').filter(|(word, _)| is_scheme(word));
+    let rest = scheme.map_or(value, |(_, rest)| rest);
+    let is_variable = |piece: &str| {
+        let piece = piece.split_once('=').filter(|(_, it)| it.starts_with("{{")).map_or(piece, |(_, it)| it);
+        piece.is_empty() || placeholders(piece).next().is_some_and(|name| name.len() + 4 == piece.len())
+    };
+    let is_settled = matches!(rest, "true" | "false" | "null" | "include" | "omit" | "same-origin")
+        || rest.split([' ', ';', ',', ':']).all(is_variable);
+    (!is_settled).then(|| Find { range: value.len() - rest.len()..value.len(), name: name.to_owned() })
+}
+
+fn within(text: &str, layers: usize) -> Vec<Find> {
+    if let Some(tree) = json_tree(text) {
+        return in_json(text, tree.root(), layers);
+    }
+    let mut finds = by_form(text);
+    finds.extend(before_host(text));
+    if !text.contains(['=', ':', '<']) {
+        return finds;
+    }
+    let is_form = !text.contains(['\n', '<']) && !text.contains("\":");
+    let patterns = NAMED.iter().chain(is_form.then_some(&*IN_FORM));
+    for pair in patterns.flat_map(|pattern| pattern.captures_iter(text)) {
+        let Some(value) = pair.get(2).or(pair.get(3)) else { continue };
+        let is_bare = text[..value.start()].ends_with('=');
+        let next = if is_bare { NEXT_SETTING.find(value.as_str()) } else { None };
+        let spelled = &value.as_str()[..next.map_or(value.len(), |next| next.start())];
+        let [name, decoded] = [&pair[1], spelled].map(decode);
+        finds.extend(
+            in_value(&name, spelled, &decoded, layers).into_iter().map(|find| find.moved_by(value.start())),
+        );
+    }
+    finds
+}
+
+/// The password of the first URL in a text.
+fn before_host(text: &str) -> Option<Find> {
+    let start = text.find("://")?;
+    let url = text[start..].split([' ', '\n', '"', '<']).next()?;
+    let password = Url::split(url).password()?;
+    Some(whole("password", &url[password.clone()])?.moved_by(start + password.start))
+}
+
+/// The credentials in a named value. One that shows only once the escapes are undone takes all of
+/// the value with it.
+fn in_value(name: &str, spelled: &str, decoded: &str, layers: usize) -> Vec<Find> {
+    let is_key = name.eq_ignore_ascii_case("key")
+        && decoded.len() >= SHORTEST_KEY
+        && decoded.contains(|c: char| c.is_ascii_digit())
+        && !decoded.contains(['.', ' ']);
+    if is_key || looks_like_credential(name) {
+        return whole(name, spelled).into_iter().collect();
+    }
+    let inner = layers.checked_sub(1).map(|layers| within(decoded, layers)).unwrap_or_default();
+    if inner.is_empty() || spelled == decoded {
+        return inner;
+    }
+    vec![Find { range: 0..spelled.len(), name: name.to_owned() }]
+}
+
+/// Digits take the place of each `{{variable}}`, so that one without quotes parses and nothing moves.
+fn json_tree(text: &str) -> Option<Tree> {
+    if !text.trim_start().starts_with(['{', '[']) {
+        return None;
+    }
+    if let Ok(tree) = Tree::parse(text) {
+        return Some(tree);
+    }
+    let mut plain = text.as_bytes().to_vec();
+    for name in placeholders(text) {
+        plain[name.start - 2..name.end + 2].fill(b'1');
+    }
+    Tree::parse(String::from_utf8(plain).ok()?).ok()
+}
+
+fn in_json(text: &str, root: Node<'_>, layers: usize) -> Vec<Find> {
+    let (mut finds, mut waiting) = (Vec::new(), vec![(String::new(), root)]);
+    while let Some((name, node)) = waiting.pop() {
+        if node.is_object() {
+            // A name such as `value` says nothing, so that of the row or of the object counts.
+            let row = node.get("name").or(node.get("key")).and_then(Node::as_str);
+            let outer = row.filter(|row| looks_like_credential(row)).map_or(name.clone(), Cow::into_owned);
+            let is_held = |own: &str| match own {
+                "value" => looks_like_credential(&outer),
+                "key" | "code" | "data" => looks_like_credential(&name),
+                _ => false,
+            };
+            let named = |own: Cow<'_, str>| if is_held(&own) { outer.clone() } else { own.into_owned() };
+            waiting.extend(node.members().map(|(own, member)| (named(own), member)));
+        } else if node.is_array() {
+            waiting.extend(node.items().map(|element| (name.clone(), element)));
+        } else {
+            let (range, decoded) = (node.range(), node.as_str());
+            let quote = usize::from(decoded.is_some());
+            let Some(spelled) = text.get(range.start + quote..range.end - quote) else { continue };
+            // Without escapes, the text itself is used: the tree may have digits for its variables.
+            let decoded = decoded.filter(|_| spelled.contains('\\')).unwrap_or(spelled.into());
+            let found = in_value(&name, spelled, &decoded, layers);
+            finds.extend(found.into_iter().map(|find| find.moved_by(range.start + quote)));
+        }
+    }
+    finds
+}
+
+impl Find {
+    fn moved_by(self, offset: usize) -> Self {
+        Self { range: self.range.start + offset..self.range.end + offset, ..self }
+    }
+}
+
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is a valid literal")
+}

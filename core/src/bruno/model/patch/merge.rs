@@ -1,0 +1,146 @@
+//! JSON merge patch, guided by a shape.
+//!
+//! Only what differs from the file is checked, so a file with odd contents stays editable and can be
+//! sent back as it was read. The depth of the recursion is that of the shape.
+
+use serde_json::{Map, Value};
+
+use super::unknown::unknown_member;
+use super::{modes, refuse_marks, rows};
+use crate::Result;
+use crate::bruno::model::FieldPath;
+use crate::bruno::model::shape::{Member, Preset, Shape};
+
+/// `before`, which is null where there was nothing, with `patch` applied.
+pub(super) fn merge(
+    shape: &Shape,
+    before: &Value,
+    patch: &Value,
+    at: &FieldPath,
+    warnings: &mut Vec<String>,
+) -> Result<Value> {
+    if patch == before {
+        return Ok(before.clone());
+    }
+    if let Value::String(text) = patch {
+        refuse_marks(text, at)?;
+    }
+    match (shape, patch) {
+        (Shape::Object(members), Value::Object(patch)) => {
+            Ok(merge_object(members, before, patch, at, warnings)?.into())
+        }
+        (Shape::Modal(members), Value::Object(patch)) => {
+            let mut after = merge_object(members, before, patch, at, warnings)?;
+            modes::infer(&mut after, before, patch, at)?;
+            Ok(after.into())
+        }
+        (Shape::Modal(_), Value::String(mode)) => {
+            merge(shape, before, &serde_json::json!({ "mode": mode }), at, warnings)
+        }
+        (Shape::Rows(rows), Value::Array(list)) => rows::replace(rows, before, list, at, warnings),
+        (Shape::Rows(rows), Value::Object(patch)) => rows::patch_by_name(rows, before, patch, at, warnings),
+        (Shape::List(element) | Shape::OneOrList(element), Value::Array(list)) => {
+            replace_list(before, list, at, |given, at| match given {
+                Value::Null => Err(element.mismatch(given, at)),
+                _ => merge(element, &Value::Null, given, at, warnings),
+            })
+        }
+        // Some clients send a nested object or list as its JSON.
+        (Shape::Object(_) | Shape::Rows(_) | Shape::List(_), Value::String(text)) => {
+            match serde_json::from_str(text) {
+                Ok(parsed @ (Value::Object(_) | Value::Array(_))) => {
+                    merge(shape, before, &parsed, at, warnings)
+                }
+                _ => Err(shape.mismatch(patch, at)),
+            }
+        }
+        (Shape::OneOrList(element), _) => element.accept(patch, at),
+        // A text inside a typed variable's value can be cut too.
+        (Shape::Any | Shape::Json, Value::Object(_) | Value::Array(_)) => {
+            refuse_marks(&patch.to_string(), at)?;
+            if matches!(shape, Shape::Json) && leaves_members_out(before, patch) {
+                warnings.push(format!(
+                    "{at} is one text, so the object replaced it and was not merged into it. \
+                     replaceText changes a part."
+                ));
+            }
+            shape.accept(patch, at)
+        }
+        _ => shape.accept(patch, at),
+    }
+}
+
+/// Whether the object `given` may lack something of the object that the text `before` spells. The rest
+/// of a patch merges, so its author may expect that to stay.
+fn leaves_members_out(before: &Value, given: &Value) -> bool {
+    fn lacks(old: &Value, new: &Value) -> bool {
+        old.as_object().zip(new.as_object()).is_some_and(|(old, new)| {
+            old.iter().any(|(name, old)| new.get(name).is_none_or(|new| lacks(old, new)))
+        })
+    }
+    let text = before.as_str().filter(|text| given.is_object() && text.trim_start().starts_with('{'));
+    // With comments or bare variables it is no JSON, and there is no telling.
+    text.is_some_and(|text| serde_json::from_str(text).ok().is_none_or(|old: Value| lacks(&old, given)))
+}
+
+pub(super) fn merge_object(
+    members: &[Member],
+    before: &Value,
+    patch: &Map<String, Value>,
+    at: &FieldPath,
+    warnings: &mut Vec<String>,
+) -> Result<Map<String, Value>> {
+    let mut after = before.as_object().cloned().unwrap_or_default();
+    for (name, given) in patch {
+        let member = members.iter().find(|member| member.name == name);
+        match (member, given) {
+            (Some(_), Value::Null) => drop(after.shift_remove(name)),
+            (Some(member), _) => {
+                let value = match given.as_str() {
+                    // An empty word is how Bruno's own model says that nothing was chosen.
+                    Some("") if matches!(member.shape, Shape::Choice(_)) && name != "mode" => given.clone(),
+                    _ => merge(&member.shape, &before[name], given, &at.member(name), warnings)?,
+                };
+                after.insert(name.clone(), value);
+            }
+            (None, Value::Null) if after.contains_key(name) => drop(after.shift_remove(name)),
+            (None, _) if after.get(name) == Some(given) => {}
+            // Ids are made anew whenever Bruno loads a file, so an exported item may keep them.
+            (None, _) if name == "uid" || name == "itemUid" => {}
+            (None, _) => return Err(unknown_member(members, name, at)),
+        }
+    }
+    if !before.is_object() && !after.is_empty() {
+        add_defaults(members, &mut after);
+    }
+    Ok(after)
+}
+
+/// A whole list. Elements that it had before are taken as they are; `make` builds the others.
+pub(super) fn replace_list(
+    before: &Value,
+    list: &[Value],
+    at: &FieldPath,
+    mut make: impl FnMut(&Value, &FieldPath) -> Result<Value>,
+) -> Result<Value> {
+    let known: std::collections::HashSet<&Value> = before.as_array().into_iter().flatten().collect();
+    list.iter()
+        .enumerate()
+        .map(
+            |(index, given)| {
+                if known.contains(given) { Ok(given.clone()) } else { make(given, &at.element(index)) }
+            },
+        )
+        .collect()
+}
+
+fn add_defaults(members: &[Member], object: &mut Map<String, Value>) {
+    for member in members {
+        let default = match member.default {
+            Some(Preset::Flag(flag)) => Value::from(flag),
+            Some(Preset::Word(word)) => Value::from(word),
+            None => continue,
+        };
+        object.entry(member.name).or_insert(default);
+    }
+}

@@ -1,0 +1,209 @@
+//! The frame around every change: lock, plan, keychain, write, and a record of what changed.
+
+use std::collections::{HashMap, HashSet};
+
+use super::reader::settings_revision;
+use super::secrets::KeychainWrite;
+use super::{Collection, Editor, Reader, Store, Subject};
+use crate::bruno::analysis::credentials::mask;
+use crate::revision::Revision;
+use crate::write::Written;
+use crate::{Call, Code, Error, Location, RelPath, Result};
+
+const DIFF_BUDGET: usize = 5_000;
+
+/// A change that is about to be planned.
+pub(crate) struct Write<'a> {
+    store: &'a Store,
+    call: &'a Call,
+    collection: &'a Collection,
+    locks: Vec<Location>,
+    dry_run: bool,
+}
+
+/// What a commit changed or, in a dry run, would have changed. In a dry run every revision is the
+/// one that is still on the disk.
+pub(crate) struct Changed {
+    /// The folder of the collection that the plan worked on.
+    pub(crate) root: Location,
+    /// What the plan returned.
+    pub(crate) subject: Outcome,
+    /// What the plan gave to [`Editor::track`], in order.
+    pub(crate) tracked: Vec<Outcome>,
+    /// The files that were written or moved, each with its revision.
+    pub(crate) files: Vec<(Location, Option<Revision>)>,
+    /// The files and folders that moved, as from and to.
+    pub(crate) moved: Vec<(Location, Location)>,
+    pub(crate) trashed: Vec<Location>,
+    /// How many secrets the plan set, moved or deleted.
+    pub(crate) secrets: usize,
+    /// A unified diff of bounded size, with credentials masked.
+    pub(crate) diff: String,
+    pub(crate) warnings: Vec<String>,
+    /// What the user has to know about their secrets. A reply never leaves these out.
+    pub(crate) keychain_warnings: Vec<String>,
+    pub(crate) dry_run: bool,
+}
+
+/// A subject once the call is over. It has no revisions if it is not on the disk then.
+pub(crate) struct Outcome {
+    pub(crate) subject: Subject,
+    pub(crate) revision: Option<Revision>,
+    /// Only a folder or a collection has one.
+    pub(crate) settings_revision: Option<Revision>,
+}
+
+/// What is known of a subject at the end of a plan.
+struct Planned {
+    subject: Subject,
+    /// Where it is on the disk once the call is over.
+    place: Option<RelPath>,
+    /// A file's revision, or a folder's `settingsRevision`.
+    own_revision: Option<Revision>,
+}
+
+/// What is kept of an editor.
+struct Plan {
+    subject: Planned,
+    tracked: Vec<Planned>,
+    secrets: usize,
+    warnings: Vec<String>,
+    stand_ins: HashMap<String, String>,
+}
+
+impl Store {
+    /// Starts a change to `collection`, under its lock.
+    pub(crate) fn write<'a>(
+        &'a self,
+        call: &'a Call,
+        collection: &'a Collection,
+        dry_run: bool,
+    ) -> Write<'a> {
+        Write { store: self, call, collection, locks: vec![collection.location.clone()], dry_run }
+    }
+}
+
+impl Write<'_> {
+    /// Locks these folders in place of the collection's. Everything that changes must lie in one.
+    pub(crate) fn with_locks(self, locks: Vec<Location>) -> Self {
+        Self { locks, ..self }
+    }
+
+    /// Carries out all that `plan` asks for, or nothing. The plan runs again if a file that it read is
+    /// saved meanwhile, so it must have no effects of its own.
+    ///
+    /// New secret values are stored before the files change and old ones removed afterwards, so that
+    /// whichever files a failure or a crash leaves, their values are there. A plan that is refused,
+    /// or that changes no secret, does not touch the keychain.
+    pub(crate) fn commit(self, mut plan: impl FnMut(&mut Editor<'_>) -> Result<Subject>) -> Result<Changed> {
+        let Self { store, collection, dry_run, .. } = self;
+        let session = store.writer.begin(&self.locks)?;
+        let mut keychain = KeychainWrite::new(store, dry_run);
+        let written = session.write(dry_run, |transaction| {
+            keychain.roll_back();
+            let mut editor =
+                Editor::new(Reader { transaction: transaction.clone(), ..store.reader(collection) });
+            let subject = plan(&mut editor)?;
+            editor.warn_of_stale_references();
+            // The wait for the lock and the plan can both be long.
+            if self.call.caller.is_cancelled() {
+                return Err(Error::new(Code::Cancelled, "The call was cancelled.", "Nothing was changed."));
+            }
+            let subject = self.planned(&editor, subject)?;
+            let tracked = editor.tracked.iter().map(|subject| self.planned(&editor, subject.clone()));
+            let tracked = tracked.collect::<Result<_>>()?;
+            keychain.store_new_values(&editor.secret_changes)?;
+            let secrets = editor.secret_changes.len();
+            Ok(Plan { subject, tracked, secrets, warnings: editor.warnings, stand_ins: editor.stand_ins })
+        });
+        let written = written.inspect_err(|_| keychain.roll_back())?;
+        // The lock is still held, so the folders' revisions are those of this change.
+        let changed = self.record(written, keychain.remove_old_values());
+        if !dry_run {
+            for place in changed.moved.iter().map(|(from, _)| from).chain(&changed.trashed) {
+                store.script_variables.forget_at(place);
+            }
+        }
+        Ok(changed)
+    }
+
+    fn planned(&self, editor: &Editor<'_>, subject: Subject) -> Result<Planned> {
+        let path = subject.path();
+        let place = match (editor.kind(path)?.is_some(), self.dry_run) {
+            (true, false) => Some(path.clone()),
+            (true, true) => editor.source(path),
+            (false, false) => None,
+            // A plan that only pretends to delete: its subject is still on the disk.
+            (false, true) => Some(path.clone()),
+        };
+        let Some(on_disk) = &place else { return Ok(Planned { subject, place, own_revision: None }) };
+        let disk = self.store.reader(self.collection);
+        let reader: &Reader<'_> = if self.dry_run { &disk } else { editor };
+        let revision_of =
+            |file: &RelPath| Ok::<_, Error>(reader.read(file)?.map(|bytes| Revision::of(&*bytes)));
+        let own_revision = if let Subject::File(_) = subject {
+            revision_of(on_disk)?
+        } else {
+            // A settings file that cannot be read must not keep its folder from being moved.
+            let files = self.collection.settings_files(on_disk);
+            Some(settings_revision(&Vec::from_iter(
+                files.iter().map(|file| revision_of(file).ok().flatten()),
+            )))
+        };
+        Ok(Planned { subject, place, own_revision })
+    }
+
+    fn record(&self, written: Written<Plan>, keychain_warnings: Vec<String>) -> Changed {
+        let root = self.collection.location.clone();
+        let diff = written.diff(&root, DIFF_BUDGET, |at, text| {
+            mask::text(at, written.value.stand_ins.get(text).map_or(text, String::as_str))
+        });
+        let files = self.changed_files(&written);
+        let moved = written.moves().map(|(from, to)| (from.clone(), to.clone())).collect();
+        let trashed = written.trashed().cloned().collect();
+        let Plan { subject, tracked, secrets, warnings, .. } = written.value;
+        Changed {
+            root,
+            subject: self.outcome(subject),
+            tracked: tracked.into_iter().map(|planned| self.outcome(planned)).collect(),
+            files,
+            moved,
+            trashed,
+            secrets,
+            diff,
+            warnings,
+            keychain_warnings,
+            dry_run: self.dry_run,
+        }
+    }
+
+    fn outcome(&self, Planned { subject, place, own_revision }: Planned) -> Outcome {
+        if let Subject::File(_) = subject {
+            return Outcome { subject, revision: own_revision, settings_revision: None };
+        }
+        // The change is made by now, so a folder past the limits must not turn it into a failure.
+        let whole = place.and_then(|place| self.store.folder_snapshot(self.collection, &place).ok());
+        Outcome {
+            subject,
+            revision: whole.map(|whole| whole.revision).or(own_revision),
+            settings_revision: own_revision,
+        }
+    }
+
+    fn changed_files(&self, written: &Written<Plan>) -> Vec<(Location, Option<Revision>)> {
+        let mut files = Vec::new();
+        for (at, put) in written.files() {
+            let contents = if self.dry_run { put.before() } else { Some(put.after()) };
+            files.push((at.clone(), contents.map(Revision::of)));
+        }
+        let mut listed: HashSet<&Location> = written.files().map(|(at, _)| at).collect();
+        for (from, to) in written.moves() {
+            if listed.insert(to)
+                && let Ok(bytes) = self.store.read_file(if self.dry_run { from } else { to })
+            {
+                files.push((to.clone(), Some(Revision::of(bytes))));
+            }
+        }
+        files
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests that cross the floors.
+
+mod patching;

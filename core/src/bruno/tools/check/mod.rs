@@ -1,0 +1,167 @@
+//! Finding what is wrong with a collection, without running it.
+
+mod file;
+mod problem;
+mod variables;
+
+use std::path::Path;
+use std::sync::{Mutex, OnceLock};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use self::problem::{Pending, Spot, Typo};
+use self::variables::{Context, Tally};
+use crate::bruno::format::Place;
+use crate::bruno::store::{Reader, Store};
+use crate::bruno::tools::paging::{Page, Paging};
+use crate::revision::Revision;
+use crate::sync::{into_inner, lock};
+use crate::{Code, Error, RelPath, Result};
+
+pub use problem::{Problem, Report, Severity};
+/// A terminal gets every problem, and a suggested name for as many as one page could hold.
+const MOST_SUGGESTIONS: usize = 200;
+
+/// The input of `check_collection`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CheckCollection {
+    collection_root: String,
+    /// Default: a variable in any environment counts as defined.
+    environment: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+pub(crate) struct CheckReply {
+    #[serde(flatten)]
+    page: Page<Problem>,
+    counts: Value,
+    files: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+/// A report whose messages lack their suggestions.
+struct Checked {
+    report: Report,
+    /// For each problem of the report.
+    typos: Vec<Option<Typo>>,
+    context: Context,
+}
+
+pub(crate) fn check_collection(store: &Store, input: CheckCollection) -> Result<CheckReply> {
+    let reader = store.reader(&store.collection(&input.collection_root)?);
+    let Checked { report, typos, mut context } =
+        check(&reader, &RelPath::default(), input.environment.as_deref(), &[])?;
+    let mut problems: Vec<_> = report.problems.iter().zip(&typos).collect();
+    problems.sort_by_key(|(problem, _)| problem.severity);
+    // Problems also depend on the keychain and on other files than the collection's own.
+    let state = Revision::of_parts(problems.iter().map(|(problem, _)| json!(problem).to_string()));
+    let asked = json!([input.collection_root, input.environment]).to_string();
+    let page = input.paging.page(state, &asked, &problems, |&(problem, typo)| {
+        let mut problem = problem.clone();
+        problem.message.extend(typo.as_ref().and_then(|typo| context.suggestion(&reader, typo)));
+        problem
+    })?;
+    Ok(CheckReply { page, counts: report.counts(), files: report.files, warnings: report.warnings })
+}
+
+pub(crate) fn check_path(
+    store: &Store,
+    path: &Path,
+    environment: Option<&str>,
+    given: &[String],
+) -> Result<Report> {
+    let (collection, part) = store.collection_around(path)?;
+    let reader = store.reader(&collection);
+    let Checked { mut report, typos, mut context } = check(&reader, &part, environment, given)?;
+    if report.files == 0 && report.problems.is_empty() {
+        return Err(Error::new(
+            Code::NotFound,
+            format!("{} is nothing that Bruno reads in its collection.", collection.at(&part)),
+            "Bruno skips files of the other format, node_modules, and what the collection's ignore list names.",
+        ));
+    }
+    let with_typos =
+        report.problems.iter_mut().zip(&typos).filter_map(|(problem, typo)| Some((problem, typo.as_ref()?)));
+    for (problem, typo) in with_typos.take(MOST_SUGGESTIONS) {
+        problem.message.extend(context.suggestion(&reader, typo));
+    }
+    Ok(report)
+}
+
+/// Reads all of the collection, and reports on the file or folder `part`.
+fn check(
+    reader: &Reader<'_>,
+    part: &RelPath,
+    environment: Option<&str>,
+    given: &[String],
+) -> Result<Checked> {
+    let (store, collection, snapshot) = (reader.store, &reader.collection, reader.snapshot()?);
+    let mut warnings = collection.warnings.clone();
+    warnings.extend(snapshot.warning());
+    let context = Context::read(reader, &snapshot, environment, given, &mut warnings)?;
+    let paths = snapshot.paths();
+    let gathered = Mutex::new((Vec::new(), Tally::default()));
+    reader.read_each(&paths, |index, bytes| {
+        let (path, unparsed) = (paths[index], bytes.as_ref().ok().copied().unwrap_or_default());
+        let (problems, tally) = match bytes.and_then(|bytes| collection.parse(path, bytes)) {
+            Ok(parsed) => (file::problems(store, collection, path, &parsed), context.tally(path, &parsed)),
+            Err(error) => (vec![Pending::unreadable(path, &error)], Tally::of_unparsed(unparsed)),
+        };
+        let mut gathered = lock(&gathered);
+        gathered.0.extend(problems);
+        gathered.1.absorb(tally);
+    });
+    let (mut pending, tally) = into_inner(gathered);
+    let closed = snapshot.items.iter().filter(|item| item.file().is_none());
+    pending.extend(closed.filter_map(|item| Some(Pending::unreadable(item.path(), item.error()?))));
+    pending.extend(context.conclude(tally));
+    match context.secrets_without_value(store) {
+        Ok(problems) => pending.extend(problems),
+        Err(error) => warnings.push(format!("Secrets were not checked for values. {}", error.message())),
+    }
+    pending.retain(|problem| problem.path.below(part).is_some());
+    let files = paths.iter().filter(|path| path.below(part).is_some()).count();
+    let (problems, typos) = locate(reader, pending).into_iter().unzip();
+    Ok(Checked {
+        report: Report { root: collection.location.absolute(), files, problems, warnings },
+        typos,
+        context,
+    })
+}
+
+/// Gives each problem its line, and orders them by file and line.
+fn locate(reader: &Reader<'_>, mut pending: Vec<Pending>) -> Vec<(Problem, Option<Typo>)> {
+    pending.sort_by(|a, b| a.path.cmp(&b.path));
+    let files: Vec<&[Pending]> = pending.chunk_by(|a, b| a.path == b.path).collect();
+    let paths: Vec<&RelPath> = files.iter().map(|of_file| &of_file[0].path).collect();
+    let lines: Vec<OnceLock<Vec<usize>>> = files.iter().map(|_| OnceLock::new()).collect();
+    reader.parse_each(&paths, |index, parsed| {
+        let places = files[index].iter().filter_map(|pending| match &pending.spot {
+            Spot::Line(_) => None,
+            Spot::Text { pointer, offset } => Some(Place::new(pointer, *offset)),
+        });
+        if let Ok(parsed) = parsed {
+            lines[index].get_or_init(|| parsed.lines(&places.collect::<Vec<_>>()));
+        }
+    });
+    let mut problems = Vec::with_capacity(pending.len());
+    for (of_file, lines) in files.into_iter().zip(lines) {
+        let mut lines = lines.into_inner().unwrap_or_default().into_iter();
+        for pending in of_file {
+            let line = match pending.spot {
+                Spot::Line(line) => line,
+                Spot::Text { .. } => lines.next().unwrap_or(1),
+            };
+            problems.push((pending.at_line(line), pending.typo.clone()));
+        }
+    }
+    problems.sort_by(|(a, _), (b, _)| a.order().cmp(&b.order()));
+    problems.dedup_by(|(a, _), (b, _)| a == b);
+    problems
+}

@@ -1,0 +1,27 @@
+//! The tools: free functions with a typed input and a typed result, one module for each group.
+//!
+//! `arguments`, `excerpt`, `paging` and `reply` serve them all. Otherwise one module uses another only
+//! where it is made of it, as `batch` and `import` are made of the editing tools.
+
+mod arguments;
+pub(super) mod batch;
+pub(super) mod check;
+pub(super) mod collections;
+pub(super) mod environments;
+pub(super) mod excerpt;
+pub(super) mod folders;
+pub(crate) mod import;
+pub(super) mod items;
+pub(super) mod moves;
+mod paging;
+pub(super) mod rename_variable;
+pub(super) mod reply;
+pub(super) mod requests;
+mod resolve;
+pub(super) mod run;
+pub(super) mod search;
+pub(super) mod secrets;
+pub(super) mod variables;
+pub(super) mod workspaces;
+
+pub use arguments::OwnerArguments;

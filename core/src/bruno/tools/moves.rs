@@ -1,0 +1,266 @@
+//! `move_folder` and `move_request`: moving, renaming and reordering within a collection.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::bruno::format::Document;
+use crate::bruno::model::patch::set_header;
+use crate::bruno::store::{Editor, FolderContents, MovedItem, Reader, Sibling, Store, Subject, names};
+use crate::bruno::tools::reply::ChangeReply;
+use crate::text::marks;
+use crate::{Call, Code, Error, RelPath, Result};
+
+/// The input of `move_folder`.
+#[derive(Deserialize, JsonSchema)]
+pub struct MoveFolder {
+    #[serde(flatten)]
+    arguments: Move,
+}
+
+/// The input of `move_request`.
+#[derive(Deserialize, JsonSchema)]
+pub struct MoveRequest {
+    #[serde(flatten)]
+    arguments: Move,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Move {
+    collection_root: String,
+    relative_path: String,
+    expected_revision: String,
+    /// Made if missing. "." is the root.
+    destination_parent_path: Option<String>,
+    /// New display name; the file name follows.
+    name: Option<String>,
+    /// 1 is first among its kind.
+    #[schemars(range(min = 1))]
+    position: Option<usize>,
+    dry_run: Option<bool>,
+}
+
+pub(crate) fn move_folder(store: &Store, call: &Call, input: MoveFolder) -> Result<ChangeReply> {
+    input.arguments.commit(store, call, |editor| input.plan(editor))
+}
+
+pub(crate) fn move_request(store: &Store, call: &Call, input: MoveRequest) -> Result<ChangeReply> {
+    input.arguments.commit(store, call, |editor| input.plan(editor))
+}
+
+impl MoveFolder {
+    pub(super) fn plan(&self, editor: &mut Editor<'_>) -> Result<Subject> {
+        let from = editor.inner_folder(&self.arguments.relative_path, "move_collection")?;
+        editor.check_revision(&Subject::Folder(from.clone()), &self.arguments.expected_revision)?;
+        let Move { destination_parent_path, name, .. } = &self.arguments;
+        // A new position alone takes nothing anywhere.
+        let may_leave = destination_parent_path.is_some() || name.is_some();
+        let contents = if may_leave { editor.leaving_contents(&from)? } else { FolderContents::default() };
+        let to = self.arguments.plan(editor, &from, true)?;
+        if to.parent() != from.parent() {
+            editor.warnings.extend(contents.move_warning());
+        }
+        Ok(Subject::Folder(to))
+    }
+}
+
+impl MoveRequest {
+    pub(super) fn plan(&self, editor: &mut Editor<'_>) -> Result<Subject> {
+        let (from, _) = editor.request(&self.arguments.relative_path)?;
+        editor.check_revision(&Subject::File(from.clone()), &self.arguments.expected_revision)?;
+        editor.store.refuse_to_take_a_workspace(&editor.collection.at(&from))?;
+        self.arguments.plan(editor, &from, false).map(Subject::File)
+    }
+}
+
+impl Move {
+    fn commit(
+        &self,
+        store: &Store,
+        call: &Call,
+        plan: impl Fn(&mut Editor<'_>) -> Result<Subject>,
+    ) -> Result<ChangeReply> {
+        let collection = store.collection(&self.collection_root)?;
+        Ok(store.write(call, &collection, self.dry_run.unwrap_or(false)).commit(plan)?.into())
+    }
+
+    /// Returns where the item ends up.
+    fn plan(&self, editor: &mut Editor<'_>, from: &RelPath, is_folder: bool) -> Result<RelPath> {
+        let to = self.destination(editor, from, is_folder)?;
+        let parent = to.parent().unwrap_or_default();
+        let changes_parent = to.parent() != from.parent();
+        let last =
+            if changes_parent && self.position.is_none() { Some(editor.next_seq(&parent)?) } else { None };
+        if changes_parent {
+            editor.refuse_link(from)?;
+        }
+        if changes_parent && is_folder {
+            editor.refuse_link(&editor.collection.settings_file(from))?;
+        }
+        if to != *from {
+            editor.claim(&to, Some(from))?;
+            editor.rename(from, &to)?;
+            for rule in editor.ignored() {
+                if let Some(rest) = rule.below(from) {
+                    editor.warnings.push(format!(
+                        "The collection's ignore list has {rule}, which is now {}. Change it with update_collection.",
+                        to.join(rest)
+                    ));
+                }
+            }
+        }
+
+        let mut old_name = None;
+        if self.name.is_some() || last.is_some() {
+            match Header::open(editor, &to, is_folder) {
+                Ok(header) => {
+                    if !is_folder && self.name.is_some() && header.name() != self.name {
+                        old_name = header.name();
+                    }
+                    // A directory without a settings file needs none to go by its own name.
+                    let is_bare = header.document.is_none();
+                    let name = self.name.as_deref().filter(|name| !is_bare || *name != to.name());
+                    header.set(editor, name, last.filter(|_| !is_bare))?;
+                }
+                Err(error) if error.code() == Code::ParseError => editor.warnings.push(format!(
+                    "The display name and seq of {to} were left as they are, because its file cannot be read."
+                )),
+                Err(error) => return Err(error),
+            }
+        }
+        if let Some(position) = self.position {
+            reorder(editor, &to, is_folder, position, changes_parent)?;
+        }
+        editor.note_move(MovedItem { from: from.clone(), has_left: to != *from, is_folder, old_name });
+        Ok(to)
+    }
+
+    fn destination(&self, editor: &mut Editor<'_>, from: &RelPath, is_folder: bool) -> Result<RelPath> {
+        let parent = match &self.destination_parent_path {
+            Some(text) => editor.ensure_folder(text)?,
+            None if self.name.is_some() || self.position.is_some() => from.parent().unwrap_or_default(),
+            None => {
+                let hint = "Give destinationParentPath, name or position, or several of them.";
+                return Err(Error::invalid(format!("The call does not say where {from} should go."), hint));
+            }
+        };
+        if parent.below(from).is_some() {
+            return Err(Error::invalid(
+                format!("{from} cannot be moved into itself."),
+                "Choose a folder outside it.",
+            ));
+        }
+        match &self.name {
+            Some(name) if is_folder => names::folder_path(&parent, name),
+            Some(name) => names::request_path(&parent, name, editor.collection.format),
+            None if is_folder && Some(&parent) != from.parent().as_ref() => {
+                names::free_for_folder(parent.join(from.name()))
+            }
+            None => Ok(parent.join(from.name())),
+        }
+    }
+}
+
+/// Gives `moved` its position among the siblings of its kind, and renumbers as few of them as it can.
+fn reorder(
+    editor: &mut Editor<'_>,
+    moved: &RelPath,
+    is_folder: bool,
+    position: usize,
+    is_newcomer: bool,
+) -> Result<()> {
+    let mut order = editor.siblings(&moved.parent().unwrap_or_default())?;
+    order.retain(|sibling| sibling.is_folder == is_folder);
+    let was_at = order.iter().position(|sibling| sibling.path == *moved);
+    let own_seq = was_at.and_then(|index| order.remove(index).seq).filter(|_| !is_newcomer);
+    let index = position.saturating_sub(1).min(order.len());
+    if was_at == Some(index) && !is_newcomer {
+        return Ok(());
+    }
+    order.insert(index, Sibling { path: moved.clone(), is_folder, seq: own_seq });
+    // A folder's seq is a position, which those without one make room for. A request's is a rank.
+    let numbers = if is_folder { (1..=order.len() as u64).collect() } else { ranks(&order) };
+    for (sibling, seq) in order.iter().zip(numbers) {
+        let is_moved = sibling.path == *moved;
+        if sibling.seq == Some(seq as f64) {
+            continue;
+        }
+        match Header::open(editor, &sibling.path, is_folder) {
+            Ok(header) if header.document.is_none() && !is_moved => {}
+            Ok(header) => header.set(editor, None, Some(seq)).map_err(|error| error.within(&sibling.path))?,
+            Err(error) if is_moved => return Err(error),
+            Err(_) => editor
+                .warnings
+                .push(format!("{} was not renumbered, because it cannot be read.", sibling.path)),
+        }
+    }
+    Ok(())
+}
+
+/// Rising numbers for `order`: the ones in use, so that gaps stay and distant siblings keep theirs.
+fn ranks(order: &[Sibling]) -> Vec<u64> {
+    let mut in_use: Vec<u64> =
+        order.iter().filter_map(|sibling| Some(u64::from(sibling.seq? as u32))).collect();
+    in_use.sort_unstable();
+    in_use.resize(order.len(), 0);
+    let mut previous = 0;
+    for rank in &mut in_use {
+        previous = (*rank).max(previous + 1);
+        *rank = previous;
+    }
+    in_use
+}
+
+/// The place of an item's display name and `seq`: a request's file, or a folder's if it has one.
+struct Header<'a> {
+    item: &'a RelPath,
+    file: RelPath,
+    document: Option<Document>,
+}
+
+impl<'a> Header<'a> {
+    fn open(reader: &Reader<'_>, item: &'a RelPath, is_folder: bool) -> Result<Self> {
+        let file = if is_folder { reader.collection.settings_file(item) } else { item.clone() };
+        Ok(Self { item, document: reader.document(&file)?, file })
+    }
+
+    fn name(&self) -> Option<String> {
+        match self.document.as_ref()?.item().name() {
+            "" => None,
+            name => Some(name.to_owned()),
+        }
+    }
+
+    fn set(&self, editor: &mut Editor<'_>, name: Option<&str>, seq: Option<u64>) -> Result<()> {
+        if name.is_none() && seq.is_none() {
+            return Ok(());
+        }
+        let Some(document) = &self.document else {
+            return editor.create_folder_file(self.item, name.unwrap_or(self.item.name()), seq);
+        };
+        let mut model = document.model().clone();
+        set_header(&mut model, document.kind(), name, seq);
+        marks::refuse_overwrite(document.model(), &model)?;
+        editor.put(&self.file, document.edit(&model)?.text())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_reuse_the_numbers_in_use() {
+        let ranks = |seqs: &[Option<f64>]| {
+            ranks(
+                &seqs
+                    .iter()
+                    .map(|&seq| Sibling { path: RelPath::default(), is_folder: false, seq })
+                    .collect::<Vec<_>>(),
+            )
+        };
+        assert_eq!(ranks(&[Some(9.0), Some(3.0), Some(4.0)]), [3, 4, 9]);
+        assert_eq!(ranks(&[None, Some(1.0), Some(2.0)]), [1, 2, 3]);
+        assert_eq!(ranks(&[Some(1.0), Some(1.0), Some(1.5), Some(-4.0), Some(7.0)]), [1, 2, 3, 4, 7]);
+    }
+}

@@ -1,0 +1,151 @@
+//! From typed results to JSON, and the reply that all changes share.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::bruno::model::prune;
+use crate::bruno::store::{Changed, Outcome};
+use crate::revision::Revision;
+use crate::text::lines::clip;
+use crate::text::marks::CUT;
+use crate::{Code, Error, RelPath, Result};
+
+const MOST_CHANGED: usize = 40;
+const MOST_WARNINGS: usize = 20;
+/// A listing is for finding things, so it shows no more than this of one text.
+const LONGEST_LISTED: usize = 300;
+
+/// A tool's result as its caller gets it.
+pub(crate) fn render(result: Result<impl Serialize>) -> Result<Value> {
+    serde_json::to_value(result?).map_err(|error| {
+        Error::new(
+            Code::Internal,
+            format!("The result is not JSON: {error}."),
+            "Please report this as a bug.",
+        )
+    })
+}
+
+/// A part of a result that is rendered like a model: without members that are null or empty.
+pub(crate) struct Pruned<T>(pub(super) T);
+
+impl<T: Serialize> Serialize for Pruned<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut value = serde_json::to_value(&self.0).map_err(serde::ser::Error::custom)?;
+        prune(&mut value);
+        value.serialize(serializer)
+    }
+}
+
+/// What a tool that changes something says.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ChangeReply {
+    #[serde(flatten)]
+    pub(super) subject: Named,
+    pub(super) revision: Option<Revision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings_revision: Option<Revision>,
+    diff: String,
+    pub(super) warnings: Vec<String>,
+    /// The other files that were written or moved.
+    changed: Vec<ChangedFile>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    dry_run: bool,
+}
+
+/// How a reply names a file, a folder or a collection.
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub(super) enum Named {
+    Item {
+        relative_path: RelPath,
+    },
+    Collection {
+        root: String,
+    },
+    /// A collection's entry in a workspace.
+    Registration {
+        root: String,
+        workspace_path: String,
+    },
+    /// A file outside the collection.
+    Outside {
+        path: String,
+    },
+}
+
+#[derive(Serialize)]
+struct ChangedFile {
+    #[serde(flatten)]
+    file: Named,
+    revision: Option<Revision>,
+}
+
+impl From<Changed> for ChangeReply {
+    fn from(changed: Changed) -> Self {
+        let Changed { root, subject: Outcome { subject, revision, settings_revision }, .. } = changed;
+        let own = root.join(subject.path());
+        let mut others = Vec::new();
+        for (at, revision) in changed.files.into_iter().filter(|(at, _)| *at != own) {
+            let file = match at.below(&root) {
+                Some(relative_path) => Named::Item { relative_path },
+                None => Named::Outside { path: at.to_string() },
+            };
+            others.push(ChangedFile { file, revision });
+        }
+        let mut warnings = bounded_warnings(&changed.warnings);
+        if others.len() > MOST_CHANGED {
+            warnings
+                .push(format!("changed has {MOST_CHANGED} of {} files; list_items has all.", others.len()));
+            others.truncate(MOST_CHANGED);
+        }
+        warnings.extend(changed.keychain_warnings);
+        let subject = match subject.path() {
+            path if path.is_root() => Named::Collection { root: root.to_string() },
+            path => Named::Item { relative_path: path.clone() },
+        };
+        Self {
+            subject,
+            revision,
+            settings_revision,
+            diff: changed.diff,
+            warnings,
+            changed: others,
+            dry_run: changed.dry_run,
+        }
+    }
+}
+
+/// Each warning once, and not too many.
+pub(super) fn bounded_warnings(warnings: &[String]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let mut distinct: Vec<String> =
+        warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect();
+    if distinct.len() > MOST_WARNINGS {
+        let more = distinct.drain(MOST_WARNINGS..).count();
+        distinct.push(format!("{more} more warnings were left out."));
+    }
+    distinct
+}
+
+/// A text as a listing shows it.
+pub(super) fn short(text: &str) -> String {
+    let start = clip(text, LONGEST_LISTED);
+    if start.len() < text.len() { format!("{start}{CUT}") } else { text.to_owned() }
+}
+
+/// Why one entry of a listing cannot be used.
+#[derive(Serialize)]
+pub(super) struct BriefError {
+    code: Code,
+    message: String,
+}
+
+impl From<&Error> for BriefError {
+    fn from(error: &Error) -> Self {
+        Self { code: error.code(), message: clip(error.message(), 3 * LONGEST_LISTED).to_owned() }
+    }
+}

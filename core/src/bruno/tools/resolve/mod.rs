@@ -1,0 +1,51 @@
+//! What a request turns into once it has inherited and its variables are filled in.
+
+mod resolver;
+mod sent_url;
+
+use serde_json::Value;
+
+use self::resolver::Resolver;
+use crate::bruno::analysis::variables::PROCESS_PREFIX;
+use crate::bruno::model::view::Item;
+use crate::bruno::store::{Choice, Reader};
+use crate::{RelPath, Result};
+
+pub(super) use resolver::Resolved;
+/// The `resolved` member of `get_request`. It has no value from the keychain or from `.env`.
+pub(super) fn resolve(
+    reader: &Reader<'_>,
+    path: &RelPath,
+    model: &Value,
+    environment: Option<&str>,
+    global: Option<&str>,
+) -> Result<Resolved> {
+    let inheritance = reader.inheritance([path]);
+    let unreadable = inheritance.errors(&path.parent().unwrap_or_default());
+    let mut warnings: Vec<_> = unreadable
+        .iter()
+        .map(|error| format!("{} What it passes down is left out.", error.message()))
+        .collect();
+    let scopes = reader.scopes(
+        environment.map_or(Choice::Default, Choice::Named),
+        global.map_or(Choice::None, Choice::Named),
+    )?;
+    scopes.dotenv?;
+    warnings.extend(scopes.warnings);
+
+    // Only a request that lacks something pays for a look at the rest of the collection.
+    let (chain, mut variables) = (inheritance.chain(path, model), scopes.variables);
+    let lacking = variables.in_force(&chain).usage().undefined;
+    if lacking.iter().any(|undefined| !undefined.name.starts_with(PROCESS_PREFIX)) {
+        reader.add_run_time_names(&*reader.snapshot()?, &mut variables)?;
+    }
+    let in_force = variables.in_force(&chain);
+    let usage = in_force.usage();
+    if usage.undefined.iter().any(|undefined| undefined.name.starts_with(PROCESS_PREFIX)) {
+        warnings
+            .push("A process.env name that .env lacks can still come from the environment of a run.".into());
+    }
+    let environment = scopes.environments.first().map(|chosen| chosen.flat.name.clone());
+    let resolver = Resolver::new(&chain, &in_force, Item::new(model), warnings);
+    Ok(resolver.resolve(&usage, inheritance.config_view().is_sequential(), environment))
+}

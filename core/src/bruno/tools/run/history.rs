@@ -1,0 +1,216 @@
+//! The running and the recent runs. Everything in them is already redacted.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::verdict::{Entry, Verdict};
+use crate::ports::bru::Finish;
+use crate::ports::storage::Limit;
+use crate::sync::lock;
+use crate::text::lines::clip;
+use crate::{Caller, Code, Error, RelPath, Result};
+
+const MOST_RUNS: usize = 20;
+/// The most bytes in the reports and outputs of the kept runs. The newest is kept in any case.
+const MOST_BYTES: usize = 32 << 20;
+/// The most finished requests that one run lists by name.
+const MOST_FINISHED: usize = 10_000;
+
+/// The runs, the one that started last first.
+#[derive(Default)]
+pub(super) struct History(Mutex<VecDeque<Arc<Record>>>);
+
+pub(super) struct Record {
+    pub(super) id: String,
+    /// How many requests will be sent, if that is known.
+    pub(super) total: Option<u64>,
+    /// How many have finished, and the first of them.
+    progress: Mutex<(u64, Vec<Finished>)>,
+    outcome: OnceLock<Outcome>,
+}
+
+/// A request that has ended. It quotes nothing from the run, so it needs no redaction.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Finished {
+    relative_path: RelPath,
+    response: FinishedWith,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+enum FinishedWith {
+    Status(u16),
+    Word(&'static str),
+}
+
+/// How a run ended.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// Why there are no entries.
+    pub(super) failure: Option<Error>,
+    pub(super) entries: Vec<Entry>,
+    /// Whether one of the targets, and not only a request of `runFirst`, was sent.
+    pub(super) has_run: bool,
+    /// The entry to show with its headers and body, if there was one target.
+    pub(super) single: Option<usize>,
+    pub(super) warnings: Vec<String>,
+    /// The environment variables that scripts set in this run, and in earlier ones.
+    pub(super) variables_set: Vec<String>,
+    pub(super) variables_recalled: Vec<String>,
+    pub(super) output: String,
+    pub(super) duration: Duration,
+    pub(super) report_bytes: usize,
+}
+
+/// Drop guard that marks the run as finished. Without it, a panic would leave it running for ever.
+pub(super) struct RunGuard(pub(super) Arc<Record>);
+
+impl History {
+    /// Records a new run, unless too many are running.
+    pub(super) fn admit(&self, id: String, total: Option<u64>, limit: Limit) -> Result<RunGuard> {
+        let mut records = lock(&self.0);
+        let running: Vec<&str> =
+            records.iter().filter(|r| r.outcome().is_none()).map(|r| r.id.as_str()).collect();
+        if running.len() as u64 >= limit.most {
+            let message = format!(
+                "{} runs are under way, which is the limit that {} sets.",
+                running.len(),
+                limit.setting
+            );
+            let hint = format!(
+                "Wait for one with get_run and waitMs ({}), or run a folder in one call.",
+                running.join(", ")
+            );
+            return Err(Error::new(Code::LimitExceeded, message, hint).with("setting", limit.setting));
+        }
+        let record = Arc::new(Record { id, total, progress: Mutex::default(), outcome: OnceLock::new() });
+        records.push_front(Arc::clone(&record));
+        Ok(RunGuard(record))
+    }
+
+    /// Ends a run, and forgets the oldest ones that no longer fit.
+    pub(super) fn finish(&self, guard: RunGuard, outcome: Outcome) -> Arc<Record> {
+        let record = Arc::clone(&guard.0);
+        record.outcome.get_or_init(|| outcome);
+        let mut records = lock(&self.0);
+        records.retain(|other| other.id != record.id);
+        records.push_front(Arc::clone(&record));
+        let (mut count, mut bytes) = (0, 0);
+        records.retain(|record| {
+            let Some(outcome) = record.outcome() else { return true };
+            count += 1;
+            bytes += outcome.report_bytes + outcome.output.len();
+            count == 1 || count <= MOST_RUNS && bytes <= MOST_BYTES
+        });
+        record
+    }
+
+    pub(super) fn find(&self, id: &str) -> Result<Arc<Record>> {
+        let records = lock(&self.0);
+        records.iter().find(|record| record.id == id.trim()).cloned().ok_or_else(|| {
+            let known: Vec<&str> = records.iter().take(5).map(|record| record.id.as_str()).collect();
+            let latest = if known.is_empty() {
+                "there are none".to_owned()
+            } else {
+                format!("the latest are {}", known.join(", "))
+            };
+            Error::new(
+                Code::NotFound,
+                format!("There is no run {:?}.", clip(id, 100)),
+                format!("This server keeps up to {MOST_RUNS} runs in memory; {latest}."),
+            )
+        })
+    }
+}
+
+impl Record {
+    pub(super) fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.get()
+    }
+
+    pub(super) fn add_finished(&self, request: &RelPath, finish: Finish) {
+        let response = match finish {
+            Finish::Status(status) => FinishedWith::Status(status),
+            Finish::Skipped => FinishedWith::Word("skipped"),
+            _ => FinishedWith::Word("error"),
+        };
+        let (count, listed) = &mut *lock(&self.progress);
+        *count += 1;
+        if listed.len() < MOST_FINISHED {
+            listed.push(Finished { relative_path: request.clone(), response });
+        }
+    }
+
+    /// How many requests have finished, and the list of them.
+    pub(super) fn progress(&self) -> (u64, Vec<Finished>) {
+        lock(&self.progress).clone()
+    }
+
+    /// Reports progress if more than `reported` requests have finished, and gives their number.
+    pub(super) fn report_progress(&self, caller: &dyn Caller, reported: u64) -> u64 {
+        let (count, listed) = &*lock(&self.progress);
+        if *count > reported
+            && let Some(last) = listed.last()
+        {
+            let response = match last.response {
+                FinishedWith::Status(status) => status.to_string(),
+                FinishedWith::Word(word) => word.to_owned(),
+            };
+            // Scripts can repeat requests, so the total is no bound.
+            let total = self.total.filter(|total| total >= count);
+            caller.progress(*count, total, &format!("{}: {response}", last.relative_path));
+        }
+        *count
+    }
+}
+
+impl Outcome {
+    pub(super) fn failed(failure: Error) -> Self {
+        Self { failure: Some(failure), ..Self::default() }
+    }
+
+    pub(super) fn has_passed(&self) -> bool {
+        self.has_run && self.entries.iter().all(|entry| entry.verdict >= Verdict::Passed)
+    }
+}
+
+impl Drop for RunGuard {
+    fn drop(&mut self) {
+        let lost = || Outcome::failed(Error::new(Code::Internal, "The run was lost.", "Run it again."));
+        self.0.outcome.get_or_init(lost);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TWO: Limit = Limit { most: 2, setting: "two" };
+
+    #[test]
+    fn old_runs_go_and_running_ones_stay() {
+        let history = History::default();
+        let _slow = history.admit("slow".into(), None, TWO).unwrap();
+        for id in 0..=MOST_RUNS {
+            history.finish(history.admit(id.to_string(), None, TWO).unwrap(), Outcome::default());
+        }
+        assert!(history.find("0").is_err() && history.find("1").is_ok());
+
+        let huge = Outcome { report_bytes: MOST_BYTES + 1, ..Outcome::default() };
+        history.finish(history.admit("huge".into(), None, TWO).unwrap(), huge);
+        assert!(history.find("huge").is_ok() && history.find("20").is_err() && history.find("slow").is_ok());
+    }
+
+    #[test]
+    fn a_run_that_is_lost_frees_its_place() {
+        let history = History::default();
+        let guards = ["a", "b"].map(|id| history.admit(id.into(), None, TWO).unwrap());
+        assert_eq!(history.admit("c".into(), None, TWO).err().unwrap().code(), Code::LimitExceeded);
+        drop(guards);
+        assert!(history.admit("c".into(), None, TWO).is_ok());
+    }
+}

@@ -1,0 +1,129 @@
+//! Running requests.
+//!
+//! The requests and files that a run needs ([`selection`], [`job_files`], [`option_files`]) and its
+//! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]). The result is redacted
+//! ([`redaction`]) and judged ([`verdict`]), kept for a while ([`history`]), and shown in bounded pieces
+//! ([`reply`]).
+
+mod execution;
+mod history;
+mod job_files;
+mod option_files;
+mod options;
+mod pieces;
+mod preflight;
+mod redaction;
+mod reply;
+mod run_variables;
+mod selection;
+mod shown;
+mod verdict;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use options::Options;
+use reply::RunReply;
+use schemars::JsonSchema;
+use selection::Target;
+use serde::Deserialize;
+
+use crate::bruno::store::Store;
+use crate::ports::bru::Bru;
+use crate::{Call, Result};
+
+/// How often a call that waits for a run looks at it.
+const POLL: Duration = Duration::from_millis(25);
+
+/// Starts runs, and keeps the recent ones.
+pub(crate) struct Runner {
+    store: Arc<Store>,
+    bru: Arc<dyn Bru>,
+    history: history::History,
+}
+
+/// The input of `run_request`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunRequest {
+    collection_root: String,
+    relative_path: String,
+    #[serde(flatten)]
+    options: Options,
+}
+
+/// The input of `run_folder`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunFolder {
+    collection_root: String,
+    relative_path: String,
+    /// Default true
+    recursive: Option<bool>,
+    #[serde(flatten)]
+    options: Options,
+}
+
+/// The input of `run_collection`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunCollection {
+    collection_root: String,
+    #[serde(flatten)]
+    options: Options,
+}
+
+/// The input of `get_run`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetRun {
+    run_id: String,
+    /// One result in full
+    index: Option<usize>,
+    /// JSON pointer into its body
+    pointer: Option<String>,
+    /// What scripts logged
+    output: Option<bool>,
+    cursor: Option<String>,
+    #[schemars(range(max = 600_000))]
+    wait_ms: Option<u64>,
+}
+
+impl Runner {
+    pub(crate) fn new(store: Arc<Store>, bru: Arc<dyn Bru>) -> Self {
+        Self { store, bru, history: history::History::default() }
+    }
+}
+
+pub(crate) async fn request(runner: &Arc<Runner>, call: &Call, input: RunRequest) -> Result<RunReply> {
+    execution::run(
+        runner,
+        call,
+        &input.collection_root,
+        Target::Request(&input.relative_path),
+        &input.options,
+    )
+    .await
+}
+
+pub(crate) async fn folder(runner: &Arc<Runner>, call: &Call, input: RunFolder) -> Result<RunReply> {
+    let target = Target::Folder { path: &input.relative_path, is_recursive: input.recursive.unwrap_or(true) };
+    execution::run(runner, call, &input.collection_root, target, &input.options).await
+}
+
+pub(crate) async fn collection(runner: &Arc<Runner>, call: &Call, input: RunCollection) -> Result<RunReply> {
+    let target = Target::Folder { path: ".", is_recursive: true };
+    execution::run(runner, call, &input.collection_root, target, &input.options).await
+}
+
+pub(crate) fn get(runner: &Runner, call: &Call, input: GetRun) -> Result<RunReply> {
+    let record = runner.history.find(&input.run_id)?;
+    let clock = runner.store.clock();
+    let deadline = clock.elapsed().saturating_add(Duration::from_millis(input.wait_ms.unwrap_or(0)));
+    let mut reported = 0;
+    while record.outcome().is_none() && clock.elapsed() < deadline && !call.caller.is_cancelled() {
+        clock.pause(POLL);
+        reported = record.report_progress(&*call.caller, reported);
+    }
+    reply::part(&record, &input)
+}

@@ -1,0 +1,131 @@
+//! The options that every run takes.
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::bruno::settings::RunSettings;
+use crate::ports::bru::Job;
+use crate::{Code, Error, Result};
+
+// These are listed three times in `tools/list`, so few have a description.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Options {
+    pub(super) environment: Option<String>,
+    pub(super) global_environment: Option<String>,
+    pub(super) runtime_overrides: Option<Map<String, Value>>,
+    /// Requests to send before, e.g. a login
+    pub(super) run_first: Option<Vec<String>>,
+    pub(super) include_tags: Option<Vec<String>>,
+    pub(super) exclude_tags: Option<Vec<String>>,
+    bail: Option<bool>,
+    pub(super) tests_only: Option<bool>,
+    sandbox: Option<Sandbox>,
+    allow_developer_sandbox: Option<bool>,
+    insecure: Option<bool>,
+    allow_insecure_tls: Option<bool>,
+    pub(super) ca_cert_path: Option<String>,
+    pub(super) client_cert_config_path: Option<String>,
+    no_proxy: Option<bool>,
+    pub(super) csv_file_path: Option<String>,
+    pub(super) json_file_path: Option<String>,
+    #[schemars(range(min = 1, max = 10_000))]
+    iterations: Option<u32>,
+    parallel: Option<bool>,
+    #[schemars(range(max = 600_000))]
+    delay_ms: Option<u32>,
+    #[schemars(range(min = 1, max = 86_400_000))]
+    timeout_ms: Option<u32>,
+    /// Forget what scripts set earlier
+    pub(super) fresh: Option<bool>,
+    pub(super) background: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Sandbox {
+    Safe,
+    Developer,
+}
+
+impl Options {
+    /// Refuses a risky option that lacks its opt-in, or that the user has forbidden.
+    pub(super) fn check_opt_ins(&self, settings: &RunSettings) -> Result<()> {
+        if self.is_developer() {
+            let risk = "The developer sandbox lets scripts read any file and start programs";
+            opt_in(
+                risk,
+                "allowDeveloperSandbox",
+                self.allow_developer_sandbox,
+                settings.allow_developer_sandbox,
+            )?;
+        }
+        if self.insecure == Some(true) {
+            let risk = "insecure sends requests, and their secrets, to servers that are not verified";
+            opt_in(risk, "allowInsecureTls", self.allow_insecure_tls, settings.allow_insecure_tls)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_developer(&self) -> bool {
+        self.sandbox == Some(Sandbox::Developer)
+    }
+
+    /// How often each request is sent, unless a data file decides.
+    pub(super) fn known_iterations(&self) -> Option<u32> {
+        (self.csv_file_path.is_none() && self.json_file_path.is_none()).then(|| self.iterations.unwrap_or(1))
+    }
+
+    /// A job with these options, and nothing to send yet.
+    pub(super) fn job(&self, settings: &RunSettings) -> Job {
+        let mut job = Job::default();
+        job.iterations = self.known_iterations();
+        job.parallel = self.parallel == Some(true);
+        job.delay = self.delay_ms.map(|ms| Duration::from_millis(ms.into()));
+        job.bail = self.bail == Some(true);
+        job.developer_sandbox = self.is_developer();
+        job.insecure = self.insecure == Some(true);
+        job.no_proxy = self.no_proxy == Some(true);
+        job.timeout = self.timeout_ms.map_or(settings.timeout, |ms| Duration::from_millis(ms.into()));
+        job
+    }
+
+    /// The options that will have no effect.
+    pub(super) fn warnings(&self, requests: usize) -> impl Iterator<Item = String> {
+        [
+            (
+                self.iterations.is_some() && self.known_iterations().is_none(),
+                "iterations is ignored, because the data file has one row for each iteration.",
+            ),
+            (
+                self.parallel == Some(true) && self.known_iterations() == Some(1),
+                "parallel has no effect: only iterations run in parallel, and there is one.",
+            ),
+            (
+                self.delay_ms.is_some_and(|ms| ms > 0) && requests == 1,
+                "delayMs has no effect: bru waits only between the requests of one iteration.",
+            ),
+            (
+                self.insecure == Some(true) && self.ca_cert_path.is_some(),
+                "caCertPath is ignored, because insecure turns verification off.",
+            ),
+        ]
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, warning)| warning.to_owned())
+    }
+}
+
+fn opt_in(risk: &str, argument: &str, given: Option<bool>, is_permitted: bool) -> Result<()> {
+    let hint = match (is_permitted, given) {
+        (true, Some(true)) => return Ok(()),
+        (true, _) => format!("If the user accepts that, add {argument}: true."),
+        (false, _) => {
+            "This server's configuration forbids it, whatever a call says. Run without it.".to_owned()
+        }
+    };
+    Err(Error::new(Code::OptInRequired, format!("{risk}."), hint))
+}

@@ -1,0 +1,248 @@
+//! The values that a run starts with: the chosen scopes, plus secrets, what scripts set in earlier
+//! runs, and the call's overrides.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value};
+
+use super::Options;
+use crate::bruno::analysis::credentials::redact::Hidden;
+use crate::bruno::analysis::variables::{Environment, Scope, Variables};
+use crate::bruno::store::script_variables::{Change, Key};
+use crate::bruno::store::{Choice, Collection, DOTENV, Dotenv, OwnerKind, Reader, Scopes, SecretKey, Store};
+use crate::ports::bru::{FileContents, Job, JobEnvironment};
+use crate::{Error, Result};
+
+/// Everything that gives variables their values from outside the collection's tree.
+pub(super) struct RunVariables {
+    pub(super) global: Option<RunEnvironment>,
+    /// The collection's environment, which has no name if none was chosen.
+    pub(super) own: RunEnvironment,
+    /// The names and their scopes, for telling what a request will use. It holds no secret.
+    pub(super) variables: Variables,
+    dotenv: Option<Dotenv>,
+    /// Why the keychain gave no values.
+    pub(super) keychain_failure: Option<Error>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// One environment of a run.
+pub(super) struct RunEnvironment {
+    key: Key,
+    /// Its own values, secrets included.
+    stored: Map<String, Value>,
+    /// What `bru` gets: those, then what scripts set earlier, then the overrides.
+    given: Map<String, Value>,
+    secrets: BTreeMap<String, SecretKey>,
+    /// The secrets that neither the keychain nor an earlier script gave a value.
+    pub(super) missing: BTreeMap<String, SecretKey>,
+    /// The names whose values come from scripts of earlier runs.
+    pub(super) recalled: BTreeSet<String>,
+    /// The secrets that the recalled values were made of.
+    recalled_secrets: Hidden,
+    external_secrets: Option<Value>,
+}
+
+/// The variables that scripts set, with `None` for one that they deleted.
+pub(super) type Differences = Vec<(String, Option<Value>)>;
+
+impl RunVariables {
+    pub(super) fn new(reader: &Reader<'_>, options: &Options) -> Result<Self> {
+        let Scopes { globals, environments, dotenv, mut warnings, variables } = reader.scopes(
+            options.environment.as_deref().map_or(Choice::Default, Choice::Named),
+            options.global_environment.as_deref().map_or(Choice::None, Choice::Named),
+        )?;
+        if let (None, Some(default)) = (&options.environment, environments.first()) {
+            warnings.insert(
+                0,
+                format!(
+                    "No environment was given, so the collection's default, {:?}, was used.",
+                    default.flat.name
+                ),
+            );
+        }
+        let mut run = Self {
+            global: globals.first().map(|global| RunEnvironment::new(&global.owner, Some(&global.flat))),
+            own: RunEnvironment::new(&reader.collection, environments.first().map(|own| &own.flat)),
+            variables,
+            dotenv: dotenv?,
+            keychain_failure: None,
+            warnings,
+        };
+        let overrides = options.runtime_overrides.clone().unwrap_or_default();
+        run.refuse_secret_overrides(&overrides)?;
+        run.keychain_failure = run.fetch_secrets(reader.store).err();
+        for environment in run.global.iter_mut().chain([&mut run.own]) {
+            if options.fresh == Some(true) {
+                reader.store.script_variables().forget(&environment.key);
+            }
+            environment.recall(reader.store, run.keychain_failure.is_none(), &mut run.variables);
+        }
+        for (name, value) in overrides {
+            run.variables.define(Scope::Override, "runtimeOverrides", &name, Some(value.clone()));
+            run.own.given.insert(name, value);
+        }
+        Ok(run)
+    }
+
+    /// The global environment if there is one, then the collection's.
+    pub(super) fn environments(&self) -> impl Iterator<Item = &RunEnvironment> {
+        self.global.iter().chain([&self.own])
+    }
+
+    /// One prompt in any variable makes `bru` skip every request, so those that none uses stay away.
+    pub(super) fn drop_unused_prompts(&mut self, used: &BTreeSet<String>) {
+        for environment in self.global.iter_mut().chain([&mut self.own]) {
+            environment.given.retain(|name, value| {
+                used.contains(name) || !value.as_str().is_some_and(|text| text.contains("{{?"))
+            });
+        }
+    }
+
+    pub(super) fn add_to(&self, job: &mut Job) {
+        job.environment = self.own.for_job();
+        job.global_environment = self.global.as_ref().map(RunEnvironment::for_job);
+        if let Some(dotenv) = &self.dotenv {
+            job.files.push((DOTENV.to_owned(), FileContents::Text(dotenv.text.clone())));
+            job.dotenv_values = dotenv.entries.iter().map(|(_, value)| value.clone()).collect();
+        }
+    }
+
+    /// Adds the values that must not come back.
+    pub(super) fn hide(&self, hidden: &mut Hidden) {
+        for environment in self.environments() {
+            for value in environment.secrets.keys().filter_map(|name| environment.stored.get(name)?.as_str())
+            {
+                hidden.add_secret(value);
+            }
+            hidden.absorb(&environment.recalled_secrets);
+            for (name, value) in
+                environment.given.iter().filter(|(name, _)| environment.recalled.contains(*name))
+            {
+                hidden.add_variable(name, value, environment.secrets.contains_key(name));
+            }
+        }
+        for (name, value) in self.dotenv.iter().flat_map(|dotenv| &dotenv.entries) {
+            hidden.add_setting(value);
+            hidden.add_variable(name, &value.as_str().into(), false);
+        }
+    }
+
+    /// Adds a value that a variable had during the run, if a script set it and it is a credential.
+    pub(super) fn hide_if_set(&self, name: &str, value: &Value, hidden: &mut Hidden) {
+        if self.environments().all(|environment| environment.given.get(name) != Some(value)) {
+            let is_secret = self.environments().any(|environment| environment.secrets.contains_key(name));
+            hidden.add_variable(name, value, is_secret);
+        }
+    }
+
+    fn refuse_secret_overrides(&self, overrides: &Map<String, Value>) -> Result<()> {
+        let mut secrets = self.environments().flat_map(|environment| &environment.secrets);
+        let Some((name, key)) = secrets.find(|(name, _)| overrides.contains_key(*name)) else {
+            return Ok(());
+        };
+        Err(Error::invalid(
+            format!("runtimeOverrides names {name:?}, which is a secret, and overrides are not kept secret."),
+            format!(
+                "Leave it out. To change the value, use set_secret or ask the user to run: {}",
+                key.set_command()
+            ),
+        ))
+    }
+
+    /// All secrets are fetched, used or not, because a response may hold any of them.
+    fn fetch_secrets(&mut self, store: &Store) -> Result<()> {
+        let keys: Vec<_> =
+            self.environments().flat_map(|environment| environment.secrets.values().cloned()).collect();
+        let mut fetched = store.secret_values(&keys)?.into_iter();
+        for environment in self.global.iter_mut().chain([&mut self.own]) {
+            for name in environment.secrets.keys() {
+                if let Some(value) = fetched.next().flatten() {
+                    environment.stored.insert(name.clone(), value.expose().into());
+                    environment.missing.remove(name);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl RunEnvironment {
+    fn new(owner: &Collection, environment: Option<&Environment>) -> Self {
+        let (mut stored, mut secrets) = (Map::new(), BTreeMap::new());
+        for variable in environment.iter().flat_map(|environment| &environment.variables) {
+            stored.insert(variable.name.clone(), variable.value.clone());
+            if variable.is_secret {
+                secrets.insert(variable.name.clone(), owner.secret(&variable.environment, &variable.name));
+            }
+        }
+        let name = environment.map(|environment| environment.name.clone());
+        Self {
+            key: Key { owner: owner.location.clone(), kind: owner.kind, name },
+            stored,
+            given: Map::new(),
+            missing: secrets.clone(),
+            secrets,
+            recalled: BTreeSet::new(),
+            recalled_secrets: Hidden::default(),
+            external_secrets: environment.and_then(|environment| environment.external_secrets.clone()),
+        }
+    }
+
+    fn for_job(&self) -> JobEnvironment {
+        let mut environment = JobEnvironment::default();
+        environment.name.clone_from(&self.key.name);
+        environment.values.clone_from(&self.given);
+        environment.external_secrets.clone_from(&self.external_secrets);
+        environment
+    }
+
+    /// Puts what scripts set in earlier runs on top of its own values, unless those have changed since.
+    fn recall(&mut self, store: &Store, knows_secrets: bool, variables: &mut Variables) {
+        let changes = store.script_variables().recall(&self.key, |name, change| {
+            self.stored.get(name) == change.replaces.as_ref()
+                || !knows_secrets && self.secrets.contains_key(name)
+        });
+        let scope = if self.key.kind == OwnerKind::Workspace { Scope::Global } else { Scope::Environment };
+        self.given = self.stored.clone();
+        for (name, change) in changes {
+            self.recalled_secrets.absorb(&change.hidden);
+            variables.remove(scope, &name);
+            if let Some(value) = change.value {
+                variables.define(scope, "a script of an earlier run", &name, None);
+                self.given.insert(name.clone(), value);
+                self.missing.remove(&name);
+                self.recalled.insert(name);
+            } else {
+                self.given.shift_remove(&name);
+            }
+        }
+    }
+
+    /// How the values that the scripts `left` differ from those that the run was given.
+    pub(super) fn differences(&self, left: Map<String, Value>) -> Differences {
+        let deleted = self.given.keys().filter(|name| !left.contains_key(*name));
+        let mut differences: Differences = deleted.map(|name| (name.clone(), None)).collect();
+        for (name, value) in left {
+            if self.given.get(&name) != Some(&value) {
+                differences.push((name, Some(value)));
+            }
+        }
+        differences
+    }
+
+    /// Keeps the `differences` of a run for later ones, each with the secrets that are `behind` it.
+    pub(super) fn remember(
+        &self,
+        store: &Store,
+        differences: Differences,
+        behind: impl Fn(&Value) -> Hidden,
+    ) {
+        let changes = differences.into_iter().map(|(name, value)| {
+            let hidden = value.as_ref().map(&behind).unwrap_or_default();
+            let replaces = self.stored.get(&name).cloned();
+            (name, Change { replaces, value, hidden })
+        });
+        store.script_variables().keep(&self.key, changes);
+    }
+}

@@ -1,0 +1,177 @@
+//! One request's result as a reply shows it, with as much of its response as there is room for.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::pieces::{TEXT, body_piece, bounded, clipped, list, within};
+use super::verdict::{Entry, Verdict};
+use crate::ports::bru::{Check, Response};
+
+/// The bytes of one page of results, or one piece of a body or of the output.
+pub(super) const PAGE: usize = 6000;
+
+/// The bytes that each part of a result may have.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    body: usize,
+    headers: usize,
+    checks: usize,
+}
+
+/// For a request that passed, among others.
+pub(super) const LISTED: Room = Room { body: 0, ..BRIEF };
+/// For one that needs a look.
+pub(super) const BRIEF: Room = Room { body: 800, headers: 0, checks: 1500 };
+/// For the only target of a run.
+pub(super) const SINGLE: Room = Room { body: 3500, headers: 1500, checks: 2000 };
+const FULL: Room = Room { body: PAGE, headers: 4000, checks: 12_000 };
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ShownResult {
+    index: usize,
+    relative_path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    iteration: Option<usize>,
+    status: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    failures: Vec<Failure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    more_failures: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request: Option<ShownRequest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response: Option<ShownResponse>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks_passed: Option<Vec<String>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Failure {
+    check: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    actual: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ShownRequest {
+    method: String,
+    url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headers: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<Value>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ShownResponse {
+    status: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status_text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headers: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<Value>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    body_truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
+}
+
+impl ShownResult {
+    pub(super) fn new(index: usize, entry: &Entry, room: Room) -> Self {
+        let (failures, more) =
+            within(room.checks, entry.checks.iter().filter(|check| !check.passed).map(Failure::new));
+        let request = match &entry.request {
+            Some(sent) if room.body > 0 => Some(ShownRequest {
+                method: clipped(&sent.method, TEXT),
+                url: clipped(&sent.url, TEXT),
+                headers: None,
+                body: None,
+            }),
+            _ => None,
+        };
+        Self {
+            index,
+            relative_path: entry.relative_path.clone(),
+            iteration: entry.iteration,
+            status: entry.verdict,
+            reason: entry.reason.as_deref().map(|reason| clipped(reason, 2 * TEXT)),
+            failures,
+            more_failures: if more > 0 { Some(more) } else { None },
+            request,
+            response: entry.response.as_ref().map(|response| ShownResponse::new(index, response, room)),
+            checks_passed: None,
+        }
+    }
+
+    /// With what was sent and what passed.
+    pub(super) fn in_full(index: usize, entry: &Entry) -> Self {
+        let mut result = Self::new(index, entry, FULL);
+        if let (Some(shown), Some(sent)) = (&mut result.request, &entry.request) {
+            shown.url = clipped(&sent.url, FULL.headers);
+            shown.headers = Some(headers(&sent.headers, FULL.headers));
+            if !sent.body.is_null() {
+                shown.body = Some(bounded(&sent.body, PAGE / 3));
+            }
+        }
+        let passed = entry.checks.iter().filter(|check| check.passed);
+        result.checks_passed = Some(list(PAGE / 3, passed.map(|check| &check.name)));
+        result
+    }
+}
+
+impl Failure {
+    fn new(check: &Check) -> Self {
+        Self {
+            check: clipped(&check.name, TEXT),
+            expected: check.expected.as_ref().map(|value| bounded(value, TEXT)),
+            actual: check.actual.as_ref().map(|value| bounded(value, TEXT)),
+            message: check.message.as_deref().map(|message| clipped(message, TEXT)),
+        }
+    }
+}
+
+impl ShownResponse {
+    fn new(index: usize, response: &Response, room: Room) -> Self {
+        let mut shown = Self { status: response.status, time_ms: response.time_ms, ..Self::default() };
+        if room.headers > 0 {
+            shown.status_text = Some(clipped(&response.status_text, TEXT));
+            shown.size_bytes = response.size_bytes;
+            shown.headers = Some(headers(&response.headers, room.headers));
+        }
+        if room.body > 0 && !response.body.is_null() {
+            let (body, next) = body_piece(&response.body, 0, room.body);
+            shown.body = Some(body);
+            if next.is_some() {
+                shown.body_truncated = true;
+                shown.hint =
+                    Some(format!("get_run with index {index} and a pointer or cursor has the rest."));
+            }
+        }
+        shown
+    }
+}
+
+fn headers(all: &Map<String, Value>, room: usize) -> Map<String, Value> {
+    let (pairs, left) =
+        within(room, all.iter().map(|(name, value)| (clipped(name, TEXT), bounded(value, room / 4))));
+    let mut shown = Map::from_iter(pairs);
+    if left > 0 {
+        shown.insert("…".to_owned(), format!("{left} more").into());
+    }
+    shown
+}

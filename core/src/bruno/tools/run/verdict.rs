@@ -1,0 +1,68 @@
+//! The verdict on each request. It works on results that are already redacted.
+
+use serde::Serialize;
+
+use crate::ports::bru::{Check, Request, RequestResult, Response, Skip};
+
+/// What became of one request.
+#[derive(Default)]
+pub(super) struct Entry {
+    pub(super) relative_path: String,
+    /// Counted from 1, in a run that has several.
+    pub(super) iteration: Option<usize>,
+    pub(super) verdict: Verdict,
+    /// Why it was skipped, or got no response, or failed with no check to say so.
+    pub(super) reason: Option<String>,
+    pub(super) checks: Vec<Check>,
+    pub(super) request: Option<Request>,
+    pub(super) response: Option<Response>,
+}
+
+/// In the order in which a reply lists them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Verdict {
+    Failed,
+    Error,
+    Passed,
+    #[default]
+    Skipped,
+}
+
+/// Judges one request by its checks and, if it has none, by its HTTP status.
+pub(super) fn judge(result: RequestResult) -> Entry {
+    let is_unchecked = result.checks_after.is_empty();
+    let checks: Vec<Check> = result.checks_before.into_iter().chain(result.checks_after).collect();
+    let (verdict, reason) = match (&result.response, result.skipped) {
+        _ if checks.iter().any(|check| !check.passed) => (Verdict::Failed, result.error),
+        (None, Some(skip)) => (Verdict::Skipped, Some(result.error.unwrap_or_else(|| describe(skip)))),
+        (None, None) => {
+            (Verdict::Error, Some(result.error.unwrap_or_else(|| "No response arrived.".to_owned())))
+        }
+        (Some(response), _) if response.status >= 400 && is_unchecked => (
+            Verdict::Failed,
+            Some(format!("The status is {}, and no assertion or test expects it.", response.status)),
+        ),
+        (Some(_), _) => (Verdict::Passed, None),
+    };
+    Entry {
+        relative_path: result.path,
+        iteration: result.iteration,
+        verdict,
+        reason,
+        checks,
+        request: if verdict == Verdict::Skipped { None } else { result.request },
+        response: result.response,
+    }
+}
+
+fn describe(skip: Skip) -> String {
+    match skip {
+        Skip::Bail => "bail ended the run at an earlier failure.".to_owned(),
+        Skip::Stopped => "A script ended the run.".to_owned(),
+        Skip::ByScript => "Its pre-request script skipped it.".to_owned(),
+        Skip::Prompts(prompts) => format!("bru cannot ask for the prompt variables {prompts}."),
+        Skip::Other(words) => words,
+        _ => "bru skipped it.".to_owned(),
+    }
+}

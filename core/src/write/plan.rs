@@ -1,0 +1,189 @@
+//! What a transaction asks for, and the steps on the disk that carry it out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::lines::clip;
+use crate::{Code, Error, Location, RelPath, Result};
+
+/// The most bytes in a path that the system's calls take.
+const LONGEST_PATH: usize = if cfg!(target_os = "macos") {
+    1_023
+} else if cfg!(windows) {
+    32_000
+} else {
+    4_095
+};
+
+/// A file's contents, shared between the plan and its readers.
+pub(crate) type Bytes = Arc<Vec<u8>>;
+
+/// Changes in the order of their commit: `backups`, `actions`, `puts`.
+#[derive(Default)]
+pub(super) struct Plan {
+    /// Every file that was read, by its place before the plan, to look at again before the commit.
+    pub(super) seen: BTreeMap<Location, Option<Bytes>>,
+    /// Copies for the trash, with their file names.
+    pub(super) backups: Vec<(String, Bytes)>,
+    pub(super) actions: Vec<Action>,
+    /// New contents, by their place after all actions.
+    pub(super) puts: BTreeMap<Location, Put>,
+}
+
+/// A change to the tree of names, as it was asked for.
+pub(super) enum Action {
+    Step(Step),
+    Trash(Location),
+}
+
+/// A change to the tree of names that can be rolled back. Journals store it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Step {
+    CreateFolder { at: Location },
+    Rename { from: Location, to: Location },
+}
+
+/// New contents for one file.
+pub(crate) struct Put {
+    /// Where the file is now and what it holds, unless it is new.
+    pub(super) replaces: Option<(Location, Bytes)>,
+    pub(super) after: Bytes,
+    pub(super) private: bool,
+}
+
+/// A plan's actions as they happen on the disk: the steps, then the puts, then one move to the trash.
+/// That comes last because it alone cannot be rolled back.
+#[derive(Default)]
+pub(super) struct Schedule {
+    pub(super) steps: Vec<Step>,
+    pub(super) trash: Option<Location>,
+}
+
+impl Step {
+    /// The folders whose names it changes.
+    pub(super) fn parents(&self) -> impl Iterator<Item = Location> {
+        self.places().filter_map(Location::parent)
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = &Location> {
+        let (first, second) = match self {
+            Self::CreateFolder { at } => (at, None),
+            Self::Rename { from, to } => (from, Some(to)),
+        };
+        std::iter::once(first).chain(second)
+    }
+}
+
+impl Put {
+    pub(crate) fn before(&self) -> Option<&[u8]> {
+        self.replaces.as_ref().map(|(_, bytes)| bytes.as_slice())
+    }
+
+    pub(crate) fn after(&self) -> &[u8] {
+        &self.after
+    }
+}
+
+impl Plan {
+    pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.actions.iter().filter_map(|action| match action {
+            Action::Step(step) => Some(step),
+            Action::Trash(_) => None,
+        })
+    }
+
+    pub(super) fn trashed(&self) -> impl Iterator<Item = &Location> {
+        self.actions.iter().filter_map(|action| match action {
+            Action::Step(_) => None,
+            Action::Trash(at) => Some(at),
+        })
+    }
+
+    /// One thing goes to the trash from its own place, so that the trash can restore it there.
+    /// Several are first gathered in a new folder in one of the `locked` ones, so that they go in one
+    /// move: all of them, or none. So is one whose place the plan uses again.
+    pub(super) fn schedule(&self, locked: &[Location], new_id: impl FnOnce() -> String) -> Result<Schedule> {
+        let mut schedule = Schedule::default();
+        if let Some(first) = self.trashed().next().filter(|_| !self.can_trash_in_place()) {
+            // Locks are taken in order, so the first one above it is the outermost.
+            let is_above = |folder: &&Location| first.below(folder).is_some_and(|rest| !rest.is_root());
+            let base = locked.iter().find(is_above).ok_or_else(|| outside_the_locks(first))?;
+            let folder = base.join(format!("Deleted by brukit ({})", clip(&new_id(), 8)));
+            let mut gathering = Gathering { base, folder, folders: BTreeSet::new(), items: BTreeSet::new() };
+            for action in &self.actions {
+                match action {
+                    Action::Step(step) => schedule.steps.push(step.clone()),
+                    Action::Trash(at) => gathering.add(at, &mut schedule.steps),
+                }
+            }
+            schedule.trash = Some(gathering.folder);
+        } else {
+            schedule =
+                Schedule { steps: self.steps().cloned().collect(), trash: self.trashed().next().cloned() };
+        }
+        let places = schedule.steps.iter().flat_map(Step::places);
+        places.chain(self.puts.keys()).try_for_each(refuse_long_path)?;
+        Ok(schedule)
+    }
+
+    fn can_trash_in_place(&self) -> bool {
+        let mut later = self.actions.iter().skip_while(|action| matches!(action, Action::Step(_)));
+        let Some(Action::Trash(at)) = later.next() else { return true };
+        let overlaps = |other: &Location| other.below(at).is_some() || at.below(other).is_some();
+        !self.puts.keys().any(overlaps)
+            && later.all(|action| matches!(action, Action::Step(step) if !step.places().any(overlaps)))
+    }
+}
+
+/// The folder in which several things wait for the trash, each at the path that it had below `base`.
+struct Gathering<'a> {
+    base: &'a Location,
+    folder: Location,
+    folders: BTreeSet<RelPath>,
+    items: BTreeSet<RelPath>,
+}
+
+impl Gathering<'_> {
+    fn add(&mut self, at: &Location, steps: &mut Vec<Step>) {
+        let upwards = |path: &RelPath| std::iter::successors(Some(path.clone()), RelPath::parent);
+        let mut path = at.below(self.base).unwrap_or_else(|| RelPath::default().join(at.path().name()));
+        // A folder can follow a file that was in it, and a name can be used and deleted again.
+        while self.folders.contains(&path) || upwards(&path).any(|above| self.items.contains(&above)) {
+            path = RelPath::default().join(format!("Later ({})", self.items.len())).join(&path);
+        }
+        let missing: Vec<RelPath> =
+            upwards(&path).skip(1).filter(|above| self.folders.insert(above.clone())).collect();
+        steps.extend(missing.iter().rev().map(|above| Step::CreateFolder { at: self.folder.join(above) }));
+        steps.push(Step::Rename { from: at.clone(), to: self.folder.join(&path) });
+        self.items.insert(path);
+    }
+}
+
+pub(super) fn is_too_long(at: &Location) -> bool {
+    at.absolute().as_os_str().len() > LONGEST_PATH
+}
+
+/// Such a path would fail half-way, and could not be named to roll back either.
+fn refuse_long_path(at: &Location) -> Result<()> {
+    if !is_too_long(at) {
+        return Ok(());
+    }
+    Err(Error::new(
+        Code::LimitExceeded,
+        format!(
+            "The path {}… is longer than the {LONGEST_PATH} bytes that this system allows.",
+            clip(&at.to_string(), 300)
+        ),
+        "Nothing was changed. Use shorter names or fewer folders.",
+    ))
+}
+
+pub(super) fn outside_the_locks(at: &Location) -> Error {
+    Error::new(
+        Code::Internal,
+        format!("{at} lies outside the locked folders."),
+        "Please report this as a bug.",
+    )
+}
