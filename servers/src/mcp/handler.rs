@@ -8,6 +8,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
+use super::admission::Admission;
 use crate::catalogue::{Dispatcher, Effect, Product, Reply, Tool};
 
 type Context = RequestContext<RoleServer>;
@@ -19,11 +20,12 @@ const PROGRESS_BACKLOG: usize = 256;
 
 pub(super) struct Handler<P> {
     dispatcher: Arc<Dispatcher<P>>,
+    admission: Admission,
 }
 
 impl<P> Handler<P> {
-    pub(super) fn new(dispatcher: Arc<Dispatcher<P>>) -> Self {
-        Self { dispatcher }
+    pub(super) fn new(dispatcher: Arc<Dispatcher<P>>, admission: Admission) -> Self {
+        Self { dispatcher, admission }
     }
 }
 
@@ -45,6 +47,11 @@ impl<P: Product> ServerHandler for Handler<P> {
         request: model::CallToolRequestParams,
         context: Context,
     ) -> Result<model::CallToolResponse, ErrorData> {
+        let effect = self.dispatcher.find(&request.name).map_or(Effect::Read, |tool| tool.effect);
+        let arguments = request.arguments.unwrap_or_default();
+        let Some(turn) = context.ct.run_until_cancelled(self.admission.wait(effect, &arguments)).await else {
+            return Err(ErrorData::internal_error("The call was cancelled before it started.", None));
+        };
         let client = context.client_info().filter(|info| !info.name.is_empty()).map(|info| Client {
             name: info.name.clone(),
             version: Some(info.version.clone()).filter(|version| !version.is_empty()),
@@ -53,13 +60,9 @@ impl<P: Product> ServerHandler for Handler<P> {
         let caller = Arc::new(Peer { context: context.clone(), progress });
         let dispatcher = self.dispatcher.clone();
         let mut work = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
             let tool = dispatcher.find(&request.name)?;
-            brukit_core::Result::Ok(dispatcher.call(
-                tool,
-                request.arguments.unwrap_or_default(),
-                client,
-                caller,
-            ))
+            brukit_core::Result::Ok(dispatcher.call(tool, arguments, client, caller))
         });
         let outcome = loop {
             tokio::select! {

@@ -1,5 +1,6 @@
 //! The Model Context Protocol over stdio, on rmcp.
 
+mod admission;
 mod handler;
 mod repair;
 mod stdio;
@@ -17,17 +18,17 @@ use crate::catalogue::{Dispatcher, Product};
 /// Answers requests until standard input ends.
 pub(crate) async fn serve<P: Product>(dispatcher: Arc<Dispatcher<P>>) -> Result<(), String> {
     let (input, output, flusher) = stdio::connect().map_err(|error| error.to_string())?;
-    let outcome =
-        match handler::Handler::new(dispatcher).serve(AsyncRwTransport::new_server(input, output)).await {
-            Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
-            // A client that leaves before its first request has done nothing wrong.
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            // The error would quote the message, and with it any secret in its arguments.
-            Err(ServerInitializeError::ExpectedInitializeRequest(_)) => {
-                Err("The client did not start with a handshake.".into())
-            }
-            Err(error) => Err(error.to_string()),
-        };
+    let handler = handler::Handler::new(dispatcher, admission::Admission::new(output.unread_bytes()));
+    let outcome = match handler.serve(AsyncRwTransport::new_server(input, output)).await {
+        Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
+        // A client that leaves before its first request has done nothing wrong.
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        // The error would quote the message, and with it any secret in its arguments.
+        Err(ServerInitializeError::ExpectedInitializeRequest(_)) => {
+            Err("The client did not start with a handshake.".into())
+        }
+        Err(error) => Err(error.to_string()),
+    };
     flusher.finish().await;
     outcome
 }

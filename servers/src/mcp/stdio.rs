@@ -7,7 +7,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use super::repair::{self, LONGEST_LINE};
 
@@ -16,10 +16,12 @@ const TAIL: usize = 256;
 
 pub(super) fn connect() -> io::Result<(Input, Output, Flusher)> {
     let (to_server, lines) = mpsc::channel(16);
-    let (to_client, outgoing) = std::sync::mpsc::channel();
+    let (sender, outgoing) = std::sync::mpsc::channel();
+    let unread_bytes = watch::Sender::new(0);
+    let to_client = ToClient { sender, unread_bytes: unread_bytes.clone() };
     let refusals = to_client.clone();
     std::thread::Builder::new().name("stdin".into()).spawn(move || read_lines(&to_server, &refusals))?;
-    std::thread::Builder::new().name("stdout".into()).spawn(move || write_lines(&outgoing))?;
+    std::thread::Builder::new().name("stdout".into()).spawn(move || write_lines(&outgoing, &unread_bytes))?;
     let input = Input { lines, current: io::Cursor::default() };
     Ok((input, Output { to_client: to_client.clone(), line: Vec::new() }, Flusher(to_client)))
 }
@@ -30,7 +32,19 @@ enum Outgoing {
     Mark(oneshot::Sender<()>),
 }
 
-type ToClient = std::sync::mpsc::Sender<Outgoing>;
+#[derive(Clone)]
+struct ToClient {
+    sender: std::sync::mpsc::Sender<Outgoing>,
+    /// The bytes of the lines that are not written yet.
+    unread_bytes: watch::Sender<usize>,
+}
+
+impl ToClient {
+    fn send(&self, line: Vec<u8>) -> io::Result<()> {
+        self.unread_bytes.send_modify(|bytes| *bytes += line.len());
+        self.sender.send(Outgoing::Line(line)).map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+}
 
 fn read_lines(to_server: &mpsc::Sender<Vec<u8>>, to_client: &ToClient) {
     let mut stdin = io::stdin().lock();
@@ -39,7 +53,7 @@ fn read_lines(to_server: &mpsc::Sender<Vec<u8>>, to_client: &ToClient) {
             [] => true,
             _ => match repair::screen(line) {
                 Ok(line) => to_server.blocking_send(line).is_ok(),
-                Err(answer) => to_client.send(Outgoing::Line(format!("{answer}\n").into_bytes())).is_ok(),
+                Err(answer) => to_client.send(format!("{answer}\n").into_bytes()).is_ok(),
             },
         };
         if !is_delivered {
@@ -64,7 +78,7 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(line).filter(|line| !line.is_empty()))
 }
 
-fn write_lines(outgoing: &std::sync::mpsc::Receiver<Outgoing>) {
+fn write_lines(outgoing: &std::sync::mpsc::Receiver<Outgoing>, unread_bytes: &watch::Sender<usize>) {
     for message in outgoing {
         match message {
             Outgoing::Line(line) => {
@@ -72,6 +86,7 @@ fn write_lines(outgoing: &std::sync::mpsc::Receiver<Outgoing>) {
                 if stdout.write_all(&line).and_then(|()| stdout.flush()).is_err() {
                     return;
                 }
+                unread_bytes.send_modify(|bytes| *bytes -= line.len());
             }
             Outgoing::Mark(reached) => drop(reached.send(())),
         }
@@ -103,12 +118,19 @@ pub(super) struct Output {
     line: Vec<u8>,
 }
 
+impl Output {
+    /// Follows how much the client has yet to read.
+    pub(super) fn unread_bytes(&self) -> watch::Receiver<usize> {
+        self.to_client.unread_bytes.subscribe()
+    }
+}
+
 impl AsyncWrite for Output {
     fn poll_write(mut self: Pin<&mut Self>, _: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         self.line.extend_from_slice(bytes);
         if self.line.ends_with(b"\n") {
             let line = std::mem::take(&mut self.line);
-            self.to_client.send(Outgoing::Line(line)).map_err(|_| io::ErrorKind::BrokenPipe)?;
+            self.to_client.send(line)?;
         }
         Poll::Ready(Ok(bytes.len()))
     }
@@ -128,7 +150,7 @@ impl Flusher {
     /// Waits, within reason, until the last answer is written.
     pub(super) async fn finish(self) {
         let (mark, reached) = oneshot::channel();
-        if self.0.send(Outgoing::Mark(mark)).is_ok() {
+        if self.0.sender.send(Outgoing::Mark(mark)).is_ok() {
             drop(tokio::time::timeout(Duration::from_secs(5), reached).await);
         }
     }
