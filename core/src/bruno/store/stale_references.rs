@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use aho_corasick::AhoCorasick;
+use serde_json::Value;
 
 use super::{Editor, stem};
 use crate::RelPath;
@@ -32,7 +33,7 @@ enum Reference<'a> {
     Request(&'a str),
     /// The argument of `setNextRequest`.
     DisplayName(&'a str),
-    /// Any other string in a script, or a whole field.
+    /// Any other string in a script, a file's path, or a variable's value.
     Text(&'a str),
 }
 
@@ -133,7 +134,10 @@ impl MovedItem {
         let is_use = |(_, reference): &(usize, Reference<'_>)| self.is_named_by(*reference);
         let fields = fields(file.model());
         let (field, offset) = fields.iter().find_map(|field| {
-            Some((field, references(field).into_iter().filter(is_use).map(|(offset, _)| offset).min()?))
+            Some((
+                field,
+                references(file.model(), field).into_iter().filter(is_use).map(|(offset, _)| offset).min()?,
+            ))
         })?;
         Some(file.line(Place::new(&field.pointer, offset)))
     }
@@ -156,10 +160,10 @@ impl MovedItem {
 }
 
 /// What in a field may name something, each with its offset.
-fn references<'a>(field: &Field<'a>) -> Vec<(usize, Reference<'a>)> {
+fn references<'a>(model: &Value, field: &Field<'a>) -> Vec<(usize, Reference<'a>)> {
     if field.role != Role::Script {
-        // A URL's path only looks like a folder's, and so does a display name.
-        let may_be_path = !matches!(field.key(), "url" | "name");
+        // A URL or a media type only looks like a path.
+        let may_be_path = field.names_a_file(model) || field.role == Role::VariableValue;
         return if may_be_path { vec![(0, Reference::Text(field.text))] } else { Vec::new() };
     }
     let script = Script::scan(field.text);
@@ -177,7 +181,7 @@ fn references<'a>(field: &Field<'a>) -> Vec<(usize, Reference<'a>)> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
 
@@ -185,7 +189,10 @@ mod tests {
         let (is_folder, from) = (!from.ends_with(".bru"), RelPath::parse(from).unwrap());
         let item = MovedItem { from, has_left: true, is_folder, old_name: old_name.map(str::to_owned) };
         let model = json!({ "request": request });
-        fields(&model).iter().flat_map(references).any(|(_, reference)| item.is_named_by(reference))
+        fields(&model)
+            .iter()
+            .flat_map(|field| references(&model, field))
+            .any(|(_, reference)| item.is_named_by(reference))
     }
 
     #[test]
@@ -203,5 +210,6 @@ mod tests {
         assert!(!finds("Login.bru", None, json!({"tests": "log('Login')"})));
         assert!(!finds("Auth/Login.bru", None, json!({"tests": "bru.runRequest('Auth/Login again')"})));
         assert!(!finds("users", None, json!({"url": "users/1"})));
+        assert!(!finds("text", None, json!({"headers": [{"name": "Accept", "value": "text/plain"}]})));
     }
 }

@@ -51,10 +51,11 @@ impl Schema {
 }
 
 fn legacy_number(unsigned: &str) -> Option<f64> {
-    static SEXAGESIMAL: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"^[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?$").ok());
+    static SEXAGESIMAL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?$").expect("the pattern is a valid literal")
+    });
     let digits = unsigned.replace('_', "");
-    if SEXAGESIMAL.as_ref()?.is_match(unsigned) {
+    if SEXAGESIMAL.is_match(unsigned) {
         return digits.split(':').try_fold(0.0, |sum, place| Some(sum * 60.0 + decimal(place)?));
     }
     if unsigned.starts_with(['_', '+', '-']) {

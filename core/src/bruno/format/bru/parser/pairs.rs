@@ -226,9 +226,10 @@ const LETTERS: &str = r"(?x)[\p{L}--[\U00010000-\U0010ffff
 
 /// Whether a tag or an omitted header can hold it.
 pub(in crate::bruno::format::bru) fn is_list_character(character: char) -> bool {
-    static LETTER: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(LETTERS).ok());
+    static LETTER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(LETTERS).expect("the pattern is a valid literal"));
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
     }
-    LETTER.as_ref().is_some_and(|letter| letter.is_match(character.encode_utf8(&mut [0; 4])))
+    LETTER.is_match(character.encode_utf8(&mut [0; 4]))
 }
