@@ -43,17 +43,9 @@ pub fn bru(version: &str) -> PathBuf {
 
 /// The real collections that `BRUKIT_CORPUS` names. They may be copied, read and edited, and must
 /// never be run, because their URLs are of other people's hosts.
-pub fn corpus() -> Option<PathBuf> {
-    let folder = std::env::var_os("BRUKIT_CORPUS").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    match &folder {
-        Some(folder) => assert!(folder.is_dir(), "BRUKIT_CORPUS names no folder"),
-        None => {
-            // Unlike `eprintln!`, this gets past the capture of the test runner.
-            let test = std::thread::current().name().unwrap_or_default().to_owned();
-            let notice = format!("{test}: the corpus was left out, because BRUKIT_CORPUS is not set\n");
-            std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-        }
-    }
+pub fn corpus() -> PathBuf {
+    let folder = PathBuf::from(std::env::var_os("BRUKIT_CORPUS").unwrap_or_default());
+    assert!(folder.is_dir(), "BRUKIT_CORPUS names no folder");
     folder
 }
 

@@ -2,11 +2,13 @@
 
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
+mod architecture;
 mod batch;
 mod bruto;
 mod catalogue;
 mod environments;
 mod faults;
+mod fixture;
 mod insight;
 mod items;
 mod protocol;

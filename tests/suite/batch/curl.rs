@@ -1,23 +1,23 @@
 use serde_json::json;
 
-use super::desks;
+use crate::fixture::shops;
 
 #[test]
 fn credentials_become_variables_and_are_shown_nowhere() {
     let command = r#"curl 'http://hush1:hush2@127.0.0.1/v1/login?api_key=hush3&page=2' -H 'X-Api-Key: hush4' -b sid=hush5 \
         --proxy-user hush6 --json '{"user": {"password": "hush7"}}'"#;
-    for mut desk in desks() {
-        desk.ok("create_environment", json!({"name": "dev", "variables": {"password": "other"}}));
-        let before = desk.files();
+    for mut shop in shops() {
+        shop.ok("create_environment", json!({"name": "dev", "variables": {"password": "other"}}));
+        let before = shop.files();
         let preview =
-            desk.ok("import_requests", json!({"curl": command, "parentPath": "New", "dryRun": true}));
-        assert!(desk.files() == before);
-        let reply = desk.ok("import_requests", json!({"curl": command, "parentPath": "New"}));
+            shop.ok("import_requests", json!({"curl": command, "parentPath": "New", "dryRun": true}));
+        assert!(shop.files() == before);
+        let reply = shop.ok("import_requests", json!({"curl": command, "parentPath": "New"}));
         assert_eq!(reply["diff"], preview["diff"]);
-        desk.assert_nowhere("hush", &reply);
+        shop.assert_nowhere("hush", &reply);
 
-        assert_eq!(reply["relativePath"], desk.named("New/POST v1 login.x"));
-        assert_eq!(reply["revision"], desk.revision("New/POST v1 login.x"));
+        assert_eq!(reply["relativePath"], shop.named("New/POST v1 login.x"));
+        assert_eq!(reply["revision"], shop.revision("New/POST v1 login.x"));
         let variables: Vec<_> =
             reply["credentials"].as_array().unwrap().iter().map(|it| &it["variable"]).collect();
         assert_eq!(variables, ["apiKey", "apiKey2", "cookie", "username", "password2", "password3"]);
@@ -25,9 +25,9 @@ fn credentials_become_variables_and_are_shown_nowhere() {
             assert!(reply["warnings"].to_string().contains(said), "{said}: {reply}");
         }
 
-        let again = desk.ok("import_requests", json!({"curl": command, "parentPath": "New"}));
+        let again = shop.ok("import_requests", json!({"curl": command, "parentPath": "New"}));
         assert_eq!(again["credentials"][0]["variable"], "apiKey3");
-        assert_eq!(again["relativePath"], desk.named("New/POST v1 login 2.x"));
+        assert_eq!(again["relativePath"], shop.named("New/POST v1 login 2.x"));
         for (code, arguments) in [
             ("ALREADY_EXISTS", json!({"curl": command, "parentPath": "New", "name": "post v1 login"})),
             ("INVALID_ARGUMENT", json!({"curl": format!("{command}\ncurl -u hush8 'open")})),
@@ -35,8 +35,8 @@ fn credentials_become_variables_and_are_shown_nowhere() {
             ("INVALID_ARGUMENT", json!({"curl": command, "openApiPath": "a.json"})),
             ("INVALID_ARGUMENT", json!({})),
         ] {
-            let error = desk.fails(code, "import_requests", arguments);
-            desk.assert_nowhere("hush", &error);
+            let error = shop.fails(code, "import_requests", arguments);
+            shop.assert_nowhere("hush", &error);
         }
     }
 }
@@ -46,7 +46,7 @@ mod against_curl {
     use brukit_tests::{Api, Outcome, Received, Response};
     use serde_json::{Value, json};
 
-    use super::desks;
+    use crate::fixture::shops;
 
     const COMMANDS: &str = r#"
 curl 'API/01?q=a%20b+c&list\[0\]=1&flag#top' -H 'Accept-Language: de' -H 'X-Empty;' -e http://from/ -A 'agent 1' --compressed
@@ -103,18 +103,18 @@ curl API/18 -d ''
             None => Response::json(200, &json!({})),
         });
         let commands = COMMANDS.replace("API", &api.url());
-        for mut desk in desks() {
-            desk.sandbox.write("api/note.txt", "a,b\n1,2\n");
-            Outcome::of(desk.sandbox.program("bash").current_dir(&desk.root).args(["-ec", &commands]))
+        for mut shop in shops() {
+            shop.sandbox.write("shop/note.txt", "a,b\n1,2\n");
+            Outcome::of(shop.sandbox.program("bash").current_dir(&shop.root).args(["-ec", &commands]))
                 .success();
             let by_curl: Vec<_> = api.take().iter().map(essence).collect();
             assert_eq!(by_curl.len(), 19);
 
             // The collection's login must not reach a request that had none.
-            let revision = desk.ok("get_collection", json!({}))["revision"].take();
+            let revision = shop.ok("get_collection", json!({}))["revision"].take();
             let patch = json!({"request": {"auth": {"bearer": {"token": "of the collection"}}}});
-            desk.ok("update_collection", json!({"expectedRevision": revision, "patch": patch}));
-            let reply = desk.ok("import_requests", json!({"curl": commands.replace('\n', "\r\n")}));
+            shop.ok("update_collection", json!({"expectedRevision": revision, "patch": patch}));
+            let reply = shop.ok("import_requests", json!({"curl": commands.replace('\n', "\r\n")}));
             assert_eq!(reply["imported"], 18);
             let values = json!({
                 "cookie": "sid=1; theme=dark", "token": "t0ken", "password": "pw", "clientSecret": "s3",
@@ -123,11 +123,11 @@ curl API/18 -d ''
             let named: Vec<_> =
                 reply["credentials"].as_array().unwrap().iter().map(|it| &it["variable"]).collect();
             assert_eq!(named, values.as_object().unwrap().keys().collect::<Vec<_>>());
-            let run = desk.ok("run_collection", json!({"runtimeOverrides": values}));
+            let run = shop.ok("run_collection", json!({"runtimeOverrides": values}));
             let by_bru: Vec<_> = api.take().iter().map(essence).collect();
             let differing = by_curl.iter().zip(&by_bru).filter(|(curl, bru)| curl != bru);
             let differing: Vec<_> = differing.map(|(curl, bru)| format!("curl {curl}\nbru  {bru}")).collect();
-            assert!(differing.is_empty(), "{}:\n{}", desk.format, differing.join("\n"));
+            assert!(differing.is_empty(), "{}:\n{}", shop.format, differing.join("\n"));
             assert_eq!(by_bru.len(), by_curl.len(), "{run}");
         }
     }

@@ -1,7 +1,7 @@
 use brukit_tests::Api;
 use serde_json::json;
 
-use super::desks;
+use crate::fixture::shops;
 
 const SHOP: &str = r#"openapi: 3.0.0
 info: {title: "Shop: v1", version: "1", description: "About\r\nthe shop\n"}
@@ -45,14 +45,14 @@ paths:
 #[test]
 fn an_api_becomes_a_folder_that_runs() {
     let api = Api::echo();
-    for mut desk in desks() {
+    for mut shop in shops() {
         let text = format!("\u{feff}{}", SHOP.replace("SERVER", &api.url()).replace('\n', "\r\n"));
-        let source = desk.sandbox.write("-shop.yaml", text);
-        let reply = desk.ok("import_requests", json!({"openApiPath": source}));
+        let source = shop.sandbox.write("-shop.yaml", text);
+        let reply = shop.ok("import_requests", json!({"openApiPath": source}));
         assert_eq!((&reply["relativePath"], &reply["imported"]), (&json!("Shop- v1"), &json!(7)));
         assert!(!reply["warnings"].to_string().contains("left out"), "{reply}");
         assert!(!reply["warnings"].to_string().contains("cannot read"), "{reply}");
-        desk.assert_nowhere("hush", &reply);
+        shop.assert_nowhere("hush", &reply);
         for path in [
             "environments/folder 2.x",
             "environments/List-all.x",
@@ -60,14 +60,14 @@ fn an_api_becomes_a_folder_that_runs() {
             "node_modules 2/CON_.x",
         ] {
             assert!(
-                desk.files().contains_key(&desk.named(&format!("Shop- v1/{path}"))),
+                shop.files().contains_key(&shop.named(&format!("Shop- v1/{path}"))),
                 "{:?}",
-                desk.files().keys()
+                shop.files().keys()
             );
         }
 
         let values = json!({"token": "t", "apiKey": "k", "password": "p"});
-        desk.ok("run_folder", json!({"relativePath": "Shop- v1/environments", "runtimeOverrides": values}));
+        shop.ok("run_folder", json!({"relativePath": "Shop- v1/environments", "runtimeOverrides": values}));
         let sent = api.take();
         let urls: Vec<_> = sent.iter().map(|it| it.url.as_str()).collect();
         assert_eq!(urls, ["/v1/orders/7?q=a%20b&api_key=k", "/v1/orders/8", "/v1/orders?q=a%26b"]);
@@ -76,49 +76,49 @@ fn an_api_becomes_a_folder_that_runs() {
             (Some("Bearer t"), "{\n  \"password\": \"p\"\n}")
         );
 
-        desk.fails("ALREADY_EXISTS", "import_requests", json!({"openApiPath": source}));
+        shop.fails("ALREADY_EXISTS", "import_requests", json!({"openApiPath": source}));
     }
 }
 
 #[test]
 fn an_environments_base_url_is_not_hidden() {
-    for mut desk in desks() {
-        desk.ok("create_environment", json!({"name": "dev", "variables": {"baseUrl": "http://127.0.0.1"}}));
+    for mut shop in shops() {
+        shop.ok("create_environment", json!({"name": "dev", "variables": {"baseUrl": "http://127.0.0.1"}}));
         let paths = json!({"/a": {"get": {"responses": {}}}});
         let swagger =
             json!({"swagger": "2.0", "info": {"title": "A"}, "host": "127.0.0.1:1", "paths": paths});
-        desk.sandbox.write("api/spec.json", swagger.to_string());
+        shop.sandbox.write("shop/spec.json", swagger.to_string());
         let reply =
-            desk.ok("import_requests", json!({"openApiPath": "spec.json", "parentPath": "In", "name": "B"}));
+            shop.ok("import_requests", json!({"openApiPath": "spec.json", "parentPath": "In", "name": "B"}));
         assert!(reply["warnings"].to_string().contains("take baseUrl from an environment"), "{reply}");
         assert!(
-            desk.ok("get_folder", json!({"relativePath": "In/B"}))["folder"]["request"]["vars"].is_null()
+            shop.ok("get_folder", json!({"relativePath": "In/B"}))["folder"]["request"]["vars"].is_null()
         );
     }
 }
 
 #[test]
 fn a_public_operation_gets_no_login_and_what_is_lost_is_named() {
-    for mut desk in desks() {
+    for mut shop in shops() {
         let paths = json!({"/a/{id}": {"get": {"summary": "Open", "security": [], "responses": {}}}, "/b": {"$ref": "other.json#/b"}});
         let schemes = json!({"securitySchemes": {"key": {"type": "apiKey", "in": "cookie", "name": "sid"}}});
         let api = json!({"openapi": "3.0.0", "info": {"title": "A"}, "security": [{"key": []}], "components": schemes, "paths": paths});
-        desk.sandbox.write("api/spec.json", api.to_string());
+        shop.sandbox.write("shop/spec.json", api.to_string());
 
         let warnings =
-            desk.ok("import_requests", json!({"openApiPath": "spec.json"}))["warnings"].to_string();
+            shop.ok("import_requests", json!({"openApiPath": "spec.json"}))["warnings"].to_string();
 
         assert!(warnings.contains("other.json#/b") && warnings.contains("belongs in a cookie"), "{warnings}");
-        let open = desk.ok("get_request", json!({"relativePath": desk.named("A/Open.x")}));
+        let open = shop.ok("get_request", json!({"relativePath": shop.named("A/Open.x")}));
         assert_eq!(open["item"]["request"]["auth"]["mode"], "none", "{open:#}");
     }
 }
 
 #[test]
 fn what_is_no_api_adds_nothing() {
-    for mut desk in desks() {
-        desk.sandbox.write("api/wide.json", b"\xff\xfe{\0}\0");
-        desk.sandbox.write("api/other.json", "{\"hush\": []}");
+    for mut shop in shops() {
+        shop.sandbox.write("shop/wide.json", b"\xff\xfe{\0}\0");
+        shop.sandbox.write("shop/other.json", "{\"hush\": []}");
         for (code, path) in [
             ("INVALID_ARGUMENT", "http://127.0.0.1:1/openapi.json"),
             ("NOT_FOUND", "missing.json"),
@@ -126,7 +126,7 @@ fn what_is_no_api_adds_nothing() {
             ("RUN_FAILED", "other.json"),
         ] {
             let error =
-                desk.fails(code, "import_requests", json!({"openApiPath": path, "parentPath": "New"}));
+                shop.fails(code, "import_requests", json!({"openApiPath": path, "parentPath": "New"}));
             assert!(["hush", "node_modules"].iter().all(|word| !error.to_string().contains(word)), "{error}");
         }
     }

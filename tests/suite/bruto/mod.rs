@@ -1,8 +1,8 @@
 //! bruto-mcp through its binary.
 
 mod claiming;
+mod conflicts;
 mod history;
-mod overtaken;
 mod preserving;
 mod projects;
 mod reading;

@@ -8,19 +8,20 @@ mod secrets;
 mod tools;
 mod values;
 
+use std::ops::{Deref, DerefMut};
 use std::process::Command;
 
-use brukit_tests::{FORMATS, Keyring, Sandbox, Server, sha256, tree};
+use brukit_tests::{FORMATS, Keyring, Sandbox, sha256, tree};
 use serde_json::{Value, json};
+
+use crate::fixture::{Fixture, rows};
 
 /// A made-up secret that must show nowhere.
 const VALUE: &str = "made-up-value-1";
 
 /// The collection `library`, whose environment `dev` has the variable `host`, and a server on it.
 struct Library {
-    server: Server,
-    sandbox: Sandbox,
-    format: &'static str,
+    fixture: Fixture,
     bus: Option<(&'static str, String)>,
     /// The folder that calls are about, and the argument that names it.
     folder: &'static str,
@@ -42,34 +43,40 @@ fn with_keychain(test: impl Fn(&mut Library, &mut Keyring)) {
     }
 }
 
+impl Deref for Library {
+    type Target = Fixture;
+
+    fn deref(&self) -> &Fixture {
+        &self.fixture
+    }
+}
+
+impl DerefMut for Library {
+    fn deref_mut(&mut self) -> &mut Fixture {
+        &mut self.fixture
+    }
+}
+
 impl Library {
     fn new(format: &'static str, keyring: Option<&Keyring>) -> Self {
-        let sandbox = Sandbox::new();
-        sandbox.collection("library", format);
-        sandbox.write(
-            "../team/workspace.yml",
-            "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n",
-        );
         let bus = keyring.map(Keyring::variable).map(|(name, address)| (name, address.to_owned()));
-        let mut command = sandbox.bruno_command();
-        command.envs(bus.clone()).env("BRUNO_MCP_WORKSPACE_PATHS", sandbox.top().join("team/workspace.yml"));
-        let server = Server::start(command.env("BRUKIT_LOG_LEVEL", "debug"));
-        let library = Self { server, sandbox, format, bus, folder: "library", argument: "collectionRoot" };
-        library.write(
-            "dev",
-            "vars {\n  host: http://library.test\n}\n",
-            "name: dev\nvariables:\n  - name: host\n    value: http://library.test\n",
-        );
-        library
+        let fixture = Fixture::build("library", format, |sandbox, command| {
+            sandbox.write(
+                "../team/workspace.yml",
+                "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n",
+            );
+            command
+                .envs(bus.clone())
+                .env("BRUNO_MCP_WORKSPACE_PATHS", sandbox.top().join("team/workspace.yml"));
+            command.env("BRUKIT_LOG_LEVEL", "debug");
+        });
+        fixture.environment("dev", None, &rows(&[("host", "http://library.test")]), &[]);
+        Self { fixture, bus, folder: "library", argument: "collectionRoot" }
     }
 
     /// Turns further calls to the workspace's global environments.
     fn go_global(&mut self) {
         (self.folder, self.argument, self.format) = ("../team", "workspacePath", "yml");
-    }
-
-    fn pick<'a>(&self, bru: &'a str, yml: &'a str) -> &'a str {
-        if self.format == "bru" { bru } else { yml }
     }
 
     fn root(&self) -> std::path::PathBuf {
@@ -102,7 +109,7 @@ impl Library {
 
     #[track_caller]
     fn ok(&mut self, tool: &str, arguments: Value) -> Value {
-        let reply = self.server.ok(tool, self.complete(tool, arguments));
+        let reply = self.fixture.server.ok(tool, self.complete(tool, arguments));
         assert!(!reply.to_string().contains(VALUE), "{tool} shows the secret: {reply}");
         reply
     }
@@ -112,7 +119,7 @@ impl Library {
     fn fails(&mut self, code: &str, tool: &str, arguments: Value) -> String {
         let files = |sandbox: &Sandbox| ["work", "team"].map(|name| tree(&sandbox.top().join(name)));
         let before = files(&self.sandbox);
-        let error = self.server.fails(code, tool, self.complete(tool, arguments)).to_string();
+        let error = self.fixture.server.fails(code, tool, self.complete(tool, arguments)).to_string();
         assert!(!error.contains(VALUE), "{tool} shows the secret: {error}");
         assert!(before == files(&self.sandbox), "{tool} changed files and failed: {error}");
         error

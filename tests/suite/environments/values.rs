@@ -112,8 +112,9 @@ fn a_file_keeps_its_line_ends_and_bom_and_its_color_stays_last() {
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn real_environments_read_as_in_bruno_and_an_edit_touches_only_its_lines() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let files = tree(&corpus);
     without_keychain(|library| {
         let is_environment =

@@ -5,7 +5,8 @@ use std::time::Duration;
 use brukit_tests::{Api, FORMATS, Outcome, Server, bru, tree};
 use serde_json::{Value, json};
 
-use super::{BOARD, NOTE, Shop, is_leftover, project};
+use super::{BOARD, NOTE, is_leftover, project};
+use crate::fixture::Fixture;
 
 const WRITES: usize = 500;
 
@@ -74,7 +75,7 @@ fn a_killed_bruto_mcp_leaves_the_old_board_or_the_new_one() {
 fn a_killed_bruno_mcp_leaves_a_change_whole_or_not_at_all() {
     let (mut killer, mut inside) = (Killer::new(), 0);
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::with_three_requests(format);
         let mut server = shop.sandbox.bruno();
         let (mut disks, mut calls) = (vec![shop.disk()], Vec::new());
         for step in 0..3 {
@@ -119,7 +120,7 @@ fn a_killed_bruno_mcp_leaves_a_change_whole_or_not_at_all() {
 }
 
 /// A change of one file, a move that renumbers its new siblings, and a change of every file.
-fn change(shop: &Shop, server: &mut Server, step: usize) -> (&'static str, Value) {
+fn change(shop: &Fixture, server: &mut Server, step: usize) -> (&'static str, Value) {
     match step {
         0 => ("update_request", shop.changing("a.x", json!({"patch": {"request": {"method": "PUT"}}}))),
         1 => {
@@ -140,8 +141,8 @@ fn change(shop: &Shop, server: &mut Server, step: usize) -> (&'static str, Value
 fn bru_takes_no_leftover_for_a_request() {
     let api = Api::echo();
     for format in FORMATS {
-        let shop = Shop::new(format);
-        shop.write(".brukit-0.tmp", shop.request("left", 3, "{{host}}/left"));
+        let shop = Fixture::with_three_requests(format);
+        shop.write(".brukit-0.tmp", shop.request_text("left", 3, "{{host}}/left"));
         let mut run = shop.sandbox.program("node");
         run.current_dir(&shop.root).arg(bru("4.3.0")).args([
             "run",

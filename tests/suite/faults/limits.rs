@@ -6,7 +6,8 @@ use std::process::Command;
 use brukit_tests::{Api, FORMATS, Outcome, Response, Sandbox, Server};
 use serde_json::json;
 
-use super::{BOARD, NOTE, Shop, kilobytes, project};
+use super::{BOARD, NOTE, kilobytes, project};
+use crate::fixture::Fixture;
 
 const CAP_KILOBYTES: usize = 128 << 10;
 /// The processor time that one refusal may take. Time on the clock would depend on the machine's load.
@@ -90,7 +91,7 @@ fn quickly<T>(server: &mut Server, work: impl FnOnce(&mut Server) -> T) -> T {
 fn a_file_of_a_collection_that_is_past_a_limit_is_refused_and_the_next_call_is_answered() {
     let mut unclear = Vec::new();
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::with_three_requests(format);
         let mut server = capped(&shop.sandbox, &shop.sandbox.bruno_command());
         let sound = shop.disk();
         let reads = [
@@ -126,7 +127,7 @@ fn a_file_of_a_collection_that_is_past_a_limit_is_refused_and_the_next_call_is_a
 
 #[test]
 fn so_is_a_workspace() {
-    let shop = Shop::new("yml");
+    let shop = Fixture::with_three_requests("yml");
     let file = shop.sandbox.write("team/workspace.yml", "");
     let mut server =
         capped(&shop.sandbox, shop.sandbox.bruno_command().env("BRUNO_MCP_WORKSPACE_PATHS", &file));
@@ -167,13 +168,13 @@ fn a_log_that_is_a_pipe_or_a_loop_holds_up_nothing() {
 
 #[test]
 fn deep_nesting_inside_a_bru_file_is_only_text() {
-    let shop = Shop::new("bru");
+    let shop = Fixture::with_three_requests("bru");
     let mut server = capped(&shop.sandbox, &shop.sandbox.bruno_command());
     let (value, blocks) = ("[".repeat(20_000) + &"]".repeat(20_000), "  a: {\n".repeat(20_000));
     for block in
         [format!("vars:pre-request {{\n  @object\n  a: {value}\n}}\n"), format!("example {{\n{blocks}}}\n")]
     {
-        shop.write("b.x", shop.request("b", 2, "/b") + &block);
+        shop.write("b.x", shop.request_text("b", 2, "/b") + &block);
         let answer = quickly(&mut server, |server| {
             server.call("get_request", shop.with(json!({"relativePath": "b.bru"})))
         });
@@ -199,8 +200,8 @@ fn a_line_that_is_longer_than_the_memory_cap_is_refused() {
 fn a_response_past_the_limit_is_refused_unread() {
     const MEGABYTES: u64 = 24;
     let api = Api::start(|_| Response::json(200, &json!("x".repeat((MEGABYTES as usize) << 20))));
-    let shop = Shop::new("yml");
-    shop.write("b.x", shop.request("b", 2, &api.url()));
+    let shop = Fixture::with_three_requests("yml");
+    shop.write("b.x", shop.request_text("b", 2, &api.url()));
     let mut server = shop.sandbox.bruno();
     server.ok("list_items", shop.with(json!({})));
     let (before, request) = (kilobytes(&server, "VmHWM"), shop.with(json!({"relativePath": "b.yml"})));

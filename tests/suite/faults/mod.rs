@@ -1,5 +1,7 @@
 //! Nothing is lost when the server is killed, a port fails or an input is past a limit.
 
+#[cfg(target_os = "linux")]
+mod in_flight;
 mod kills;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -10,8 +12,10 @@ mod soak;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use brukit_tests::{Sandbox, Tree, sha256, tree};
-use serde_json::{Value, json};
+use brukit_tests::{Sandbox, Tree, tree};
+use serde_json::json;
+
+use crate::fixture::{Content, Fixture, get};
 
 const BOARD: &str = ".bruto/workspace.json";
 const NOTE: &str = "aaaaaa";
@@ -26,58 +30,14 @@ fn project() -> Sandbox {
     sandbox
 }
 
-/// The collection `shop`. In every path, `.x` stands for its format's extension.
-struct Shop {
-    sandbox: Sandbox,
-    root: PathBuf,
-    format: &'static str,
-}
-
-impl Shop {
+impl Fixture {
     /// It has the requests `a`, `b` and `orders/c`, which all use `{{host}}`.
-    fn new(format: &'static str) -> Self {
-        let sandbox = Sandbox::new();
-        let shop = Self { root: sandbox.collection("shop", format), sandbox, format };
-        for (path, name, seq) in [("a.x", "a", 1), ("b.x", "b", 2), ("orders/c.x", "c", 1)] {
-            shop.write(path, shop.request(name, seq, "{{host}}/items"));
+    fn with_three_requests(format: &'static str) -> Self {
+        let shop = Self::new(format);
+        for (stem, seq) in [("a", 1), ("b", 2), ("orders/c", 1)] {
+            shop.request(stem, &Content { seq: Some(seq), ..get("{{host}}/items") });
         }
         shop
-    }
-
-    fn request(&self, name: &str, seq: u32, url: &str) -> String {
-        match self.format {
-            "bru" => format!(
-                "meta {{\n  name: {name}\n  type: http\n  seq: {seq}\n}}\n\nget {{\n  url: {url}\n}}\n"
-            ),
-            _ => format!(
-                "info:\n  name: {name}\n  type: http\n  seq: {seq}\nhttp:\n  method: GET\n  url: '{url}'\n"
-            ),
-        }
-    }
-
-    fn named(&self, path: &str) -> String {
-        path.replace(".x", &format!(".{}", self.format))
-    }
-
-    fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> PathBuf {
-        self.sandbox.write(self.root.join(self.named(path)), contents)
-    }
-
-    fn revision(&self, path: &str) -> String {
-        sha256(self.sandbox.read(self.root.join(self.named(path))))
-    }
-
-    /// The arguments of a call in this collection.
-    fn with(&self, mut arguments: Value) -> Value {
-        arguments["collectionRoot"] = json!(self.root);
-        arguments
-    }
-
-    /// The arguments of a call that changes the file at `path`.
-    fn changing(&self, path: &str, mut arguments: Value) -> Value {
-        arguments["relativePath"] = self.named(path).into();
-        arguments["expectedRevision"] = self.revision(path).into();
-        self.with(arguments)
     }
 
     fn disk(&self) -> Disk {

@@ -5,7 +5,8 @@ use std::process::Command;
 use brukit_tests::{FORMATS, Server};
 use serde_json::json;
 
-use super::{NOTE, Shop, kilobytes, project};
+use super::{NOTE, kilobytes, project};
+use crate::fixture::Fixture;
 
 /// For each of the two servers.
 const CALLS: usize = 10_000;
@@ -51,7 +52,7 @@ fn bruto_mcp_stays_flat() {
 
 #[test]
 fn bruno_mcp_stays_flat() {
-    let shops = FORMATS.map(Shop::new);
+    let shops = FORMATS.map(Fixture::with_three_requests);
     let roots = std::env::join_paths(shops.iter().map(|shop| shop.sandbox.path("."))).unwrap();
     soak(shops[0].sandbox.bruno_command().env("BRUNO_MCP_ALLOWED_ROOTS", roots), |server, number| {
         let shop = &shops[number % 2];

@@ -3,11 +3,11 @@
 use brukit_tests::{FORMATS, Keyring, Outcome, Sandbox, Server, corpus, sha256, tree};
 use serde_json::{Value, json};
 
-use super::fixture::{Content, Rows, Shop, get, rows};
+use crate::fixture::{Content, Fixture, Rows, get, rows};
 
 /// A collection that uses every kind of variable rightly.
-fn clean(format: &'static str) -> Shop {
-    let shop = Shop::new(format);
+fn clean(format: &'static str) -> Fixture {
+    let shop = Fixture::new(format);
     shop.global_environment(&rows(&[("tenant", "t"), ("forOthers", "1")]));
     shop.sandbox.write("shop/.env", "export REGION=eu\n");
     shop.sandbox.write("shop/data/logo.txt", "logo");
@@ -41,9 +41,9 @@ fn clean(format: &'static str) -> Shop {
     shop
 }
 
-fn with_password(shop: &Shop, keyring: &Keyring) -> Server {
+fn with_password(shop: &Fixture, keyring: &Keyring) -> Server {
     let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
-    let revision = sha256(shop.read("environments/dev"));
+    let revision = sha256(shop.read("environments/dev.x"));
     let secret =
         json!({"environment": "dev", "expectedRevision": revision, "name": "password", "value": "hush"});
     server.ok("set_secret", shop.with(secret));
@@ -89,14 +89,14 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
         let shop = clean(format);
         let mut server = with_password(&shop, &keyring);
         shop.write(
-            "broken",
+            "broken.x",
             shop.pick("headers {\n  a: b\n}\ntoken hush0 {\n}\n", "info:\n  type: http\n  token: hush0: x\n"),
         );
         let misread = shop.pick(
             "get {\n  url: h\n}\n\ndocs {\n}\n\ntests {\n  swallowed()\n}\n",
             "info:\n  type: http\nhttp:\n  url: h\n  headers:\n    - name: X-Agent\n      value: 007\n",
         );
-        shop.write("misread", misread);
+        shop.write("misread.x", misread);
         shop.request(
             "typo",
             &Content { json: "{\n\"a\": \"{{limit}}\",\n\"b\": \"{{limti}}\"\n}".into(), ..get("h") },
@@ -120,7 +120,7 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
         );
 
         let at = |code: &str, stem: &str, text: &str| {
-            format!("{code} {}:{}", shop.file(stem), shop.line(stem, text))
+            format!("{code} {}:{}", shop.file(stem), shop.line(&shop.file(stem), text))
         };
         let mut expected = vec![
             at("PARSE_ERROR", "broken", "hush0"),
@@ -155,15 +155,17 @@ fn each_planted_fault_is_found_at_its_line_and_no_credential_is_printed() {
 #[test]
 fn an_inherited_fault_is_reported_once_and_an_environment_narrows_what_is_defined() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.environment("dev", None, &rows(&[("stage", "d")]), &[]);
         shop.environment("prod", None, &rows(&[("~stage", "p")]), &[]);
         shop.folder("f", &Content { headers: rows(&[("X-Stage", "{{stage}}")]), ..Content::default() });
-        (0..5).for_each(|number| shop.request(&format!("f/r{number}"), &get("h")));
+        for number in 0..5 {
+            shop.request(&format!("f/r{number}"), &get("h"));
+        }
         let mut server = shop.sandbox.bruno();
         assert_eq!(server.ok("check_collection", shop.with(json!({})))["total"], 0);
         let page = server.ok("check_collection", shop.with(json!({"environment": "prod"})));
-        let line = shop.line("f/folder", "{{stage}}");
+        let line = shop.line("f/folder.x", "{{stage}}");
         assert_eq!(places(&page), [format!("UNDEFINED_VARIABLE {}:{line}", shop.file("f/folder"))]);
         server.fails("NOT_FOUND", "check_collection", shop.with(json!({"environment": "qa"})));
     }
@@ -192,9 +194,10 @@ fn the_command_needs_no_roots_and_no_keychain() {
         check(&["shop", "--strict"]).failure();
 
         shop.request("rows", &get("h/{{column}}"));
-        shop.write("rows", shop.read("rows").replace('\n', "\r\n"));
+        shop.write("rows.x", shop.read("rows.x").replace('\n', "\r\n"));
         let file = std::path::Path::new("shop").join(shop.file("rows"));
-        let start = format!("{}:{}: error UNDEFINED_VARIABLE: ", file.display(), shop.line("rows", "column"));
+        let start =
+            format!("{}:{}: error UNDEFINED_VARIABLE: ", file.display(), shop.line("rows.x", "column"));
         let failed = check(&["shop"]).failure();
         assert!(failed.lines().any(|line| line.starts_with(&start)), "{failed}");
         check(&["shop", "--given", "column"]).success();
@@ -212,8 +215,9 @@ fn the_command_needs_no_roots_and_no_keychain() {
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn every_finding_in_the_corpus_is_at_a_line_that_exists() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let sandbox = Sandbox::new();
     let copy = sandbox.copy(&corpus, "corpus");
     let mut server = sandbox.bruno();
@@ -240,7 +244,7 @@ fn every_finding_in_the_corpus_is_at_a_line_that_exists() {
 #[test]
 fn braces_that_bru_does_not_fill_are_reported_and_resolved_as_they_are_sent() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.environment("dev", None, &rows(&[("k", "v")]), &[]);
         let mut server = shop.sandbox.bruno();
         let body = json!({"formUrlEncoded": [{"name": "{{k}}", "value": "{{k}}"}]});
@@ -252,5 +256,17 @@ fn braces_that_bru_does_not_fill_are_reported_and_resolved_as_they_are_sent() {
         let read = shop.with(json!({"relativePath": shop.file("a"), "resolve": true, "environment": "dev"}));
         let sent = &server.ok("get_request", read)["resolved"]["body"]["formUrlEncoded"];
         assert_eq!(*sent, json!([{"name": "{{k}}", "value": "v"}]));
+    }
+}
+
+#[test]
+fn each_of_very_many_findings_in_one_file_has_its_own_line() {
+    for format in FORMATS {
+        let shop = Fixture::new(format);
+        let variables: Rows = (0..520).map(|index| (format!("unused{index}x"), "1".to_owned())).collect();
+        shop.environment("dev", None, &variables, &[]);
+        let printed = Outcome::of(shop.sandbox.command("bruno-mcp").arg("check").arg(&shop.root)).stdout;
+        let last = printed.lines().find(|line| line.contains("unused519x")).unwrap();
+        assert!(last.contains(&format!(":{}: ", shop.line("environments/dev.x", "unused519x"))), "{last}");
     }
 }

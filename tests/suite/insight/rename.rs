@@ -3,11 +3,12 @@
 use brukit_tests::{Api, FORMATS, Keyring, Server, sha256, tree};
 use serde_json::{Value, json};
 
-use super::fixture::{Content, Shop, get, rows};
+use super::run_with_cli;
+use crate::fixture::{Content, Fixture, get, rows};
 
 /// A collection whose requests all use the variable `name`, among look-alikes of `item`.
-fn using(format: &'static str, name: &str, base: &str, requests: usize) -> Shop {
-    let shop = Shop::new(format);
+fn using(format: &'static str, name: &str, base: &str, requests: usize) -> Fixture {
+    let shop = Fixture::new(format);
     let used = format!("{{{{{name}}}}}");
     let others = [("itemId", "longer"), ("my_item", "prefixed"), ("item.flat", "dotted"), ("base", base)];
     let own = rows(&[(name, "from-env"), ("wrapped", &format!("<{used}>"))]);
@@ -34,14 +35,18 @@ fn using(format: &'static str, name: &str, base: &str, requests: usize) -> Shop 
         let stem = format!("f{}/{}r{number:04}", number / 20, if number % 3 == 0 { "deep/" } else { "" });
         shop.request(&stem, &content);
         if number % 7 == 0 {
-            shop.write(&stem, shop.read(&stem).trim_end().replace('\n', "\r\n"));
+            shop.write(&shop.file(&stem), shop.read(&shop.file(&stem)).trim_end().replace('\n', "\r\n"));
         }
     }
     shop
 }
 
-fn renaming(shop: &Shop, server: &mut Server, name: &str, new_name: &str) -> Value {
-    shop.with(json!({"name": name, "newName": new_name, "expectedRevision": shop.revision(server)}))
+fn revision(shop: &Fixture, server: &mut Server) -> Value {
+    server.ok("list_items", shop.with(json!({"limit": 1})))["collectionRevision"].take()
+}
+
+fn renaming(shop: &Fixture, server: &mut Server, name: &str, new_name: &str) -> Value {
+    shop.with(json!({"name": name, "newName": new_name, "expectedRevision": revision(shop, server)}))
 }
 
 #[track_caller]
@@ -62,8 +67,8 @@ fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
     for format in FORMATS {
         let shop = using(format, "item", &api.url(), 2000);
         // One folder has every kind of request, and the comparison of the files covers the rest.
-        let send = |shop: &Shop| {
-            let mut sent = shop.run(&api, &["./f0", "-r", "--env=dev"]);
+        let send = |shop: &Fixture| {
+            let mut sent = run_with_cli(shop, &api, &["./f0", "-r", "--env=dev"]);
             sent.iter_mut()
                 .for_each(|request| request.headers.retain(|(name, _)| name != "request-start-time"));
             sent
@@ -77,7 +82,7 @@ fn two_thousand_requests_change_by_that_name_alone_and_send_the_same() {
         let arguments = renaming(&shop, &mut server, "item", "article");
         let reply = server.ok("rename_variable", arguments);
         assert_eq!((&reply["renamed"]["files"], &reply["uncertain"]), (&json!(2003), &json!([])));
-        assert_eq!(reply["revision"], shop.revision(&mut server));
+        assert_eq!(reply["revision"], revision(&shop, &mut server));
         assert!(reply.to_string().len() < 15_000);
         assert_same(&tree(&shop.root), &tree(&using(format, "article", &api.url(), 2000).root));
         assert_eq!(send(&shop), before);
@@ -96,7 +101,8 @@ fn a_kill_half_way_is_undone_by_the_next_call_and_a_later_edit_stays() {
             server.begin("rename_variable", arguments);
             let started = std::time::Instant::now();
             let ends = ["f0/r0001", "f9/r0199"];
-            let renamed = || ends.iter().filter(|stem| shop.read(stem).contains("article")).count();
+            let renamed =
+                || ends.iter().filter(|stem| shop.read(&shop.file(stem)).contains("article")).count();
             while renamed() == 0 {
                 assert!(started.elapsed().as_secs() < 200, "nothing was renamed");
                 std::thread::sleep(std::time::Duration::from_micros(200));
@@ -108,8 +114,8 @@ fn a_kill_half_way_is_undone_by_the_next_call_and_a_later_edit_stays() {
 
             let mut expected = before;
             for stem in ends {
-                let edited = shop.read(stem).replace("/item/", "/edited/");
-                shop.write(stem, &edited);
+                let edited = shop.read(&shop.file(stem)).replace("/item/", "/edited/");
+                shop.write(&shop.file(stem), &edited);
                 expected.insert(shop.file(stem), edited.into());
             }
             shop.sandbox.bruno().ok("search_requests", shop.with(json!({"query": "edited"})));
@@ -168,7 +174,7 @@ fn uses_that_are_not_certain_are_listed() {
             "computed",
             &Content { tests: "const key = 'item';\nbru.getVar(key);".into(), ..get("h") },
         );
-        shop.write("broken", "\n\t{{item}} {");
+        shop.write("broken.x", "\n\t{{item}} {");
         let mut server = shop.sandbox.bruno();
         let arguments = renaming(&shop, &mut server, "item", "article");
         let reply = server.ok("rename_variable", arguments);
@@ -178,7 +184,7 @@ fn uses_that_are_not_certain_are_listed() {
             .iter()
             .map(|it| json!([it["relativePath"], it["line"]]))
             .collect();
-        let at = |stem, text| json!([shop.file(stem), shop.line(stem, text)]);
+        let at = |stem, text| json!([shop.file(stem), shop.line(&shop.file(stem), text)]);
         assert_eq!(listed, [at("broken", "item"), at("computed", "getVar"), at("computed", "'item'")]);
     }
 }
@@ -187,23 +193,23 @@ fn uses_that_are_not_certain_are_listed() {
 fn a_secret_takes_its_value_along_or_nothing_changes() {
     let keyring = Keyring::start();
     for (count, format) in (1..).zip(FORMATS) {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.environment("dev", None, &rows(&[("host", "h")]), &["first", "key", "last"]);
         shop.request("r", &get("{{host}}/{{key}}"));
         let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
-        let revision = sha256(shop.read("environments/dev"));
+        let revision = sha256(shop.read("environments/dev.x"));
         server.ok(
             "set_secret",
             shop.with(
                 json!({"environment": "dev", "expectedRevision": revision, "name": "key", "value": "hush"}),
             ),
         );
-        let before = shop.read("environments/dev");
+        let before = shop.read("environments/dev.x");
 
         let arguments = renaming(&shop, &mut server, "key", "apiKey");
         shop.sandbox.bruno().fails("SECRET_STORE_UNAVAILABLE", "rename_variable", arguments.clone());
         assert!(!server.text("rename_variable", arguments).contains("hush"));
-        assert_eq!(shop.read("environments/dev"), before.replace("key", "apiKey"));
+        assert_eq!(shop.read("environments/dev.x"), before.replace("key", "apiKey"));
         let variables =
             server.ok("get_environment", shop.with(json!({"environment": "dev"})))["variables"].take();
         assert_eq!((&variables[2]["name"], &variables[2]["present"]), (&json!("apiKey"), &json!(true)));
@@ -213,23 +219,23 @@ fn a_secret_takes_its_value_along_or_nothing_changes() {
 
 #[test]
 fn yaml_keeps_its_folded_blocks_and_aliases_and_has_its_comments_renamed() {
-    let shop = Shop::new("yml");
+    let shop = Fixture::new("yml");
     let text = |name: &str| {
         let head = "# uses {{NAME}}\ninfo:\n  name: a\n  type: http\nhttp:\n  method: GET\n  url: &u \"{{NAME}}/a\"\n";
         let headers = "  headers:\n    - name: A\n      value: *u\n    - name: B\n      value: {{NAME}}\n";
         [head, headers, "docs: >\n  Asks {{NAME}}\n  for it.\n"].concat().replace("NAME", name)
     };
-    shop.write("a", text("host"));
+    shop.write("a.x", text("host"));
     let mut server = shop.sandbox.bruno();
     let arguments = renaming(&shop, &mut server, "host", "base");
     server.ok("rename_variable", arguments);
-    assert_eq!(shop.read("a"), text("base"));
+    assert_eq!(shop.read("a.x"), text("base"));
 }
 
 #[test]
 fn a_variable_of_a_global_environment_is_left_alone_wherever_that_is() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.request("a", &Content { script: "bru.getGlobalEnvVar('tenant')".into(), ..get("{{host}}") });
         let mut server = shop.sandbox.bruno();
         let arguments = renaming(&shop, &mut server, "tenant", "org");
@@ -253,13 +259,13 @@ fn a_variable_of_a_global_environment_is_left_alone_wherever_that_is() {
 #[test]
 fn environments_behind_a_link_are_part_of_the_collection() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.environment("dev", None, &rows(&[("host", "h")]), &[]);
         shop.request("a", &get("{{host}}/a"));
         let (link, common) = (shop.root.join("environments"), shop.sandbox.path("common"));
         std::fs::rename(&link, &common).unwrap();
         std::os::unix::fs::symlink(&common, &link).unwrap();
-        let before = shop.read("environments/dev");
+        let before = shop.read("environments/dev.x");
         let mut server = shop.sandbox.bruno();
 
         let collection = server.ok("get_collection", shop.with(json!({})));
@@ -267,7 +273,7 @@ fn environments_behind_a_link_are_part_of_the_collection() {
         assert_eq!(server.ok("check_collection", shop.with(json!({})))["counts"]["error"], 0);
         let arguments = renaming(&shop, &mut server, "host", "base");
         assert_eq!(server.ok("rename_variable", arguments)["uncertain"], json!([]));
-        assert_eq!(shop.read("environments/dev"), before.replace("host", "base"));
+        assert_eq!(shop.read("environments/dev.x"), before.replace("host", "base"));
         assert!(link.is_symlink());
 
         let outside = shop.sandbox.top().join("outside");
@@ -276,7 +282,7 @@ fn environments_behind_a_link_are_part_of_the_collection() {
         let arguments = renaming(&shop, &mut server, "base", "site");
         let reply = server.ok("rename_variable", arguments);
         assert_eq!(reply["uncertain"][0]["relativePath"], "environments");
-        assert_eq!(shop.read("environments/dev"), before.replace("host", "base"));
+        assert_eq!(shop.read("environments/dev.x"), before.replace("host", "base"));
         assert_eq!(server.ok("get_collection", shop.with(json!({})))["folderCount"], 0);
     }
 }

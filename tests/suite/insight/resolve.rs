@@ -6,7 +6,8 @@ use brukit_tests::{Api, FORMATS, Keyring, Server};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::fixture::{Content, Rows, Shop, get, rows};
+use super::run_with_cli;
+use crate::fixture::{Content, Fixture, Rows, get, rows};
 
 const NAMES: [&str; 7] = ["a", "b", "c", "d", "e", "f.g", "h"];
 const HEADERS: [&str; 7] = ["X-One", "x-one", "X-Two", "X-Three", "~X-Three", "X-Four", "Authorization"];
@@ -81,7 +82,7 @@ fn what_is_resolved_is_what_bru_sends() {
     let api = Api::echo();
     let mut scopes = BTreeSet::new();
     for (seed, format) in (1..=4).zip(FORMATS.into_iter().cycle()) {
-        let (shop, mut generator) = (Shop::new(format), Generator(Rng::with_seed(seed)));
+        let (shop, mut generator) = (Fixture::new(format), Generator(Rng::with_seed(seed)));
         let addresses = rows(&[("base", &api.url()), ("authority", api.url().trim_start_matches("http://"))]);
         shop.global_environment(&generator.variables("global", 100));
         shop.environment("parent", None, &[addresses, generator.variables("parent", 25)].concat(), &[]);
@@ -102,14 +103,14 @@ fn what_is_resolved_is_what_bru_sends() {
         };
         let stems: Vec<String> = (0..80).map(place).collect();
 
-        let sent = shop.run(&api, &["--env=dev", "--global-env=team"]);
+        let sent = run_with_cli(&shop, &api, &["--env=dev", "--global-env=team"]);
         assert_eq!(sent.len(), stems.len());
         let mut server = shop.sandbox.bruno();
         for request in sent {
             let stem = &stems[request.header("x-number").unwrap().parse::<usize>().unwrap()];
             let resolved =
                 resolve(&mut server, &shop, stem, json!({"environment": "dev", "globalEnvironment": "team"}));
-            let context = format!("seed {seed}, {format}:\n{}\n{resolved:#}", shop.read(stem));
+            let context = format!("seed {seed}, {format}:\n{}\n{resolved:#}", shop.read(&shop.file(stem)));
             assert_eq!(resolved["method"], request.method, "{context}");
             assert_eq!(resolved["url"], api.url() + &request.url, "{context}");
             assert_eq!(resolved["body"]["json"].as_str().unwrap_or_default(), request.body, "{context}");
@@ -134,7 +135,7 @@ fn what_is_resolved_is_what_bru_sends() {
 #[test]
 fn each_part_names_its_origin() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.environment("dev", None, &rows(&[("host", "h.test"), ("page", "1")]), &[]);
         let code = |label: &str| Content {
             script: format!("// {label}"),
@@ -197,13 +198,13 @@ fn each_part_names_its_origin() {
 fn secrets_and_dotenv_values_are_masked() {
     let keyring = Keyring::start();
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.sandbox.write("shop/.env", "PIN=hush-from-dotenv\n");
         shop.environment("dev", None, &rows(&[("pin", "{{process.env.PIN}}")]), &["pw"]);
         let auth = Some(("basic", rows(&[("username", "me"), ("password", "{{pw}}")])));
         shop.request("r", &Content { auth, encodes_url: true, ..get("http://h.test/{{pw}}?pin={{pin}}") });
         let mut server = Server::start(shop.sandbox.bruno_command().envs([keyring.variable()]));
-        let revision = brukit_tests::sha256(shop.read("environments/dev"));
+        let revision = brukit_tests::sha256(shop.read("environments/dev.x"));
         let secret =
             json!({"environment": "dev", "expectedRevision": revision, "name": "pw", "value": "hush-secret"});
         server.ok("set_secret", shop.with(secret));
@@ -215,7 +216,7 @@ fn secrets_and_dotenv_values_are_masked() {
     }
 }
 
-fn resolve(server: &mut Server, shop: &Shop, stem: &str, mut arguments: Value) -> Value {
+fn resolve(server: &mut Server, shop: &Fixture, stem: &str, mut arguments: Value) -> Value {
     arguments["relativePath"] = shop.file(stem).into();
     arguments["resolve"] = true.into();
     server.ok("get_request", shop.with(arguments))["resolved"].take()

@@ -3,10 +3,10 @@
 use brukit_tests::{FORMATS, Server};
 use serde_json::{Value, json};
 
-use super::fixture::{Content, Shop, get, rows};
+use crate::fixture::{Content, Fixture, get, rows};
 
 /// The stems of the requests that are found, in order.
-fn found(server: &mut Server, shop: &Shop, arguments: Value) -> Vec<String> {
+fn found(server: &mut Server, shop: &Fixture, arguments: Value) -> Vec<String> {
     let page = server.ok("search_requests", shop.with(arguments));
     let stem = |item: &Value| item["relativePath"].as_str().unwrap().rsplit_once('.').unwrap().0.to_owned();
     page["items"].as_array().unwrap().iter().map(stem).collect()
@@ -15,7 +15,7 @@ fn found(server: &mut Server, shop: &Shop, arguments: Value) -> Vec<String> {
 #[test]
 fn one_word_of_the_docs_finds_a_request_among_two_thousand() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         let documented =
             |docs: &str| Content { docs: format!("# Orders\nLists them.\n{docs}"), ..get("{{base}}/orders") };
         for number in 0..2000 {
@@ -30,7 +30,7 @@ fn one_word_of_the_docs_finds_a_request_among_two_thousand() {
             (&page["total"], &page["items"][0]["relativePath"]),
             (&json!(1), &json!(shop.file("f24/r1234")))
         );
-        let line = shop.line("f24/r1234", "Voucher");
+        let line = shop.line("f24/r1234.x", "Voucher");
         assert_eq!(
             page["items"][0]["match"],
             json!({"field": "request.docs", "line": line, "text": "Refunds need a Voucher first."})
@@ -53,7 +53,7 @@ fn one_word_of_the_docs_finds_a_request_among_two_thousand() {
 #[test]
 fn matches_are_ranked_and_filtered() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.request("a", &Content { json: "{\n\"größe\": \"invoice\"\n}".into(), ..get("h/x") });
         shop.request(
             "b",
@@ -62,7 +62,7 @@ fn matches_are_ranked_and_filtered() {
         shop.request("billing/c", &get("h/invoice"));
         shop.folder("billing", &Content { tags: vec!["smoke"], ..Content::default() });
         shop.request("d invoice", &Content { tests: "late(); // an".into(), ..get("h/x") });
-        shop.write("broken", "invoice {{{ :");
+        shop.write("broken.x", "invoice {{{ :");
         let mut server = shop.sandbox.bruno();
         let mut search = |arguments| found(&mut server, &shop, arguments);
         assert_eq!(search(json!({"query": "INVOICE"})), ["d invoice", "billing/c", "b", "a"]);
@@ -82,7 +82,7 @@ fn matches_are_ranked_and_filtered() {
 #[test]
 fn a_variable_is_followed_through_values_and_inheritance() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         shop.environment("dev", None, &rows(&[("base", "http://{{host}}")]), &[]);
         shop.folder("f", &Content { headers: rows(&[("X-Host", "{{host}}")]), ..Content::default() });
         shop.request("f/inherits", &get("x"));
@@ -95,7 +95,7 @@ fn a_variable_is_followed_through_values_and_inheritance() {
         let items = server.ok("search_requests", shop.with(json!({"variable": "{{host}}"})))["items"].take();
         assert_eq!(
             (&items[0]["indirect"], &items[1]["match"]["line"]),
-            (&json!(true), &json!(shop.line("script", "host")))
+            (&json!(true), &json!(shop.line("script.x", "host")))
         );
 
         shop.environment("dev", None, &rows(&[("base", "http://fixed")]), &[]);
@@ -106,7 +106,7 @@ fn a_variable_is_followed_through_values_and_inheritance() {
 #[test]
 fn a_credential_is_neither_shown_nor_confirmed() {
     for format in FORMATS {
-        let shop = Shop::new(format);
+        let shop = Fixture::new(format);
         let (headers, json) =
             (rows(&[("Authorization", "Bearer hush1")]), r#"{"user": "ann", "password": "hush2"}"#.into());
         shop.request("login", &Content { headers, json, ..get("http://ann:hush3@h.test/?token=hush4") });
@@ -121,7 +121,7 @@ fn a_credential_is_neither_shown_nor_confirmed() {
 
 #[test]
 fn without_a_root_every_collection_is_searched() {
-    let shop = Shop::new("bru");
+    let shop = Fixture::new("bru");
     shop.request("one", &get("h/needle"));
     let other = shop.sandbox.collection("deep/other", "yml");
     shop.sandbox

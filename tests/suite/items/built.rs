@@ -3,7 +3,7 @@
 use brukit_tests::{Api, Outcome, Received, bru, tree};
 use serde_json::{Value, json};
 
-use super::Bench;
+use crate::fixture::{Fixture, shops};
 
 /// Each body, with the start of its content type and a part of what must arrive.
 fn bodies() -> [(&'static str, Value, &'static str, &'static str); 9] {
@@ -40,27 +40,25 @@ fn bodies() -> [(&'static str, Value, &'static str, &'static str); 9] {
     ]
 }
 
-fn build(bench: &mut Bench, api: &Api) {
-    bench.root = bench.sandbox.path("built");
-    bench
-        .server
-        .ok("create_collection", json!({"root": bench.root, "name": "Built", "format": bench.format}));
-    bench.write("upload.txt", "from the file");
-    bench.ok("create_environment", json!({"name": "local", "variables": {"host": api.url(), "token": "t0"}}));
+fn build(shop: &mut Fixture, api: &Api) {
+    shop.root = shop.sandbox.path("built");
+    shop.server.ok("create_collection", json!({"root": shop.root, "name": "Built", "format": shop.format}));
+    shop.write("upload.txt", "from the file");
+    shop.ok("create_environment", json!({"name": "local", "variables": {"host": api.url(), "token": "t0"}}));
     let shared = json!({"headers": {"X-Shared": "all"}, "auth": {"bearer": {"token": "{{token}}"}}});
-    bench.patch_settings(".", json!({"request": shared})).unwrap();
+    shop.patch_settings(".", json!({"request": shared})).unwrap();
     let folder =
         json!({"vars": {"req": {"shelf": "B2"}}, "script": {"req": "req.setHeader('X-Folder', 'ran');"}});
-    bench.ok("create_folder", json!({"name": "Bodies", "folder": {"request": folder}}));
+    shop.ok("create_folder", json!({"name": "Bodies", "folder": {"request": folder}}));
     let staff = json!({"auth": {"basic": {"username": "ann", "password": "pw"}}});
-    bench.ok("create_folder", json!({"name": "Staff", "folder": {"request": staff}}));
+    shop.ok("create_folder", json!({"name": "Staff", "folder": {"request": staff}}));
 
     for (name, body, ..) in bodies() {
         let request = json!({
             "method": "POST", "url": format!("{{{{host}}}}/{name}"), "params": {"q": "a b#c"}, "body": body,
             "assertions": {"res.status": "eq 200", "res.body.url": "isString"}, "vars": {"res": {"last": "res.body.url"}},
         });
-        bench.ok(
+        shop.ok(
             "create_request",
             json!({"parentPath": "Bodies", "name": name, "item": {"request": request}}),
         );
@@ -71,12 +69,12 @@ fn build(bench: &mut Bench, api: &Api) {
         "script": {"res": "bru.setVar('seen', res.status);"},
         "tests": "test('the script ran', () => {\n  expect(bru.getVar('seen')).to.equal(200);\n});",
     });
-    bench.ok(
+    shop.ok(
         "create_request",
         json!({"parentPath": "Staff/Inner", "name": "Who", "item": {"request": request}}),
     );
     let escaped = json!({"settings": {"encodeUrl": false}, "request": {"url": "{{host}}/open", "params": {"q": "a&b=c"}, "auth": "none"}});
-    bench.ok("create_request", json!({"name": "Open", "item": escaped}));
+    shop.ok("create_request", json!({"name": "Open", "item": escaped}));
 }
 
 fn check(received: &[Received]) {
@@ -100,15 +98,15 @@ fn check(received: &[Received]) {
 #[test]
 fn a_collection_built_from_nothing_passes_under_bru() {
     let api = Api::echo();
-    for mut bench in Bench::of_each_format() {
-        build(&mut bench, &api);
+    for mut shop in shops() {
+        build(&mut shop, &api);
         for version in ["4.0.0", "4.3.0"] {
-            let report = bench.sandbox.path("report.json");
-            let mut command = bench.sandbox.program("node");
+            let report = shop.sandbox.path("report.json");
+            let mut command = shop.sandbox.program("node");
             command.arg(bru(version)).args(["run", "-r", "--env", "local", "--reporter-json"]).arg(&report);
-            Outcome::of(command.current_dir(&bench.root)).success();
+            Outcome::of(command.current_dir(&shop.root)).success();
             let summary =
-                serde_json::from_str::<Value>(&bench.sandbox.read(report)).unwrap()[0]["summary"].take();
+                serde_json::from_str::<Value>(&shop.sandbox.read(report)).unwrap()[0]["summary"].take();
             assert_eq!(
                 [&summary["passedRequests"], &summary["passedAssertions"], &summary["passedTests"]],
                 [11, 18, 1]
@@ -120,17 +118,17 @@ fn a_collection_built_from_nothing_passes_under_bru() {
 
 #[test]
 fn its_bru_form_reads_the_same_in_bruno_3_4() {
-    let mut bench = Bench::new("bru");
-    build(&mut bench, &Api::echo());
+    let mut shop = Fixture::new("bru");
+    build(&mut shop, &Api::echo());
     let file = |(path, bytes): (String, Vec<u8>)| {
         let stem = path.strip_suffix(".bru")?.rsplit('/').next()?;
         let kind = ["collection", "folder"].into_iter().find(|kind| *kind == stem);
         let kind = kind.unwrap_or(if path.starts_with("environments/") { "environment" } else { "request" });
         Some(json!({"format": "bru", "kind": kind, "text": String::from_utf8(bytes).unwrap()}))
     };
-    let files: Vec<Value> = tree(&bench.root).into_iter().filter_map(file).collect();
+    let files: Vec<Value> = tree(&shop.root).into_iter().filter_map(file).collect();
     assert_eq!(files.len(), 16);
-    let old = bench.sandbox.node("filestore.js", &json!({"package": "filestore-3.4", "files": files}));
+    let old = shop.sandbox.node("filestore.js", &json!({"package": "filestore-3.4", "files": files}));
     assert!(old.as_array().unwrap().iter().all(|reading| reading["error"].is_null()), "{old}");
-    assert_eq!(old, bench.sandbox.node("filestore.js", &json!({"files": files})));
+    assert_eq!(old, shop.sandbox.node("filestore.js", &json!({"files": files})));
 }

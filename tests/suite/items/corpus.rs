@@ -3,26 +3,27 @@
 use brukit_tests::{corpus, tree};
 use serde_json::{Value, json};
 
-use super::{Bench, as_shown, assert_none, first_loss, lines_lost, text, warns};
+use super::{as_shown, assert_none, first_loss, lines_lost, text, warns};
+use crate::fixture::{Fixture, shops};
 
 const PROBE: &str = "X-Brukit-Probe";
 
 /// A file's path and its text.
 pub(super) type Sample = (String, String);
 
-/// The corpus files of one kind in the bench's format.
-fn samples(bench: &Bench, kind: &str) -> Option<Vec<Sample>> {
+/// The corpus files of one kind in the shop's format.
+fn samples(shop: &Fixture, kind: &str) -> Vec<Sample> {
     let kind_of = |path: &str| match path.rsplit('/').collect::<Vec<_>>()[..] {
-        [name, ..] if !name.ends_with(&format!(".{}", bench.format)) || name == "workspace.yml" => "",
+        [name, ..] if !name.ends_with(&format!(".{}", shop.format)) || name == "workspace.yml" => "",
         [_, "environments", ..] => "environment",
         ["collection.bru" | "opencollection.yml", ..] => "collection",
         ["folder.bru" | "folder.yml", ..] => "folder",
         _ => "request",
     };
-    let files = tree(&corpus()?).into_iter().filter(|(path, _)| kind_of(path) == kind);
+    let files = tree(&corpus()).into_iter().filter(|(path, _)| kind_of(path) == kind);
     let samples: Vec<Sample> = files.map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap())).collect();
-    assert!(!samples.is_empty(), "the corpus has no {kind} in {}", bench.format);
-    Some(samples)
+    assert!(!samples.is_empty(), "the corpus has no {kind} in {}", shop.format);
+    samples
 }
 
 fn texts(samples: &[Sample]) -> Vec<String> {
@@ -73,19 +74,19 @@ fn judge(original: &str, added: &str, restored: &str) -> Option<String> {
 
 /// Each request reads as Bruno reads it; a header more only adds lines, which Bruno reads as
 /// intended; and without the header the bytes are back.
-pub(super) fn check_requests(bench: &mut Bench, samples: &[Sample]) {
-    let file = bench.file("request");
+pub(super) fn check_requests(shop: &mut Fixture, samples: &[Sample]) {
+    let file = shop.file("request");
     let (mut faults, mut expected, mut written) = (Vec::new(), Vec::new(), Vec::new());
     for (path, original) in samples {
-        bench.write(&file, original);
-        let item = bench.item(&file);
+        shop.write(&file, original);
+        let item = shop.item(&file);
         expected.push((path, item.clone()));
         written.push(original.clone());
         if !item["request"].is_object() {
             continue;
         }
         let mut edit =
-            |patch| bench.attempt("update_request", bench.patching(&file, patch)).map(|_| bench.read(&file));
+            |patch| shop.attempt("update_request", shop.patching(&file, patch)).map(|_| shop.read(&file));
         match (edit(item.clone()), edit(header(json!("1"))), edit(header(Value::Null))) {
             (Ok(same), Ok(added), Ok(restored)) => {
                 faults.extend((same != *original).then(|| format!("{path}: sending it back changed it")));
@@ -98,7 +99,7 @@ pub(super) fn check_requests(bench: &mut Bench, samples: &[Sample]) {
             }
         }
     }
-    for ((path, item), reading) in expected.iter().zip(bench.bruno_reads("request", &written, json!({}))) {
+    for ((path, item), reading) in expected.iter().zip(shop.bruno_reads("request", &written, json!({}))) {
         faults.extend(difference(item, &as_shown(&reading)).map(|fault| format!("{path}: {fault}")));
     }
     assert_none(&faults);
@@ -110,31 +111,34 @@ pub(super) fn difference(ours: &Value, brunos: &Value) -> Option<String> {
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn requests_read_as_in_bruno_and_survive_an_edit() {
-    for mut bench in Bench::of_each_format() {
-        let Some(samples) = samples(&bench, "request") else { return };
-        check_requests(&mut bench, &samples);
+    for mut shop in shops() {
+        let samples = samples(&shop, "request");
+        check_requests(&mut shop, &samples);
     }
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn so_do_their_crlf_copies() {
-    for mut bench in Bench::of_each_format() {
-        let Some(samples) = samples(&bench, "request") else { return };
-        check_requests(&mut bench, &with_crlf(&samples));
+    for mut shop in shops() {
+        let samples = samples(&shop, "request");
+        check_requests(&mut shop, &with_crlf(&samples));
     }
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn what_is_read_can_be_created() {
     let mut faults = Vec::new();
-    for mut bench in Bench::of_each_format() {
-        let file = bench.file("request");
-        for (path, original) in samples(&bench, "request").unwrap_or_default() {
-            bench.write(&file, original);
-            let mut reply = bench.ok("get_request", json!({"relativePath": file}));
+    for mut shop in shops() {
+        let file = shop.file("request");
+        for (path, original) in samples(&shop, "request") {
+            shop.write(&file, original);
+            let mut reply = shop.ok("get_request", json!({"relativePath": file}));
             let (is_out_of_step, mut item) = (warns(&reply, "The query param"), reply["item"].take());
-            let copy = match bench.attempt("create_request", json!({"name": "copy", "item": item})) {
+            let copy = match shop.attempt("create_request", json!({"name": "copy", "item": item})) {
                 Ok(reply) => text(&reply["relativePath"]).to_owned(),
                 Err(error) => {
                     faults.push(format!("{path}: {error}"));
@@ -143,7 +147,7 @@ fn what_is_read_can_be_created() {
             };
             item["name"] = "copy".into();
             // A copy's URL and rows are brought in step, which those of the original need not be.
-            let read = bench.item(&copy);
+            let read = shop.item(&copy);
             if is_out_of_step
                 || item["request"]["params"].as_array().map(Vec::len)
                     < read["request"]["params"].as_array().map(Vec::len)
@@ -157,29 +161,30 @@ fn what_is_read_can_be_created() {
                 first_loss(&item, &read)
                     .map(|at| format!("{path}: the copy has {:?} at {at}", read.pointer(&at))),
             );
-            std::fs::remove_file(bench.root.join(copy)).unwrap();
+            std::fs::remove_file(shop.root.join(copy)).unwrap();
         }
     }
     assert_none(&faults);
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn folders_and_collections_read_as_in_bruno_and_survive_an_edit() {
     let mut faults = Vec::new();
     for (kind, folder) in [("folder", "f"), ("collection", ".")] {
-        for mut bench in Bench::of_each_format() {
-            let Some(samples) = samples(&bench, kind) else { return };
+        for mut shop in shops() {
+            let samples = samples(&shop, kind);
             let samples = [with_crlf(&samples), samples].concat();
             let file = match kind {
-                "folder" => bench.file("f/folder"),
-                _ => bench.pick("collection.bru", "opencollection.yml").to_owned(),
+                "folder" => shop.file("f/folder"),
+                _ => shop.pick("collection.bru", "opencollection.yml").to_owned(),
             };
             let (mut expected, mut written) = (Vec::new(), Vec::new());
             for (path, original) in &samples {
-                bench.write(&file, original);
-                expected.push((path, read_settings(&mut bench, kind)));
+                shop.write(&file, original);
+                expected.push((path, read_settings(&mut shop, kind)));
                 written.push(original.clone());
-                let mut edit = |value| bench.patch_settings(folder, header(value)).map(|_| bench.read(&file));
+                let mut edit = |value| shop.patch_settings(folder, header(value)).map(|_| shop.read(&file));
                 match (edit(json!("1")), edit(Value::Null)) {
                     (Ok(added), Ok(restored)) => {
                         faults.extend(
@@ -192,7 +197,7 @@ fn folders_and_collections_read_as_in_bruno_and_survive_an_edit() {
                 }
             }
             for ((path, ours), mut reading) in
-                expected.into_iter().zip(bench.bruno_reads(kind, &written, json!({})))
+                expected.into_iter().zip(shop.bruno_reads(kind, &written, json!({})))
             {
                 even_out(&ours, &mut reading["model"]);
                 faults.extend(difference(&ours, &reading["model"]).map(|fault| format!("{path}: {fault}")));
@@ -202,12 +207,12 @@ fn folders_and_collections_read_as_in_bruno_and_survive_an_edit() {
     assert_none(&faults);
 }
 
-fn read_settings(bench: &mut Bench, kind: &str) -> Value {
+fn read_settings(shop: &mut Fixture, kind: &str) -> Value {
     if kind == "folder" {
-        return bench.ok("get_folder", json!({"relativePath": "f"}))["folder"].take();
+        return shop.ok("get_folder", json!({"relativePath": "f"}))["folder"].take();
     }
-    let mut reply = bench.ok("get_collection", json!({}));
-    let own = bench.pick(&["meta", "request", "docs"][..], &["request", "docs", "config"]);
+    let mut reply = shop.ok("get_collection", json!({}));
+    let own = shop.pick(&["meta", "request", "docs"][..], &["request", "docs", "config"]);
     reply.as_object_mut().unwrap().retain(|name, _| own.contains(&name.as_str()));
     reply
 }
@@ -228,17 +233,18 @@ fn even_out(ours: &Value, brunos: &mut Value) {
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn environments_read_as_in_bruno_and_survive_an_edit() {
     let mut faults = Vec::new();
-    for mut bench in Bench::of_each_format() {
-        let Some(samples) = samples(&bench, "environment") else { return };
+    for mut shop in shops() {
+        let samples = samples(&shop, "environment");
         let samples = [with_crlf(&samples), samples].concat();
-        let file = bench.file("environments/e");
+        let file = shop.file("environments/e");
         for ((path, original), reading) in
-            samples.iter().zip(bench.bruno_reads("environment", &texts(&samples), json!({})))
+            samples.iter().zip(shop.bruno_reads("environment", &texts(&samples), json!({})))
         {
-            bench.write(&file, original);
-            let read = bench.ok("get_environment", json!({"environment": "e"}));
+            shop.write(&file, original);
+            let read = shop.ok("get_environment", json!({"environment": "e"}));
             let essence = |rows: &Value| -> Value {
                 let row = |row: &Value| {
                     let value = if row["secret"] == true || row["value"].is_null() {
@@ -254,12 +260,11 @@ fn environments_read_as_in_bruno_and_survive_an_edit() {
             faults.extend(fault.map(|fault| format!("{path}: {fault}")));
 
             let set = json!({"environment": "e", "expectedRevision": read["revision"], "variables": {"probe": "1"}});
-            let revision = bench.ok("set_variables", set)["revision"].take();
-            let added = bench.read(&file);
+            let revision = shop.ok("set_variables", set)["revision"].take();
+            let added = shop.read(&file);
             let delete = json!({"environment": "e", "expectedRevision": revision, "names": ["probe"], "confirm": true});
-            bench.ok("delete_variables", delete);
-            faults
-                .extend(judge(original, &added, &bench.read(&file)).map(|fault| format!("{path}: {fault}")));
+            shop.ok("delete_variables", delete);
+            faults.extend(judge(original, &added, &shop.read(&file)).map(|fault| format!("{path}: {fault}")));
         }
     }
     assert_none(&faults);

@@ -5,7 +5,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::corpus::{check_requests, difference, with_crlf};
-use super::{Bench, as_shown, assert_none, first_loss, text};
+use super::{as_shown, assert_none, first_loss, text};
+use crate::fixture::{Fixture, shops};
 
 /// Pieces of the two syntaxes, and text that YAML would take for something else.
 const AWKWARD: [&str; 44] = [
@@ -180,14 +181,14 @@ impl Generator {
 
 /// Checks the outcome of writing `given` to `file`, and gives what Bruno must read there.
 fn judge(
-    bench: &mut Bench,
+    shop: &mut Fixture,
     given: &Value,
     file: &str,
     outcome: Result<Value, Value>,
 ) -> Result<Option<Value>, String> {
     match outcome {
         Ok(_) => {
-            let read = bench.item(file);
+            let read = shop.item(file);
             match first_loss(given, &read) {
                 Some(at) => Err(format!(
                     "{at} was given as {:?} and read as {:?}",
@@ -218,17 +219,17 @@ fn judge(
 #[test]
 fn an_item_is_stored_exactly_or_refused_by_field() {
     let count: u64 = std::env::var("BRUKIT_CASES").map_or(75, |count| count.parse().unwrap());
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let (mut faults, mut stored, mut texts) = (Vec::new(), Vec::new(), Vec::new());
-        let file = bench.file("item");
+        let file = shop.file("item");
         for seed in 0..count {
             let mut generator =
                 Generator { rng: Rng::with_seed(seed), rarity: [4, 12, 30][seed as usize % 3] };
             let given = generator.item();
-            let outcome = bench.attempt("create_request", json!({"name": "item", "item": given}));
-            let mut verdicts = vec![judge(&mut bench, &given, &file, outcome)];
+            let outcome = shop.attempt("create_request", json!({"name": "item", "item": given}));
+            let mut verdicts = vec![judge(&mut shop, &given, &file, outcome)];
             if let Ok(Some(first)) = &verdicts[0] {
-                texts.push(bench.read(&file));
+                texts.push(shop.read(&file));
                 // Another item of the same type is then patched over it.
                 let is_alike = |item: &Value| {
                     item["request"]["method"].is_null() == first["request"]["method"].is_null()
@@ -238,44 +239,44 @@ fn an_item_is_stored_exactly_or_refused_by_field() {
                         })
                 };
                 let next = std::iter::repeat_with(|| generator.item()).find(is_alike).unwrap();
-                let outcome = bench.attempt("update_request", bench.patching(&file, next.clone()));
-                verdicts.push(judge(&mut bench, &next, &file, outcome));
-                texts.extend(matches!(verdicts[1], Ok(Some(_))).then(|| bench.read(&file)));
+                let outcome = shop.attempt("update_request", shop.patching(&file, next.clone()));
+                verdicts.push(judge(&mut shop, &next, &file, outcome));
+                texts.extend(matches!(verdicts[1], Ok(Some(_))).then(|| shop.read(&file)));
             }
             for verdict in verdicts {
                 match verdict {
                     Ok(read) => stored.extend(read.map(|read| (seed, read))),
-                    Err(fault) => faults.push(format!("{} seed {seed}: {fault}", bench.format)),
+                    Err(fault) => faults.push(format!("{} seed {seed}: {fault}", shop.format)),
                 }
             }
-            drop(std::fs::remove_file(bench.root.join(&file)));
+            drop(std::fs::remove_file(shop.root.join(&file)));
         }
-        for ((seed, ours), reading) in stored.iter().zip(bench.bruno_reads("request", &texts, json!({}))) {
+        for ((seed, ours), reading) in stored.iter().zip(shop.bruno_reads("request", &texts, json!({}))) {
             let fault =
                 reading.get("error").map(Value::to_string).or_else(|| difference(ours, &as_shown(&reading)));
-            faults.extend(fault.map(|fault| format!("{} seed {seed}: {fault}", bench.format)));
+            faults.extend(fault.map(|fault| format!("{} seed {seed}: {fault}", shop.format)));
         }
         assert_none(&faults);
-        assert!(stored.len() as u64 > count / 2, "only {} were stored as {}", stored.len(), bench.format);
+        assert!(stored.len() as u64 > count / 2, "only {} were stored as {}", stored.len(), shop.format);
     }
 }
 
 #[test]
 fn files_that_bruno_wrote_read_as_in_bruno_and_survive_an_edit() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let mut generator = Generator { rng: Rng::with_seed(1), rarity: u32::MAX };
         let mut create = |number: u32| {
             let reply =
-                bench.ok("create_request", json!({"name": number.to_string(), "item": generator.item()}));
-            bench.read(text(&reply["relativePath"]))
+                shop.ok("create_request", json!({"name": number.to_string(), "item": generator.item()}));
+            shop.read(text(&reply["relativePath"]))
         };
         let ours: Vec<String> = (0..20).map(&mut create).collect();
-        let rewritten = bench.bruno_reads("request", &ours, json!({"rewrite": true}));
+        let rewritten = shop.bruno_reads("request", &ours, json!({"rewrite": true}));
         let samples: Vec<_> = rewritten
             .iter()
             .map(|it| (it["model"]["name"].to_string(), text(&it["text"]).to_owned()))
             .collect();
-        check_requests(&mut bench, &[with_crlf(&samples), samples].concat());
+        check_requests(&mut shop, &[with_crlf(&samples), samples].concat());
     }
 }
 
@@ -294,35 +295,35 @@ fn text_never_becomes_another_field() {
         "/request/docs",
     ];
     let hostile = ["a\nb: c", "a\n}\n\ndocs {\n  b\n}", "a\n'''\nb: c", "'''a'''", "a: b", "a #b", "}", "#a"];
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let request = json!({
             "url": "u", "headers": {"h": {"value": "v", "description": "d"}}, "auth": {"bearer": {"token": "t"}},
             "body": {"text": "b"}, "vars": {"req": {"n": "v"}}, "docs": "d",
         });
-        let file = bench.create("plain", request);
-        let (original, plain) = (bench.read(&file), bench.item(&file));
+        let file = shop.create("plain", request);
+        let (original, plain) = (shop.read(&file), shop.item(&file));
         let (mut intended, mut texts) = (Vec::new(), Vec::new());
         for (place, hostile) in places.iter().flat_map(|place| hostile.map(|text| (place, text))) {
-            bench.write(&file, &original);
+            shop.write(&file, &original);
             let mut item = plain.clone();
             *item.pointer_mut(place).unwrap() = hostile.into();
-            match bench.attempt("update_request", bench.patching(&file, item.clone())) {
+            match shop.attempt("update_request", shop.patching(&file, item.clone())) {
                 Ok(_) => {
                     intended.push(item);
-                    texts.push(bench.read(&file));
+                    texts.push(shop.read(&file));
                 }
                 Err(error) => {
                     assert!(
                         place.ends_with(text(&error["field"]).rsplit('.').next().unwrap()),
                         "{place}: {error}"
                     );
-                    assert!(bench.format == "bru" || place.ends_with("name"), "{place}: {error}");
-                    assert_eq!(bench.read(&file), original);
+                    assert!(shop.format == "bru" || place.ends_with("name"), "{place}: {error}");
+                    assert_eq!(shop.read(&file), original);
                 }
             }
         }
         assert!(texts.len() >= 55, "{}", texts.len());
-        for (mut item, reading) in intended.into_iter().zip(bench.bruno_reads("request", &texts, json!({}))) {
+        for (mut item, reading) in intended.into_iter().zip(shop.bruno_reads("request", &texts, json!({}))) {
             let mut read = as_shown(&reading);
             for item in [&mut item, &mut read] {
                 item["request"]["headers"][0]["annotations"].take();

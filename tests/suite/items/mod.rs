@@ -8,72 +8,11 @@ mod requests;
 mod settings;
 mod texts;
 
-use std::path::PathBuf;
-
-use brukit_tests::{FORMATS, Sandbox, Server, sha256};
 use serde_json::{Value, json};
 
-/// A server and one collection, `shop`, to use it on.
-struct Bench {
-    server: Server,
-    sandbox: Sandbox,
-    root: PathBuf,
-    format: &'static str,
-}
+use crate::fixture::Fixture;
 
-impl Bench {
-    fn new(format: &'static str) -> Self {
-        let sandbox = Sandbox::new();
-        Self { server: sandbox.bruno(), root: sandbox.collection("shop", format), sandbox, format }
-    }
-
-    fn of_each_format() -> impl Iterator<Item = Self> {
-        FORMATS.into_iter().map(Self::new)
-    }
-
-    /// The one of two things that goes with this format.
-    fn pick<T>(&self, bru: T, yml: T) -> T {
-        if self.format == "bru" { bru } else { yml }
-    }
-
-    fn file(&self, stem: &str) -> String {
-        format!("{stem}.{}", self.format)
-    }
-
-    fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
-        self.sandbox.write(self.root.join(file), contents);
-    }
-
-    fn read(&self, file: &str) -> String {
-        self.sandbox.read(self.root.join(file))
-    }
-
-    fn arguments(&self, mut arguments: Value) -> Value {
-        arguments["collectionRoot"] = json!(self.root);
-        arguments
-    }
-
-    #[track_caller]
-    fn ok(&mut self, tool: &str, arguments: Value) -> Value {
-        self.server.ok(tool, self.arguments(arguments))
-    }
-
-    /// The result of a call, or its error.
-    fn attempt(&mut self, tool: &str, arguments: Value) -> Result<Value, Value> {
-        let answer = self.server.call(tool, self.arguments(arguments));
-        let mut reply: Value = serde_json::from_str(&answer.text).unwrap();
-        if answer.is_error { Err(reply["error"].take()) } else { Ok(reply) }
-    }
-
-    /// The error of a call that must fail with `code` and leave every file as it was.
-    #[track_caller]
-    fn fails(&mut self, code: &str, tool: &str, arguments: Value) -> Value {
-        let before = brukit_tests::tree(&self.root);
-        let error = self.server.fails(code, tool, self.arguments(arguments));
-        assert!(before == brukit_tests::tree(&self.root), "{tool} failed and changed files: {error}");
-        error
-    }
-
+impl Fixture {
     /// Creates a request and gives its path.
     #[track_caller]
     fn create(&mut self, name: &str, request: Value) -> String {
@@ -81,15 +20,9 @@ impl Bench {
         text(&reply["relativePath"]).to_owned()
     }
 
-    #[track_caller]
-    fn item(&mut self, file: &str) -> Value {
-        self.ok("get_request", json!({"relativePath": file}))["item"].take()
-    }
-
     /// The arguments that patch a request from the revision that it has now.
     fn patching(&self, file: &str, patch: Value) -> Value {
-        let revision = sha256(std::fs::read(self.root.join(file)).unwrap());
-        json!({"relativePath": file, "expectedRevision": revision, "patch": patch})
+        self.changing(file, json!({"patch": patch}))
     }
 
     #[track_caller]

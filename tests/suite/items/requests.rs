@@ -3,11 +3,12 @@
 use brukit_tests::{sha256, tree};
 use serde_json::{Value, json};
 
-use super::{Bench, first_loss, lines_lost, text, warns};
+use super::{first_loss, lines_lost, text, warns};
+use crate::fixture::{Fixture, shops};
 
 /// A request as people write it by hand: no settings, and a listed param that the URL lacks.
-pub(super) fn handwritten(bench: &Bench) -> &'static str {
-    bench.pick(
+pub(super) fn handwritten(shop: &Fixture) -> &'static str {
+    shop.pick(
         "meta {\n  name: Stock\n  type: http\n  seq: 1\n}\n\nget {\n  url: {{host}}/stock\n}\n\n\
          params:query {\n  colour: red\n  ~size: 9\n}\n\nheaders {\n  X-Till: 4\n}\n",
         "# By hand\ninfo:\n  name: Stock\n  type: http\n  seq: 1\n\nhttp:\n  method: GET\n  url: \"{{host}}/stock\"\n  params:\n    \
@@ -16,39 +17,39 @@ pub(super) fn handwritten(bench: &Bench) -> &'static str {
     )
 }
 
-pub(super) fn stock(bench: &Bench) -> String {
-    let file = bench.file("Stock");
-    bench.write(&file, handwritten(bench));
+pub(super) fn stock(shop: &Fixture) -> String {
+    let file = shop.file("Stock");
+    shop.write(&file, handwritten(shop));
     file
 }
 
 #[test]
 fn a_request_is_created_described_and_read() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let request = json!({"method": "GET", "url": "{{baseUrl}}/users", "headers": [], "params": [], "body": {"mode": "none"}});
         let item = json!({"type": "http-request", "request": request});
         let created =
-            bench.ok("create_request", json!({"parentPath": "Users", "name": "List Users", "item": item}));
-        let file = bench.file("Users/List Users");
+            shop.ok("create_request", json!({"parentPath": "Users", "name": "List Users", "item": item}));
+        let file = shop.file("Users/List Users");
         assert_eq!(
             (&created["relativePath"], &created["revision"]),
-            (&json!(file), &json!(sha256(bench.read(&file))))
+            (&json!(file), &json!(sha256(shop.read(&file))))
         );
-        assert_eq!(created["changed"][0]["relativePath"], bench.file("Users/folder"));
+        assert_eq!(created["changed"][0]["relativePath"], shop.file("Users/folder"));
         assert_eq!(created["warnings"], json!([]));
 
-        let patched = bench.patch(&file, json!({"description": "Returns all users"}));
-        assert_eq!(warns(&patched, "request.docs"), bench.format == "bru");
-        let item = bench.item(&file);
-        assert_eq!(item.pointer(bench.pick("/request/docs", "/description")).unwrap(), "Returns all users");
+        let patched = shop.patch(&file, json!({"description": "Returns all users"}));
+        assert_eq!(warns(&patched, "request.docs"), shop.format == "bru");
+        let item = shop.item(&file);
+        assert_eq!(item.pointer(shop.pick("/request/docs", "/description")).unwrap(), "Returns all users");
         assert_eq!(
             [&item["seq"], &item["request"]["auth"]["mode"], &item["settings"]["encodeUrl"]],
             [&json!(1), &json!("inherit"), &json!(true)]
         );
 
-        let second = bench.ok("create_request", json!({"parentPath": "Users", "name": "B", "item": {}}));
-        assert_eq!(bench.item(text(&second["relativePath"]))["seq"], 2);
-        bench.fails(
+        let second = shop.ok("create_request", json!({"parentPath": "Users", "name": "B", "item": {}}));
+        assert_eq!(shop.item(text(&second["relativePath"]))["seq"], 2);
+        shop.fails(
             "ALREADY_EXISTS",
             "create_request",
             json!({"parentPath": "Users", "name": "list users", "item": {}}),
@@ -58,30 +59,30 @@ fn a_request_is_created_described_and_read() {
 
 #[test]
 fn the_url_follows_its_rows() {
-    for mut bench in Bench::of_each_format() {
-        let file = stock(&bench);
+    for mut shop in shops() {
+        let file = stock(&shop);
         assert!(warns(
-            &bench.ok("get_request", json!({"relativePath": file})),
+            &shop.ok("get_request", json!({"relativePath": file})),
             "\"colour\" is enabled but not in the URL"
         ));
-        bench.patch(&file, json!({"request": {"params": {"limit": 5}}}));
-        let read = bench.ok("get_request", json!({"relativePath": file}));
+        shop.patch(&file, json!({"request": {"params": {"limit": 5}}}));
+        let read = shop.ok("get_request", json!({"relativePath": file}));
         assert_eq!(read["item"]["request"]["url"], "{{host}}/stock?colour=red&limit=5");
         assert!(!warns(&read, "URL"), "{read}");
-        assert_eq!(lines_lost(handwritten(&bench), &bench.read(&file)).len(), 1);
+        assert_eq!(lines_lost(handwritten(&shop), &shop.read(&file)).len(), 1);
     }
 }
 
 #[test]
 fn new_settings_do_not_switch_url_encoding_on() {
-    for mut bench in Bench::of_each_format() {
-        let file = stock(&bench);
-        let item = bench.item(&file);
+    for mut shop in shops() {
+        let file = stock(&shop);
+        let item = shop.item(&file);
         assert_eq!(item["settings"], json!({"encodeUrl": false}));
-        bench.patch(&file, json!({"settings": {"timeout": 250}}));
-        bench.ok("create_request", json!({"name": "Copy", "item": item}));
-        let texts = [bench.read(&file), bench.read(&bench.file("Copy"))];
-        for reading in bench.bruno_reads("request", &texts, json!({})) {
+        shop.patch(&file, json!({"settings": {"timeout": 250}}));
+        shop.ok("create_request", json!({"name": "Copy", "item": item}));
+        let texts = [shop.read(&file), shop.read(&shop.file("Copy"))];
+        for reading in shop.bruno_reads("request", &texts, json!({})) {
             assert_eq!(reading["model"]["settings"]["encodeUrl"], false);
         }
     }
@@ -89,44 +90,44 @@ fn new_settings_do_not_switch_url_encoding_on() {
 
 #[test]
 fn yaml_says_what_a_switch_of_mode_removes() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let file =
-            bench.create("A", json!({"body": {"json": {"a": 1}}, "auth": {"bearer": {"token": "{{t}}"}}}));
-        let reply = bench
+            shop.create("A", json!({"body": {"json": {"a": 1}}, "auth": {"bearer": {"token": "{{t}}"}}}));
+        let reply = shop
             .patch(&file, json!({"request": {"body": {"formUrlEncoded": {"a": "1"}}, "auth": "inherit"}}));
-        let request = bench.item(&file)["request"].take();
+        let request = shop.item(&file)["request"].take();
         assert_eq!([&request["body"]["mode"], &request["auth"]["mode"]], ["formUrlEncoded", "inherit"]);
         for (part, member) in [("body", "json"), ("auth", "bearer")] {
-            assert_eq!(request[part][member].is_null(), bench.format == "yml");
-            assert_eq!(warns(&reply, &format!("request.{part}.{member} is removed")), bench.format == "yml");
+            assert_eq!(request[part][member].is_null(), shop.format == "yml");
+            assert_eq!(warns(&reply, &format!("request.{part}.{member} is removed")), shop.format == "yml");
         }
     }
 }
 
 #[test]
 fn a_feature_that_is_too_new_for_desktop_3_is_named_once() {
-    for mut bench in Bench::of_each_format() {
-        let file = bench.create("A", json!({"url": "u"}));
+    for mut shop in shops() {
+        let file = shop.create("A", json!({"url": "u"}));
         let features = [
             json!({"request": {"vars": {"req": {"n": {"value": 1, "dataType": "number"}}}}}),
             json!({"request": {"auth": {"akamaiEdgegrid": {"accessToken": "{{t}}"}}}}),
             json!({"settings": {"omitHeaders": ["Accept"]}}),
         ];
         for feature in features {
-            let reply = bench.patch(&file, feature);
+            let reply = shop.patch(&file, feature);
             assert!(warns(&reply, "3.4.2") || warns(&reply, "Bruno 4."), "{reply}");
         }
-        assert_eq!(bench.patch(&file, json!({"request": {"url": "v"}}))["warnings"], json!([]));
+        assert_eq!(shop.patch(&file, json!({"request": {"url": "v"}}))["warnings"], json!([]));
     }
 }
 
 #[test]
 fn a_request_changes_its_type() {
-    for mut bench in Bench::of_each_format() {
-        let file = bench.create("A", json!({"url": "u", "headers": {"A": "1"}}));
+    for mut shop in shops() {
+        let file = shop.create("A", json!({"url": "u", "headers": {"A": "1"}}));
         let patch = json!({"type": "graphql-request", "request": {"method": "POST", "body": {"graphql": {"query": "{ a }"}}}});
-        bench.patch(&file, patch.clone());
-        let item = bench.bruno_reads("request", &[bench.read(&file)], json!({}))[0]["model"].take();
+        shop.patch(&file, patch.clone());
+        let item = shop.bruno_reads("request", &[shop.read(&file)], json!({}))[0]["model"].take();
         assert_eq!(first_loss(&patch, &item), None);
         assert_eq!([&item["request"]["url"], &item["request"]["headers"][0]["name"]], ["u", "A"]);
     }
@@ -134,24 +135,24 @@ fn a_request_changes_its_type() {
 
 #[test]
 fn a_long_text_is_cut_paged_and_edited_in_place() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let body: String = (0..6_000).map(|line| format!("línea \"{line}\"\n")).collect::<String>() + "end";
-        let file = bench.create("Big", json!({"body": {"text": body}}));
-        let answer = bench.server.call("get_request", bench.arguments(json!({"relativePath": file})));
+        let file = shop.create("Big", json!({"body": {"text": body}}));
+        let answer = shop.server.call("get_request", shop.with(json!({"relativePath": file})));
         assert!(answer.text.len() < 10_000 && answer.text.contains("cut by brukit"), "{}", answer.text.len());
         let cut = answer.result["structuredContent"]["item"].clone();
-        let error = bench.fails("INVALID_ARGUMENT", "update_request", bench.patching(&file, cut.clone()));
+        let error = shop.fails("INVALID_ARGUMENT", "update_request", shop.patching(&file, cut.clone()));
         assert_eq!(error["field"], "request.body.text");
-        bench.fails("INVALID_ARGUMENT", "create_request", json!({"name": "Copy", "item": cut}));
+        shop.fails("INVALID_ARGUMENT", "create_request", json!({"name": "Copy", "item": cut}));
 
-        let mut replacing = bench.patching(&file, Value::Null);
+        let mut replacing = shop.patching(&file, Value::Null);
         replacing["replaceText"] =
             json!([{"field": "request.body.text", "old": "\"4711\"", "new": "changed"}]);
-        assert!(text(&bench.ok("update_request", replacing)["diff"]).len() < 500);
+        assert!(text(&shop.ok("update_request", replacing)["diff"]).len() < 500);
 
         let (mut whole, mut offset) = (String::new(), json!(0));
         while !offset.is_null() {
-            let mut page = bench.ok(
+            let mut page = shop.ok(
                 "get_request",
                 json!({"relativePath": file, "field": "request.body.text", "offset": offset}),
             );
@@ -160,7 +161,7 @@ fn a_long_text_is_cut_paged_and_edited_in_place() {
             offset = page["nextOffset"].take();
         }
         assert!(whole == body.replace("\"4711\"", "changed"));
-        let error = bench.fails(
+        let error = shop.fails(
             "NOT_FOUND",
             "get_request",
             json!({"relativePath": file, "field": "request.body.txt"}),
@@ -171,39 +172,39 @@ fn a_long_text_is_cut_paged_and_edited_in_place() {
 
 #[test]
 fn a_dry_run_and_a_change_to_nothing_write_nothing() {
-    for mut bench in Bench::of_each_format() {
-        let file = stock(&bench);
-        let modified = |bench: &Bench| std::fs::metadata(bench.root.join(&file)).unwrap().modified().unwrap();
-        let before = (tree(&bench.root), modified(&bench));
-        let mut arguments = bench.patching(&file, json!({"name": "Other"}));
+    for mut shop in shops() {
+        let file = stock(&shop);
+        let modified = |shop: &Fixture| std::fs::metadata(shop.root.join(&file)).unwrap().modified().unwrap();
+        let before = (tree(&shop.root), modified(&shop));
+        let mut arguments = shop.patching(&file, json!({"name": "Other"}));
         arguments["dryRun"] = true.into();
-        let reply = bench.ok("update_request", arguments.clone());
+        let reply = shop.ok("update_request", arguments.clone());
         assert!(text(&reply["diff"]).contains("+  name: Other"), "{reply}");
         assert_eq!(reply["revision"], arguments["expectedRevision"]);
-        bench.ok("create_request", json!({"parentPath": "New", "name": "A", "item": {}, "dryRun": true}));
-        assert_eq!(bench.patch(&file, json!({"request": {"headers": {"x-till": 4}}}))["diff"], "");
-        assert!((tree(&bench.root), modified(&bench)) == before);
+        shop.ok("create_request", json!({"parentPath": "New", "name": "A", "item": {}, "dryRun": true}));
+        assert_eq!(shop.patch(&file, json!({"request": {"headers": {"x-till": 4}}}))["diff"], "");
+        assert!((tree(&shop.root), modified(&shop)) == before);
     }
 }
 
 #[test]
 fn a_request_resolves_through_its_folder_and_environment() {
-    for mut bench in Bench::of_each_format() {
-        let file = stock(&bench);
-        bench.ok("create_environment", json!({"name": "dev", "variables": {"host": "http://dev.test"}}));
-        bench.patch_settings(".", json!({"request": {"headers": {"X-Shared": "yes"}}})).unwrap();
+    for mut shop in shops() {
+        let file = stock(&shop);
+        shop.ok("create_environment", json!({"name": "dev", "variables": {"host": "http://dev.test"}}));
+        shop.patch_settings(".", json!({"request": {"headers": {"X-Shared": "yes"}}})).unwrap();
         let resolved =
-            bench.ok("get_request", json!({"relativePath": file, "environment": "dev"}))["resolved"]
+            shop.ok("get_request", json!({"relativePath": file, "environment": "dev"}))["resolved"]
                 .to_string();
         assert!(resolved.contains("http://dev.test/stock") && resolved.contains("X-Shared"), "{resolved}");
-        assert!(bench.ok("get_request", json!({"relativePath": file}))["resolved"].is_null());
+        assert!(shop.ok("get_request", json!({"relativePath": file}))["resolved"].is_null());
     }
 }
 
 #[test]
 fn the_examples_of_the_resource_work() {
-    for mut bench in Bench::of_each_format() {
-        let page = bench.server.request("resources/read", json!({"uri": "bruno://item-model"}));
+    for mut shop in shops() {
+        let page = shop.server.request("resources/read", json!({"uri": "bruno://item-model"}));
         let examples: Vec<&str> =
             text(&page["result"]["contents"][0]["text"]).split("```json").skip(1).collect();
         assert!(examples.len() >= 9);
@@ -213,19 +214,46 @@ fn the_examples_of_the_resource_work() {
             let place = arguments["relativePath"].as_str().unwrap_or(".").to_owned();
             let reply = match text(&call["tool"]) {
                 "update_folder" | "update_collection" => {
-                    bench.patch_settings(&place, arguments["patch"].take()).unwrap()
+                    shop.patch_settings(&place, arguments["patch"].take()).unwrap()
                 }
                 "update_request" => {
-                    arguments["relativePath"] = bench.file(&place).into();
-                    arguments["expectedRevision"] = sha256(bench.read(&bench.file(&place))).into();
-                    bench.ok("update_request", arguments)
+                    arguments["relativePath"] = shop.file(&place).into();
+                    arguments["expectedRevision"] = sha256(shop.read(&shop.file(&place))).into();
+                    shop.ok("update_request", arguments)
                 }
-                tool => bench.ok(tool, arguments),
+                tool => shop.ok(tool, arguments),
             };
             assert_ne!(reply["diff"], "", "{example}");
         }
-        let renew = bench.item(&bench.file("Loans/Renew"))["request"].take();
+        let renew = shop.item(&shop.file("Loans/Renew"))["request"].take();
         assert_eq!(renew["url"], "{{baseUrl}}/loans/:id/renewals?lang=en");
         assert_eq!(renew["body"]["json"], "{\n  \"weeks\": {{weeks}}\n}");
+    }
+}
+
+#[test]
+fn a_colon_inside_a_segment_is_no_path_param() {
+    for mut shop in shops() {
+        let file = shop.create("a", json!({"url": "http://shop.test/v2/people/(id:abc)/:kind"}));
+        let reply = shop.ok("get_request", json!({"relativePath": file}));
+        let params = reply["item"]["request"]["params"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(params.iter().map(|row| &row["name"])), ["kind"]);
+        assert!(!shop.ok("check_collection", json!({})).to_string().contains("abc"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_path_that_the_system_cannot_hold_is_refused_before_anything_is_written() {
+    for mut shop in shops() {
+        let parent = vec!["d".repeat(200); 25].join("/");
+        let item = json!({"request": {"url": "http://shop.test"}});
+        shop.fails(
+            "LIMIT_EXCEEDED",
+            "create_request",
+            json!({"parentPath": parent, "name": "a", "item": item}),
+        );
+        assert_eq!(shop.ok("list_items", json!({}))["total"], 0);
+        shop.create("a", json!({"url": "http://shop.test"}));
     }
 }

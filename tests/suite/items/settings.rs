@@ -3,28 +3,29 @@
 use brukit_tests::{Server, tree};
 use serde_json::{Value, json};
 
-use super::{Bench, text, warns};
+use super::{text, warns};
+use crate::fixture::{Fixture, shops};
 
 #[test]
 fn a_folder_is_created_patched_and_read() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let folder = json!({"request": {"headers": {"X-Area": "north"}}, "docs": "Old words."});
-        let created = bench.ok("create_folder", json!({"name": "In/out", "folder": folder}));
+        let created = shop.ok("create_folder", json!({"name": "In/out", "folder": folder}));
         assert_eq!(created["relativePath"], "In-out");
-        bench.fails("ALREADY_EXISTS", "create_folder", json!({"name": "IN-OUT"}));
+        shop.fails("ALREADY_EXISTS", "create_folder", json!({"name": "IN-OUT"}));
 
         // A new request changes the folder's revision and leaves that of its settings.
-        bench.ok("create_request", json!({"parentPath": "In-out", "name": "A", "item": {}}));
+        shop.ok("create_request", json!({"parentPath": "In-out", "name": "A", "item": {}}));
         let mut update = json!({
             "relativePath": "In-out", "expectedRevision": created["revision"], "patch": {"name": "Traffic"},
             "replaceText": [{"field": "docs", "old": "Old", "new": "New"}],
         });
-        bench.fails("REVISION_CONFLICT", "update_folder", update.clone());
+        shop.fails("REVISION_CONFLICT", "update_folder", update.clone());
         update["expectedRevision"] = created["settingsRevision"].clone();
-        let updated = bench.ok("update_folder", update.clone());
-        bench.fails("REVISION_CONFLICT", "update_folder", update);
+        let updated = shop.ok("update_folder", update.clone());
+        shop.fails("REVISION_CONFLICT", "update_folder", update);
 
-        let read = bench.ok("get_folder", json!({"relativePath": "In-out"}));
+        let read = shop.ok("get_folder", json!({"relativePath": "In-out"}));
         let request = json!({"headers": [{"name": "X-Area", "value": "north", "enabled": true}], "auth": {"mode": "inherit"}});
         assert_eq!(
             read["folder"],
@@ -34,45 +35,45 @@ fn a_folder_is_created_patched_and_read() {
             [&read["revision"], &read["settingsRevision"]],
             [&updated["revision"], &updated["settingsRevision"]]
         );
-        bench.ok("create_folder", json!({"name": "Copy", "folder": read["folder"]}));
-        assert_eq!(bench.ok("get_folder", json!({"relativePath": "Copy"}))["folder"]["meta"]["name"], "Copy");
+        shop.ok("create_folder", json!({"name": "Copy", "folder": read["folder"]}));
+        assert_eq!(shop.ok("get_folder", json!({"relativePath": "Copy"}))["folder"]["meta"]["name"], "Copy");
     }
 }
 
 #[test]
 fn a_settings_file_appears_only_when_it_has_something_to_say() {
-    for mut bench in Bench::of_each_format() {
-        std::fs::create_dir(bench.root.join("Bare")).unwrap();
-        let before = tree(&bench.root);
-        bench.patch_settings("Bare", json!({"name": "Bare", "request": {"headers": []}})).unwrap();
-        bench.patch_settings(".", json!({"name": "shop", "request": {"headers": []}})).unwrap();
-        assert!(tree(&bench.root) == before);
-        bench.patch_settings("Bare", json!({"docs": "Now it has."})).unwrap();
-        let reading = bench.bruno_reads("folder", &[bench.read(&bench.file("Bare/folder"))], json!({}));
+    for mut shop in shops() {
+        std::fs::create_dir(shop.root.join("Bare")).unwrap();
+        let before = tree(&shop.root);
+        shop.patch_settings("Bare", json!({"name": "Bare", "request": {"headers": []}})).unwrap();
+        shop.patch_settings(".", json!({"name": "shop", "request": {"headers": []}})).unwrap();
+        assert!(tree(&shop.root) == before);
+        shop.patch_settings("Bare", json!({"docs": "Now it has."})).unwrap();
+        let reading = shop.bruno_reads("folder", &[shop.read(&shop.file("Bare/folder"))], json!({}));
         assert_eq!(
             reading[0]["model"],
             json!({"meta": {"name": "Bare"}, "request": {"auth": {"mode": "inherit"}}, "docs": "Now it has."})
         );
-        bench.fails("INVALID_ARGUMENT", "get_folder", json!({"relativePath": "."}));
+        shop.fails("INVALID_ARGUMENT", "get_folder", json!({"relativePath": "."}));
     }
 }
 
 #[test]
 fn a_collection_is_patched_and_counted() {
-    for mut bench in Bench::of_each_format() {
-        bench.ok("create_request", json!({"parentPath": "F", "name": "A", "item": {}}));
+    for mut shop in shops() {
+        shop.ok("create_request", json!({"parentPath": "F", "name": "A", "item": {}}));
         let config =
             json!({"ignore": ["tmp"], "collectionVersion": "2.0", "presets": {"requestUrl": "{{host}}"}});
         let patch = json!({"name": "Shop: new", "config": config, "request": {"vars": {"req": {"host": "h"}}}, "docs": "# Shop"});
-        let updated = bench.patch_settings(".", patch).unwrap();
-        let read = bench.ok("get_collection", json!({}));
-        assert_eq!([&read["name"], &read["format"], &read["docs"]], ["Shop: new", bench.format, "# Shop"]);
+        let updated = shop.patch_settings(".", patch).unwrap();
+        let read = shop.ok("get_collection", json!({}));
+        assert_eq!([&read["name"], &read["format"], &read["docs"]], ["Shop: new", shop.format, "# Shop"]);
         assert_eq!([&read["requestCount"], &read["folderCount"], &read["environmentCount"]], [1, 1, 0]);
         assert_eq!(
             [&read["revision"], &read["settingsRevision"]],
             [&updated["revision"], &updated["settingsRevision"]]
         );
-        assert_eq!(read["config"][bench.pick("collectionVersion", "version")], "2.0");
+        assert_eq!(read["config"][shop.pick("collectionVersion", "version")], "2.0");
         assert_eq!(
             [&read["config"]["ignore"], &read["config"]["presets"]],
             [&config["ignore"], &config["presets"]]
@@ -80,21 +81,21 @@ fn a_collection_is_patched_and_counted() {
         assert_eq!(read["request"]["vars"]["req"][0]["value"], "h");
 
         let same = json!({"config": read["config"], "request": read["request"], "docs": read["docs"]});
-        assert_eq!(bench.patch_settings(".", same).unwrap()["diff"], "");
+        assert_eq!(shop.patch_settings(".", same).unwrap()["diff"], "");
         for patch in [
             json!({"name": null}),
             json!({"config": null}),
             json!({"name": "n".repeat(257)}),
             json!({"config": {"type": "x"}}),
         ] {
-            assert_eq!(bench.patch_settings(".", patch).unwrap_err()["code"], "INVALID_ARGUMENT");
+            assert_eq!(shop.patch_settings(".", patch).unwrap_err()["code"], "INVALID_ARGUMENT");
         }
     }
 }
 
 #[test]
 fn passphrases_and_proxy_passwords_never_show() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let proxy = json!({"inherit": false, "config": {"hostname": "proxy.test", "port": 8080, "auth": {"username": "u", "password": "HIDDEN one"}}});
         let certificate =
             json!({"certFilePath": "a.pem", "keyFilePath": "a.key", "passphrase": "HIDDEN\nHIDDEN two"});
@@ -108,28 +109,28 @@ fn passphrases_and_proxy_passwords_never_show() {
             neighbour,
             certificates(json!({"keyFilePath": "b.key"})),
         ] {
-            replies.push(bench.patch_settings(".", patch).unwrap());
+            replies.push(shop.patch_settings(".", patch).unwrap());
             assert!(text(&replies.last().unwrap()["diff"]).contains("[masked]"), "{replies:?}");
         }
-        let marker = bench.pick("bruno.json", "opencollection.yml");
-        assert_eq!(bench.read(marker).matches("HIDDEN").count(), 3);
-        replies.push(bench.patch_settings(".", certificates(json!({"passphrase": "HIDDEN three"}))).unwrap());
+        let marker = shop.pick("bruno.json", "opencollection.yml");
+        assert_eq!(shop.read(marker).matches("HIDDEN").count(), 3);
+        replies.push(shop.patch_settings(".", certificates(json!({"passphrase": "HIDDEN three"}))).unwrap());
         assert!(warns(replies.last().unwrap(), "the diff does not show"));
 
-        let read = bench.ok("get_collection", json!({}));
+        let read = shop.ok("get_collection", json!({}));
         assert_eq!(read["config"]["proxy"]["config"]["auth"]["password"], "[masked]");
         let sent_back = json!({"expectedRevision": read["revision"], "patch": {"config": read["config"]}});
-        replies.push(bench.fails("INVALID_ARGUMENT", "update_collection", sent_back));
+        replies.push(shop.fails("INVALID_ARGUMENT", "update_collection", sent_back));
         let guess = json!([{"field": "config.proxy.config.auth.password", "old": " one", "new": "x"}]);
-        replies.push(bench.fails(
+        replies.push(shop.fails(
             "NOT_FOUND",
             "update_collection",
             json!({"expectedRevision": read["revision"], "replaceText": guess}),
         ));
-        replies.extend([read, bench.ok("get_collection", json!({"field": "config"}))]);
-        bench.write(marker, bench.read(marker).replace("HIDDEN one", "HIDDEN\": \"one"));
-        replies.push(bench.fails("PARSE_ERROR", "get_collection", json!({})));
-        let audit: Vec<u8> = tree(&bench.sandbox.state()).into_values().flatten().collect();
+        replies.extend([read, shop.ok("get_collection", json!({"field": "config"}))]);
+        shop.write(marker, shop.read(marker).replace("HIDDEN one", "HIDDEN\": \"one"));
+        replies.push(shop.fails("PARSE_ERROR", "get_collection", json!({})));
+        let audit: Vec<u8> = tree(&shop.sandbox.state()).into_values().flatten().collect();
         let everything = format!("{replies:?}{}", String::from_utf8_lossy(&audit));
         assert!(!everything.contains("HIDDEN"), "{everything}");
     }
@@ -137,41 +138,41 @@ fn passphrases_and_proxy_passwords_never_show() {
 
 #[test]
 fn bruno_json_keeps_its_style_and_what_we_do_not_know() {
-    let mut bench = Bench::new("bru");
+    let mut shop = Fixture::new("bru");
     let proxy = r#"{"enabled": "global", "hostname": "old.test", "auth": {"enabled": false}}"#;
     let original = format!(
         "{{\r\n\t\"version\": \"1\",\r\n\t\"name\": \"shop\",\r\n\t\"size\": 1.50,\r\n\t\"ignore\": [],\r\n\t\"proxy\": {proxy}\r\n}}"
     );
-    bench.write("bruno.json", &original);
-    bench.patch_settings(".", json!({"name": "Other"})).unwrap();
-    assert_eq!(bench.read("bruno.json"), original.replace("shop", "Other"));
+    shop.write("bruno.json", &original);
+    shop.patch_settings(".", json!({"name": "Other"})).unwrap();
+    assert_eq!(shop.read("bruno.json"), original.replace("shop", "Other"));
 
-    bench.patch_settings(".", json!({"config": {"proxy": {"config": {"port": 81}}}})).unwrap();
+    shop.patch_settings(".", json!({"config": {"proxy": {"config": {"port": 81}}}})).unwrap();
     let modern =
         json!({"inherit": true, "config": {"hostname": "old.test", "auth": {"disabled": true}, "port": 81}});
-    assert_eq!(bench.ok("get_collection", json!({}))["config"]["proxy"], modern);
+    assert_eq!(shop.ok("get_collection", json!({}))["config"]["proxy"], modern);
 }
 
 #[test]
 fn a_new_name_reaches_the_workspace_or_nothing_changes() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let listing = "opencollection: 1.0.0\ninfo:\n  name: \"Team\"\n  type: workspace\n\ncollections:\n  # ours\n  \
                        - name: \"Label\"\n    path: \"../shop\"\n  - name: \"Label\"\n    path: \"../other\"\n";
-        let workspace = bench.sandbox.write("team/workspace.yml", listing);
-        bench.server =
-            Server::start(bench.sandbox.bruno_command().env("BRUNO_MCP_WORKSPACE_PATHS", &workspace));
-        bench.patch_settings(".", json!({"docs": "No new name."})).unwrap();
-        assert_eq!(bench.sandbox.read(&workspace), listing);
+        let workspace = shop.sandbox.write("team/workspace.yml", listing);
+        shop.server =
+            Server::start(shop.sandbox.bruno_command().env("BRUNO_MCP_WORKSPACE_PATHS", &workspace));
+        shop.patch_settings(".", json!({"docs": "No new name."})).unwrap();
+        assert_eq!(shop.sandbox.read(&workspace), listing);
 
-        let reply = bench.patch_settings(".", json!({"name": "Till \"2\""})).unwrap();
-        assert_eq!(bench.sandbox.read(&workspace), listing.replacen("Label", "Till \\\"2\\\"", 1));
+        let reply = shop.patch_settings(".", json!({"name": "Till \"2\""})).unwrap();
+        assert_eq!(shop.sandbox.read(&workspace), listing.replacen("Label", "Till \\\"2\\\"", 1));
         assert!(reply["changed"].to_string().contains("workspace.yml"), "{reply}");
 
         let mut permissions = std::fs::metadata(&workspace).unwrap().permissions();
         permissions.set_readonly(true);
         std::fs::set_permissions(&workspace, permissions).unwrap();
         let revision = &reply["settingsRevision"];
-        bench.fails(
+        shop.fails(
             "PERMISSION_DENIED",
             "update_collection",
             json!({"expectedRevision": revision, "patch": {"name": "Third"}}),

@@ -3,22 +3,23 @@
 use serde_json::{Value, json};
 
 use super::requests::{handwritten, stock};
-use super::{Bench, as_shown, first_loss, text, warns};
+use super::{as_shown, first_loss, text, warns};
+use crate::fixture::{Fixture, shops};
 
 /// Creates requests and checks that Bruno reads all of each item from them.
-fn assert_stored(bench: &mut Bench, items: &[Value]) {
+fn assert_stored(shop: &mut Fixture, items: &[Value]) {
     let create = |(number, item): (usize, &Value)| {
-        let reply = bench.ok("create_request", json!({"name": number.to_string(), "item": item}));
+        let reply = shop.ok("create_request", json!({"name": number.to_string(), "item": item}));
         text(&reply["relativePath"]).to_owned()
     };
     let files: Vec<String> = items.iter().enumerate().map(create).collect();
-    let texts: Vec<String> = files.iter().map(|file| bench.read(file)).collect();
+    let texts: Vec<String> = files.iter().map(|file| shop.read(file)).collect();
     for ((item, file), reading) in
-        items.iter().zip(&files).zip(bench.bruno_reads("request", &texts, json!({})))
+        items.iter().zip(&files).zip(shop.bruno_reads("request", &texts, json!({})))
     {
         let reading = as_shown(&reading);
         assert_eq!(first_loss(item, &reading), None, "{reading}");
-        assert_eq!(bench.item(file), reading);
+        assert_eq!(shop.item(file), reading);
     }
 }
 
@@ -28,7 +29,7 @@ fn rows(pairs: &[(&str, &str)]) -> Value {
 
 #[test]
 fn keys_and_scalars_keep_their_spelling() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let keys = rows(&[("unit price", "1"), ("xs:type", "2"), ("a\"b", "3"), ("{{key}}", "4")]);
         let scalars = [
             "007",
@@ -45,7 +46,7 @@ fn keys_and_scalars_keep_their_spelling() {
         ];
         let scalars = rows(&scalars.map(|scalar| ("X-Scalar", scalar)));
         let request = json!({"headers": scalars, "params": keys, "body": {"formUrlEncoded": keys}, "vars": {"req": scalars}});
-        assert_stored(&mut bench, &[json!({"tags": ["größe"], "request": request})]);
+        assert_stored(&mut shop, &[json!({"tags": ["größe"], "request": request})]);
     }
 }
 
@@ -62,7 +63,7 @@ fn what_only_yaml_can_hold_is_refused_in_bru() {
             "request.assertions[0].name",
         ),
     ];
-    let (mut bru, mut yml) = (Bench::new("bru"), Bench::new("yml"));
+    let (mut bru, mut yml) = (Fixture::new("bru"), Fixture::new("yml"));
     for (item, field) in &cases {
         let error = bru.fails("UNREPRESENTABLE_VALUE", "create_request", json!({"name": "A", "item": item}));
         assert_eq!(error["field"], *field);
@@ -72,13 +73,13 @@ fn what_only_yaml_can_hold_is_refused_in_bru() {
 
 #[test]
 fn long_integers_keep_their_digits() {
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         let id = 9_007_199_254_740_993_u64;
-        let file = bench.create("A", json!({"vars": {"req": {"id": id}}, "body": {"json": {"id": id}}}));
-        assert_eq!(bench.read(&file).matches("9007199254740993").count(), 2);
-        assert_eq!(bench.item(&file)["request"]["vars"]["req"][0]["value"], "9007199254740993");
+        let file = shop.create("A", json!({"vars": {"req": {"id": id}}, "body": {"json": {"id": id}}}));
+        assert_eq!(shop.read(&file).matches("9007199254740993").count(), 2);
+        assert_eq!(shop.item(&file)["request"]["vars"]["req"][0]["value"], "9007199254740993");
         let typed = json!({"request": {"vars": {"req": {"id": {"dataType": "number"}}}}});
-        bench.fails("UNREPRESENTABLE_VALUE", "update_request", bench.patching(&file, typed));
+        shop.fails("UNREPRESENTABLE_VALUE", "update_request", shop.patching(&file, typed));
     }
 }
 
@@ -93,80 +94,80 @@ fn a_display_name_is_kept_and_its_file_name_is_portable() {
         ("con.old", "con_.old"),
         ("注文 & (旧) [2]", "注文 & (旧) [2]"),
     ];
-    for mut bench in Bench::of_each_format() {
+    for mut shop in shops() {
         for (name, stem) in names {
-            let file = bench.create(name, json!({}));
-            assert_eq!((&file, &bench.item(&file)["name"]), (&bench.file(stem), &json!(name)));
+            let file = shop.create(name, json!({}));
+            assert_eq!((&file, &shop.item(&file)["name"]), (&shop.file(stem), &json!(name)));
         }
-        let file = stock(&bench);
+        let file = stock(&shop);
         for name in ["two\nlines", "carriage\rreturn", " "] {
-            bench.fails("INVALID_ARGUMENT", "create_request", json!({"name": name, "item": {}}));
-            bench.fails("INVALID_ARGUMENT", "create_folder", json!({"name": name}));
-            bench.fails("INVALID_ARGUMENT", "update_request", bench.patching(&file, json!({"name": name})));
+            shop.fails("INVALID_ARGUMENT", "create_request", json!({"name": name, "item": {}}));
+            shop.fails("INVALID_ARGUMENT", "create_folder", json!({"name": name}));
+            shop.fails("INVALID_ARGUMENT", "update_request", shop.patching(&file, json!({"name": name})));
         }
-        assert_eq!(bench.patch(&file, json!({"name": "In/out"}))["relativePath"], file);
+        assert_eq!(shop.patch(&file, json!({"name": "In/out"}))["relativePath"], file);
     }
 }
 
 #[test]
 fn names_of_brunos_own_files_are_refused() {
-    for mut bench in Bench::of_each_format() {
-        bench.fails("RESERVED_NAME", "create_folder", json!({"name": "Environments"}));
-        bench.ok("create_folder", json!({"parentPath": "Orders", "name": "environments"}));
+    for mut shop in shops() {
+        shop.fails("RESERVED_NAME", "create_folder", json!({"name": "Environments"}));
+        shop.ok("create_folder", json!({"parentPath": "Orders", "name": "environments"}));
         for (parent, name) in
             [("Orders", "Folder"), (".", "collection"), (".", "opencollection"), ("environments", "a")]
         {
-            bench.fails(
+            shop.fails(
                 "RESERVED_NAME",
                 "create_request",
                 json!({"parentPath": parent, "name": name, "item": {}}),
             );
         }
-        bench.fails("RESERVED_NAME", "get_request", json!({"relativePath": bench.file("Orders/folder")}));
+        shop.fails("RESERVED_NAME", "get_request", json!({"relativePath": shop.file("Orders/folder")}));
     }
 }
 
 #[test]
 fn a_file_reads_and_changes_alike_however_it_was_saved() {
-    for mut bench in Bench::of_each_format() {
-        let file = stock(&bench);
-        let (clean, item) = (handwritten(&bench), bench.item(&file));
+    for mut shop in shops() {
+        let file = stock(&shop);
+        let (clean, item) = (handwritten(&shop), shop.item(&file));
         let patch = json!({"request": {"headers": {"X-Till": "north", "X-New": "yes"}}});
-        bench.patch(&file, patch.clone());
-        let edited = bench.read(&file);
+        shop.patch(&file, patch.clone());
+        let edited = shop.read(&file);
         let mut ways: Vec<fn(&str) -> String> =
             vec![|text| text.replace('\n', "\r\n"), |text| format!("\u{feff}{text}"), |text| {
                 text.trim_end().to_owned()
             }];
-        if bench.format == "bru" {
+        if shop.format == "bru" {
             ways.push(|text| text.replace("\n  ", "\n\t"));
         }
         for save in ways {
-            bench.write(&file, save(clean));
-            let read = bench.ok("get_request", json!({"relativePath": file}));
+            shop.write(&file, save(clean));
+            let read = shop.ok("get_request", json!({"relativePath": file}));
             assert_eq!(read["item"], item);
             let has_bom = save("").starts_with('\u{feff}');
             assert_eq!(
                 warns(&read, "BOM") || warns(&read, "byte order mark"),
-                has_bom && bench.format == "bru"
+                has_bom && shop.format == "bru"
             );
-            bench.patch(&file, patch.clone());
-            assert_eq!(bench.read(&file).trim_end(), save(&edited).trim_end());
+            shop.patch(&file, patch.clone());
+            assert_eq!(shop.read(&file).trim_end(), save(&edited).trim_end());
         }
     }
 }
 
 #[test]
 fn another_encoding_is_named() {
-    for mut bench in Bench::of_each_format() {
-        let file = bench.file("Wide");
+    for mut shop in shops() {
+        let file = shop.file("Wide");
         let wide: Vec<u8> =
-            format!("\u{feff}{}", handwritten(&bench)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+            format!("\u{feff}{}", handwritten(&shop)).encode_utf16().flat_map(u16::to_le_bytes).collect();
         let latin: Vec<u8> =
-            handwritten(&bench).bytes().map(|byte| if byte == b'S' { 0xe9 } else { byte }).collect();
+            handwritten(&shop).bytes().map(|byte| if byte == b'S' { 0xe9 } else { byte }).collect();
         for (bytes, cause) in [(wide, "UTF-16"), (latin, "Windows-1252")] {
-            bench.write(&file, bytes);
-            let error = bench.fails("PARSE_ERROR", "get_request", json!({"relativePath": file}));
+            shop.write(&file, bytes);
+            let error = shop.fails("PARSE_ERROR", "get_request", json!({"relativePath": file}));
             assert!(text(&error["message"]).contains(cause), "{error}");
         }
     }

@@ -110,7 +110,7 @@ fn one_request_among_thousands_is_copied_with_only_what_it_calls() {
             *names = brukit_tests::tree(folder.as_ref().unwrap()).into_keys().collect();
             super::respond(request)
         });
-        let mut shop = Shop::with(pair, api, |_| {});
+        let mut shop = Shop::start(pair, api, |_| {});
         shop.add("auth/login", json!({}));
         shop.add(
             "many/target",

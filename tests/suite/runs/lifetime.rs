@@ -46,7 +46,7 @@ fn gated(pair: (&'static str, &'static str), variables: &[(&str, &str)]) -> (Sho
         }
         respond(request)
     });
-    let mut shop = Shop::with(pair, api, |command| {
+    let mut shop = Shop::start(pair, api, |command| {
         command.envs(variables.iter().copied());
     });
     shop.add("quick", json!({}));

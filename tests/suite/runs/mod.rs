@@ -10,11 +10,14 @@ mod secrets;
 mod tls;
 mod verdict;
 
+use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::process::Command;
 
-use brukit_tests::{Api, Received, Response, Sandbox, Server, Tree, bru, tree};
+use brukit_tests::{Api, Received, Response, Server, Tree, bru, tree};
 use serde_json::{Value, json};
+
+use crate::fixture::Fixture;
 
 /// Each format and each version once.
 const PAIRS: [(&str, &str); 2] = [("bru", "4.0.0"), ("yml", "4.3.0")];
@@ -23,30 +26,40 @@ const CROSSED: [(&str, &str); 2] = [("bru", "4.3.0"), ("yml", "4.0.0")];
 
 /// The collection `shop` with the environment `dev`, whose `base` is a loopback server.
 struct Shop {
-    server: Server,
+    fixture: Fixture,
     api: Api,
-    format: &'static str,
     version: &'static str,
-    root: PathBuf,
-    sandbox: Sandbox,
+}
+
+impl Deref for Shop {
+    type Target = Fixture;
+
+    fn deref(&self) -> &Fixture {
+        &self.fixture
+    }
+}
+
+impl DerefMut for Shop {
+    fn deref_mut(&mut self) -> &mut Fixture {
+        &mut self.fixture
+    }
 }
 
 impl Shop {
     fn new(pair: (&'static str, &'static str)) -> Self {
-        Self::with(pair, Api::start(respond), |_| {})
+        Self::start(pair, Api::start(respond), |_| {})
     }
 
-    fn with(
+    fn start(
         (format, version): (&'static str, &'static str),
         api: Api,
         configure: impl FnOnce(&mut Command),
     ) -> Self {
-        let sandbox = Sandbox::new();
-        let root = sandbox.collection("shop", format);
-        let mut command = sandbox.bruno_command();
-        configure(command.env("BRUNO_CLI_PATH", bru(version)));
-        let mut shop = Self { server: Server::start(&mut command), api, format, version, root, sandbox };
-        shop.ok("create_environment", json!({"name": "dev", "variables": {"base": shop.api.url()}}));
+        let fixture = Fixture::build("shop", format, |_, command| {
+            configure(command.env("BRUNO_CLI_PATH", bru(version)))
+        });
+        let mut shop = Self { fixture, api, version };
+        shop.fixture.ok("create_environment", json!({"name": "dev", "variables": {"base": shop.api.url()}}));
         shop
     }
 
@@ -79,20 +92,6 @@ impl Shop {
             ["tags", "type"].iter().filter_map(|key| members.shift_remove_entry(*key)).collect();
         item["request"] = request;
         self.ok("create_request", json!({"parentPath": parent, "name": name, "item": item}));
-    }
-
-    fn file(&self, path: &str) -> String {
-        format!("{path}.{}", self.format)
-    }
-
-    fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> PathBuf {
-        self.sandbox.write(format!("shop/{path}"), contents)
-    }
-
-    #[track_caller]
-    fn ok(&mut self, tool: &str, mut arguments: Value) -> Value {
-        arguments["collectionRoot"] = json!(self.root);
-        self.server.ok(tool, arguments)
     }
 
     #[track_caller]

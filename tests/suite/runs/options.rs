@@ -18,7 +18,7 @@ fn tags_tests_only_run_first_and_delay_choose_and_pace_the_requests() {
             noted.lock().unwrap().push(Instant::now());
             respond(request)
         });
-        let mut shop = Shop::with(pair, api, |_| {});
+        let mut shop = Shop::start(pair, api, |_| {});
         let checked = || rows(&[("res.status", "eq 200")]);
         shop.add("login", json!({"script": {"res": "bru.setVar('ticket', res.body.ticket)"}}));
         shop.add(
@@ -76,7 +76,7 @@ fn data_files_give_one_iteration_a_row_and_parallel_overlaps_them() {
             eventually("both iterations are under way", || arrived.load(Ordering::SeqCst) == 2);
             respond(request)
         });
-        let mut shop = Shop::with(pair, api, |_| {});
+        let mut shop = Shop::start(pair, api, |_| {});
         shop.add("row", json!({"url": "{{base}}/{{city}}/{{book.id}}"}));
         shop.sandbox.write("cities.csv", "\u{feff}city,size\r\nOslo,1\r\nRome,2");
         let books = shop.write("books.json", "\u{feff}[{\"book\": {\"id\": 1}}, {\"book\": {\"id\": 2}}]");
@@ -128,7 +128,7 @@ fn overrides_beat_the_environment_which_beats_its_parent_and_the_global_one() {
 fn no_proxy_goes_past_the_proxy_of_the_environment() {
     for pair in PAIRS {
         let proxy = Api::echo();
-        let mut shop = Shop::with(pair, Api::echo(), |command| {
+        let mut shop = Shop::start(pair, Api::echo(), |command| {
             command.env("http_proxy", proxy.url());
         });
         // With no script and no proxy to look up, `bru` by itself checks before its engine has loaded.

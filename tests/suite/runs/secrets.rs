@@ -15,7 +15,7 @@ fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring) -> Shop {
     let configure = |command: &mut std::process::Command| {
         command.envs([keyring.variable()]).env("BRUKIT_LOG_LEVEL", "debug");
     };
-    let mut shop = Shop::with(pair, Api::start(respond), configure);
+    let mut shop = Shop::start(pair, Api::start(respond), configure);
     shop.warm_if_yaml(configure);
     shop
 }
@@ -186,7 +186,7 @@ fn what_a_script_made_of_a_secret_stays_hidden_and_stays_with_its_environment() 
             "move_environment",
             json!({"environment": "dev", "expectedRevision": revision, "name": "old"}),
         );
-        shop.ok("create_environment", json!({"name": "dev", "variables": {"base": shop.api.url()}}));
+        shop.fixture.ok("create_environment", json!({"name": "dev", "variables": {"base": shop.api.url()}}));
         shop.passes("uses", json!({}));
         assert!(shop.urls()[0].contains("copy"));
     }

@@ -50,7 +50,7 @@ fn client_of(reply: &Value) -> &Value {
 #[test]
 fn tls_is_verified_unless_a_call_opts_out_and_certificates_are_presented() {
     for pair in PAIRS {
-        let mut shop = Shop::with(pair, brukit_tests::Api::echo(), |command| {
+        let mut shop = Shop::start(pair, brukit_tests::Api::echo(), |command| {
             command.env("NODE_TLS_REJECT_UNAUTHORIZED", "0").env("BRUNO_MCP_RUN_PASS_ENV", "NODE_*");
         });
         let _https = Https::start(&mut shop);

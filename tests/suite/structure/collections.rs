@@ -1,7 +1,8 @@
 use brukit_tests::{FORMATS, Sandbox, tree};
 use serde_json::json;
 
-use super::{column, default_workspace, shops, stale, workspace};
+use super::{column, default_workspace, stale, workspace};
+use crate::fixture::shops;
 
 #[test]
 fn a_new_collection_has_what_desktop_gives_it() {
@@ -9,7 +10,7 @@ fn a_new_collection_has_what_desktop_gives_it() {
         let sandbox = Sandbox::new();
         let (mut server, root) = (sandbox.bruno(), sandbox.path("apis/v1/shop"));
         let file = default_workspace(&sandbox, &[]);
-        let (before, name) = (sandbox.read(&file), r#"Shop: "A" \ #1"#);
+        let (before, name) = (sandbox.read(&file), r#"Fixture: "A" \ #1"#);
         let mut arguments =
             json!({"root": root, "name": name, "format": format, "register": true, "dryRun": true});
         server.ok("create_collection", arguments.clone());
@@ -76,12 +77,12 @@ fn a_collection_is_not_made_in_a_bad_place_or_half() {
 #[test]
 fn registrations_follow_a_move_in_every_workspace() {
     for mut shop in shops() {
-        shop.request("F/a", 1);
+        shop.numbered("F/a", 1);
         let near = workspace(&shop.sandbox, &shop.sandbox.path("team"), "Team", &["..\\shop".as_ref()]);
         let far = default_workspace(&shop.sandbox, &[&shop.root, &shop.sandbox.path("shopping")]);
         shop.restart_with("BRUNO_MCP_WORKSPACE_PATHS", std::env::join_paths([&near, &far]).unwrap());
-        let (files, revision) = (tree(&shop.root), shop.revision());
-        for place in ["old/shop", "old/Shop"] {
+        let (files, revision) = (tree(&shop.root), shop.collection_revision());
+        for place in ["old/shop", "old/Fixture"] {
             let (before, to) = (shop.sandbox.read(&far), shop.sandbox.path(place));
             for dry_run in [true, false] {
                 let done = shop.ok(
@@ -106,16 +107,16 @@ fn registrations_follow_a_move_in_every_workspace() {
 #[test]
 fn after_a_kill_during_a_move_the_workspace_points_to_where_the_collection_is() {
     for mut shop in shops() {
-        shop.request("a", 1);
+        shop.numbered("a", 1);
         let file = default_workspace(&shop.sandbox, &[&shop.root]);
-        let (revision, started) = (shop.revision(), std::time::Instant::now());
+        let (revision, started) = (shop.collection_revision(), std::time::Instant::now());
         let to = shop.sandbox.path("first");
         shop.ok("move_collection", json!({"destinationRoot": to, "expectedRevision": revision}));
         let whole_move = started.elapsed();
         shop.root = to;
         for step in 0..16 {
             let to = shop.sandbox.path(format!("place {step}"));
-            let arguments = shop.arguments(json!({"destinationRoot": to, "expectedRevision": revision}));
+            let arguments = shop.with(json!({"destinationRoot": to, "expectedRevision": revision}));
             shop.server.begin("move_collection", arguments);
             std::thread::sleep(whole_move * step / 14);
             shop.server.kill();
@@ -123,7 +124,7 @@ fn after_a_kill_during_a_move_the_workspace_points_to_where_the_collection_is() 
             if !shop.server.call("list_items", json!({"collectionRoot": to})).is_error {
                 shop.root = to;
             }
-            assert_eq!(shop.revision(), revision);
+            assert_eq!(shop.collection_revision(), revision);
             assert!(shop.sandbox.read(&file).contains(&json!(shop.root).to_string()), "step {step}");
         }
     }
@@ -135,7 +136,7 @@ fn a_refused_move_leaves_the_workspace_alone() {
         let file = workspace(&shop.sandbox, &shop.sandbox.path("team"), "Team", &[&shop.root]);
         shop.restart_with("BRUNO_MCP_WORKSPACE_PATHS", file);
         shop.sandbox.collection("other", shop.format);
-        let revision = shop.revision();
+        let revision = shop.collection_revision();
         for (code, place) in [
             ("ALREADY_EXISTS", "other"),
             ("ALREADY_EXISTS", "OTHER"),
@@ -143,18 +144,18 @@ fn a_refused_move_leaves_the_workspace_alone() {
             ("INVALID_ARGUMENT", "shop/inner"),
             ("INVALID_ARGUMENT", "shop"),
         ] {
-            shop.fails(
+            shop.refusal(
                 code,
                 "move_collection",
                 json!({"destinationRoot": shop.sandbox.path(place), "expectedRevision": revision}),
             );
         }
         let mut arguments = json!({"destinationRoot": shop.sandbox.path("new"), "expectedRevision": stale()});
-        shop.fails("REVISION_CONFLICT", "move_collection", arguments.clone());
+        shop.refusal("REVISION_CONFLICT", "move_collection", arguments.clone());
         let inside = workspace(&shop.sandbox, &shop.root.join("team"), "Team", &[]);
         shop.restart_with("BRUNO_MCP_WORKSPACE_PATHS", inside);
-        arguments["expectedRevision"] = shop.revision();
-        shop.fails("REFUSED", "move_collection", arguments);
+        arguments["expectedRevision"] = shop.collection_revision();
+        shop.refusal("REFUSED", "move_collection", arguments);
     }
 }
 
@@ -171,10 +172,10 @@ fn a_move_to_another_filesystem_is_refused_and_undone() {
             "BRUNO_MCP_ALLOWED_ROOTS",
             std::env::join_paths([&shop.sandbox.path("."), elsewhere.path()]).unwrap(),
         );
-        let (before, revision) = (shop.sandbox.read(&file), shop.revision());
+        let (before, revision) = (shop.sandbox.read(&file), shop.collection_revision());
         let arguments =
             json!({"destinationRoot": elsewhere.path().join("apis/shop"), "expectedRevision": revision});
-        shop.fails("CROSS_DEVICE_MOVE_UNSUPPORTED", "move_collection", arguments);
+        shop.refusal("CROSS_DEVICE_MOVE_UNSUPPORTED", "move_collection", arguments);
         assert_eq!(
             (shop.sandbox.read(&file), std::fs::read_dir(elsewhere.path()).unwrap().count()),
             (before, 0)
@@ -187,10 +188,10 @@ fn a_move_to_another_filesystem_is_refused_and_undone() {
 fn secrets_follow_a_move_and_go_with_a_delete() {
     let keyring = brukit_tests::Keyring::start();
     for mut shop in shops() {
-        shop.environment("a");
-        let (to, revision) = (shop.sandbox.path("archive"), shop.revision());
+        shop.dev("a");
+        let (to, revision) = (shop.sandbox.path("archive"), shop.collection_revision());
         let arguments = json!({"destinationRoot": to, "expectedRevision": revision});
-        shop.fails("SECRET_STORE_UNAVAILABLE", "move_collection", arguments.clone());
+        shop.refusal("SECRET_STORE_UNAVAILABLE", "move_collection", arguments.clone());
 
         shop.restart_with(keyring.variable().0, keyring.variable().1);
         let file = brukit_tests::sha256(shop.read("environments/dev.x"));

@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use brukit_tests::{Api, sha256, tree};
 use serde_json::{Map, Value, json};
 
-use super::{Shop, default_workspace, shops};
+use super::default_workspace;
+use crate::fixture::{Fixture, shops};
 
 /// Is in every file outside the root, and so must be in no answer.
 const PRIVATE: &str = "kept-private";
 
 /// A shop with something for every tool to work on, and a copy of it outside the root.
 struct Sweep {
-    shop: Shop,
+    shop: Fixture,
     outside: PathBuf,
     api: Api,
     /// Each tool's name and schema, and arguments with which it would succeed.
@@ -23,11 +24,11 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn new(mut shop: Shop) -> Self {
+    fn new(mut shop: Fixture) -> Self {
         let api = Api::echo();
-        shop.folder("F", 1);
+        shop.numbered_folder("F", 1);
         shop.write("F/a.x", shop.request_text("a", 1, &api.url()));
-        shop.environment("plain");
+        shop.dev("plain");
         let outside = shop.sandbox.top().join("outside");
         for (path, bytes) in tree(&shop.root) {
             let text = String::from_utf8(bytes).unwrap();
@@ -104,15 +105,15 @@ impl Sweep {
     }
 }
 
-fn valid_arguments(shop: &mut Shop, tool: &str, schema: &Value, workspace_revision: &str) -> Value {
+fn valid_arguments(shop: &mut Fixture, tool: &str, schema: &Value, workspace_revision: &str) -> Value {
     let item = if tool.ends_with("_folder") { "F" } else { "F/a.x" };
     let is_about = |words: &[&str]| words.iter().any(|word| tool.ends_with(word));
     let on_environment = is_about(&["_environment", "_variables", "_secret"]);
     let revision = match tool {
         "register_collection" | "unregister_collection" => json!(workspace_revision),
         _ if on_environment => json!(sha256(shop.read("environments/dev.x"))),
-        _ if is_about(&["_folder", "_request"]) => shop.item(item)["revision"].take(),
-        _ => shop.revision(),
+        _ if is_about(&["_folder", "_request"]) => shop.listed(item)["revision"].take(),
+        _ => shop.collection_revision(),
     };
     let request = json!({"type": "http-request", "request": {"method": "GET", "url": "{{host}}"}});
     let all = json!({
@@ -257,12 +258,12 @@ fn a_link_that_appears_after_the_listing_is_refused() {
 #[test]
 fn links_that_stay_inside_the_root_work() {
     for mut shop in shops() {
-        shop.request("a", 1);
+        shop.numbered("a", 1);
         symlink(&shop.root, shop.sandbox.path("alias")).unwrap();
         symlink(shop.named("a.x"), shop.root.join(shop.named("b.x"))).unwrap();
         shop.root = shop.sandbox.path("alias");
-        assert_eq!(shop.item("b.x")["name"], "a");
-        shop.request("F/a", 1);
+        assert_eq!(shop.listed("b.x")["name"], "a");
+        shop.numbered("F/a", 1);
         shop.refuses("INVALID_ARGUMENT", "move_request", "b.x", json!({"destinationParentPath": "F"}));
         shop.change("move_request", "a.x", json!({"name": "c"}));
         assert!(shop.sandbox.path(shop.named("shop/c.x")).is_file());

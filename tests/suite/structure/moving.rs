@@ -1,7 +1,8 @@
 use brukit_tests::sha256;
 use serde_json::json;
 
-use super::{shops, stale};
+use super::stale;
+use crate::fixture::shops;
 
 #[test]
 fn a_rename_changes_the_file_name_and_one_line() {
@@ -25,8 +26,8 @@ fn a_rename_changes_the_file_name_and_one_line() {
 #[test]
 fn a_display_name_is_kept_exactly_and_its_file_name_is_portable() {
     for mut shop in shops() {
-        shop.request("a", 1);
-        shop.folder("F", 1);
+        shop.numbered("a", 1);
+        shop.numbered_folder("F", 1);
         let (mut request, mut folder) = ("a.x".to_owned(), "F".to_owned());
         for (name, file) in [
             ("PUT /loans/:id?", "PUT -loans--id-"),
@@ -43,7 +44,7 @@ fn a_display_name_is_kept_exactly_and_its_file_name_is_portable() {
             shop.change("move_folder", &folder, json!({"name": name}));
             (request, folder) = (format!("{file}.x"), file.to_owned());
             assert_eq!(shop.order(), format!("{folder} {request}"));
-            for item in [shop.item(&request), shop.item(&folder)] {
+            for item in [shop.listed(&request), shop.listed(&folder)] {
                 assert_eq!((&item["name"], &item["seq"]), (&json!(name), &json!(1)));
             }
         }
@@ -56,7 +57,7 @@ fn a_display_name_is_kept_exactly_and_its_file_name_is_portable() {
 fn a_move_never_overwrites_or_takes_a_reserved_name() {
     for mut shop in shops() {
         for path in ["a", "b", "F/A", "F/environments/c", "F/mocks/c", "G/c"] {
-            shop.request(path, 1);
+            shop.numbered(path, 1);
         }
         shop.refuses("ALREADY_EXISTS", "move_request", "a.x", json!({"name": "B"}));
         shop.refuses("ALREADY_EXISTS", "move_request", "a.x", json!({"destinationParentPath": "F"}));
@@ -71,14 +72,14 @@ fn a_move_never_overwrites_or_takes_a_reserved_name() {
         shop.refuses("INVALID_ARGUMENT", "move_folder", "F", json!({"destinationParentPath": "f/new"}));
         shop.refuses("INVALID_ARGUMENT", "move_request", "a.x", json!({}));
         let missing = json!({"relativePath": "G/A", "expectedRevision": stale(), "name": "z"});
-        assert!(shop.fails("NOT_FOUND", "move_request", missing).contains(&shop.named("F/A.x")));
+        assert!(shop.refusal("NOT_FOUND", "move_request", missing).contains(&shop.named("F/A.x")));
     }
 }
 
 #[test]
 fn an_existing_name_that_resembles_a_reserved_one_can_be_used() {
     for mut shop in shops() {
-        shop.request("Environments/Folder", 1);
+        shop.numbered("Environments/Folder", 1);
         shop.change("move_request", "Environments/Folder.x", json!({"name": "a"}));
         shop.change("move_folder", "Environments", json!({"name": "Stages"}));
         assert_eq!(shop.order(), "Stages Stages/a.x");
@@ -89,7 +90,7 @@ fn an_existing_name_that_resembles_a_reserved_one_can_be_used() {
 fn a_moved_request_comes_last_in_a_folder_that_is_made_if_need_be() {
     for mut shop in shops() {
         for (path, seq) in [("a", 1), ("b", 2), ("F/c", 7)] {
-            shop.request(path, seq);
+            shop.numbered(path, seq);
         }
         assert_eq!(
             shop.change("move_request", "a.x", json!({"destinationParentPath": "f"}))["changed"],
@@ -97,7 +98,7 @@ fn a_moved_request_comes_last_in_a_folder_that_is_made_if_need_be() {
         );
         let done = shop.change("move_request", "b.x", json!({"destinationParentPath": "F/v2: new"}));
         assert_eq!(shop.order(), "F F/v2- new F/v2- new/b.x F/c.x F/a.x");
-        assert_eq!(shop.item("F/v2- new")["name"], "v2: new");
+        assert_eq!(shop.listed("F/v2- new")["name"], "v2: new");
         let file = "F/v2- new/folder.x";
         assert_eq!(
             done["changed"],
@@ -110,7 +111,7 @@ fn a_moved_request_comes_last_in_a_folder_that_is_made_if_need_be() {
 fn a_position_renumbers_only_the_siblings_that_it_passes() {
     for mut shop in shops() {
         for (path, seq) in [("a", 3), ("b", 4), ("c", 6), ("d", 9), ("F/e", 4)] {
-            shop.request(path, seq);
+            shop.numbered(path, seq);
         }
         let done = shop.change("move_request", "c.x", json!({"position": 2}));
         assert_eq!(shop.order(), "F F/e.x a.x c.x b.x d.x");
@@ -128,8 +129,8 @@ fn a_position_renumbers_only_the_siblings_that_it_passes() {
 #[test]
 fn folders_are_reordered_with_and_without_settings_files() {
     for mut shop in shops() {
-        shop.folder("A", 5);
-        shop.folder("B", 5);
+        shop.numbered_folder("A", 5);
+        shop.numbered_folder("B", 5);
         for bare in ["C", "D", "E"] {
             std::fs::create_dir(shop.root.join(bare)).unwrap();
         }
@@ -149,9 +150,9 @@ fn folders_are_reordered_with_and_without_settings_files() {
 fn a_renumbering_that_cannot_be_completed_changes_nothing() {
     use std::os::unix::fs::PermissionsExt;
     for mut shop in shops() {
-        shop.request("F/a", 1);
-        let locked = shop.request("F/b", 2);
-        shop.request("c", 1);
+        shop.numbered("F/a", 1);
+        let locked = shop.numbered("F/b", 2);
+        shop.numbered("c", 1);
         std::fs::set_permissions(locked, std::fs::Permissions::from_mode(0o444)).unwrap();
         let arguments = json!({"destinationParentPath": "F", "name": "z", "position": 1});
         shop.refuses("PERMISSION_DENIED", "move_request", "c.x", arguments);
@@ -161,18 +162,18 @@ fn a_renumbering_that_cannot_be_completed_changes_nothing() {
 #[test]
 fn a_folder_moves_whole_and_its_revision_covers_its_contents() {
     for mut shop in shops() {
-        shop.folder("F", 1);
-        shop.request("F/deep/a", 1);
+        shop.numbered_folder("F", 1);
+        shop.numbered("F/deep/a", 1);
         shop.write("F/logo.png", [0, 159]);
-        shop.request("G/b", 1);
+        shop.numbered("G/b", 1);
         let outdated = shop.on("F", json!({"destinationParentPath": "G"}));
-        shop.request("F/deep/a", 2);
-        shop.fails("REVISION_CONFLICT", "move_folder", outdated);
-        let before = shop.item("F")["revision"].take();
+        shop.numbered("F/deep/a", 2);
+        shop.refusal("REVISION_CONFLICT", "move_folder", outdated);
+        let before = shop.listed("F")["revision"].take();
         assert_eq!(shop.change("move_folder", "F", json!({"name": "H", "dryRun": true}))["revision"], before);
         let done = shop.change("move_folder", "F", json!({"destinationParentPath": "G"}));
         assert_eq!(shop.order(), "G G/F G/F/deep G/F/deep/a.x G/b.x");
-        assert_eq!(done["revision"], shop.item("G/F")["revision"]);
+        assert_eq!(done["revision"], shop.listed("G/F")["revision"]);
         assert_eq!(shop.files()["shop/G/F/logo.png"], [0, 159]);
     }
 }
@@ -181,8 +182,8 @@ fn a_folder_moves_whole_and_its_revision_covers_its_contents() {
 fn a_broken_file_moves_untouched_and_does_not_stop_its_siblings() {
     for mut shop in shops() {
         shop.write("bad.x", "meta {\n  name: [\n");
-        shop.request("F/a", 1);
-        shop.request("F/b", 2);
+        shop.numbered("F/a", 1);
+        shop.numbered("F/b", 2);
         let done =
             shop.change("move_request", "bad.x", json!({"destinationParentPath": "F", "name": "worse"}));
         assert!(done["warnings"].to_string().contains("cannot be read"), "{done}");
@@ -198,8 +199,8 @@ fn a_broken_file_moves_untouched_and_does_not_stop_its_siblings() {
 #[test]
 fn a_move_warns_of_scripts_that_name_the_old_path() {
     for mut shop in shops() {
-        shop.request("Auth/Login", 1);
-        shop.request("Auth/Logout", 2);
+        shop.numbered("Auth/Login", 1);
+        shop.numbered("Auth/Logout", 2);
         let script = match shop.format {
             "bru" => "\nscript:pre-request {\n  await bru.runRequest('Auth/Login');\n}\n",
             _ => {
@@ -221,26 +222,26 @@ fn a_move_warns_of_scripts_that_name_the_old_path() {
 #[test]
 fn of_two_servers_that_move_from_one_revision_one_wins() {
     for mut shop in shops() {
-        shop.folder("F", 1);
+        shop.numbered_folder("F", 1);
         let mut other = shop.sandbox.bruno();
         let (first, second) = (shop.on("F", json!({"name": "F?"})), shop.on("F", json!({"name": "F*"})));
         let ids = (
-            shop.server.begin("move_folder", shop.arguments(first)),
-            other.begin("move_folder", shop.arguments(second)),
+            shop.server.begin("move_folder", shop.with(first)),
+            other.begin("move_folder", shop.with(second)),
         );
         let answers = [shop.server.answer(ids.0), other.answer(ids.1)];
         assert_ne!(answers[0].is_error, answers[1].is_error, "{answers:?}");
-        assert_eq!(shop.item("F-")["name"], if answers[1].is_error { "F?" } else { "F*" });
+        assert_eq!(shop.listed("F-")["name"], if answers[1].is_error { "F?" } else { "F*" });
     }
 }
 
 #[test]
 fn a_file_name_is_not_quietly_taken_for_a_folder_or_a_display_name() {
     for mut shop in shops() {
-        shop.request("Old", 1);
+        shop.numbered("Old", 1);
         let file = shop.named("F/New.x");
         shop.refuses("INVALID_ARGUMENT", "move_request", "Old.x", json!({"destinationParentPath": file}));
-        shop.fails(
+        shop.refusal(
             "INVALID_ARGUMENT",
             "create_request",
             json!({"parentPath": file, "name": "New", "item": {}}),

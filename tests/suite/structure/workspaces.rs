@@ -1,7 +1,8 @@
 use brukit_tests::{FORMATS, Sandbox, Server, sha256};
 use serde_json::json;
 
-use super::{column, default_workspace, desktop, shops, stale, workspace};
+use super::{column, default_workspace, desktop, stale, workspace};
+use crate::fixture::shops;
 
 #[test]
 fn the_default_workspace_is_the_one_that_desktop_would_pick() {
@@ -119,10 +120,10 @@ fn registering_and_unregistering_restores_the_bytes() {
         let before = shop.sandbox.read(&file).replace('\n', line_end);
         shop.sandbox.write(&file, &before);
         shop.restart_with("BRUNO_MCP_WORKSPACE_PATHS", &file);
-        shop.fails("REVISION_CONFLICT", "register_collection", json!({"expectedRevision": stale()}));
-        shop.fails("NOT_FOUND", "unregister_collection", json!({"expectedRevision": sha256(&before)}));
+        shop.refusal("REVISION_CONFLICT", "register_collection", json!({"expectedRevision": stale()}));
+        shop.refusal("NOT_FOUND", "unregister_collection", json!({"expectedRevision": sha256(&before)}));
         let unknown = workspace(&shop.sandbox, &shop.sandbox.path("unknown"), "Team", &[]);
-        shop.fails(
+        shop.refusal(
             "PATH_NOT_ALLOWED",
             "register_collection",
             json!({"workspacePath": unknown, "expectedRevision": stale()}),

@@ -14,7 +14,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::injection::{Failing, Faulty, Keychain};
-use crate::faults::{Disk, Shop};
+use crate::faults::Disk;
+use crate::fixture::Fixture;
 
 const WORKSPACE: &str = "team/workspace.yml";
 
@@ -45,7 +46,7 @@ impl Caller for Nobody {
 /// A registered shop. Its environment `dev` has the variable `host` and the secret `token`, and
 /// `test` extends it.
 pub(super) struct Bench {
-    pub(super) shop: Shop,
+    pub(super) shop: Fixture,
     /// The collection that is read after a failure.
     pub(super) subject: PathBuf,
     keychain: Keychain,
@@ -61,7 +62,7 @@ pub(super) struct World {
 
 impl Bench {
     pub(super) fn new(format: &'static str) -> Self {
-        let shop = Shop::new(format);
+        let shop = Fixture::with_three_requests(format);
         let mut bench = Self { subject: shop.root.clone(), shop, keychain: Keychain::new() };
         let listing = "opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\n\n\
             collections:\n  - name: shop\n    path: ../shop\n";

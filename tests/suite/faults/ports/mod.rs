@@ -125,7 +125,7 @@ fn delete_secret() {
 #[test]
 fn rename_variable() {
     sweep(|bench| {
-        bench.shop.write("b.x", bench.shop.request("b", 2, "{{host}}/{{token}}"));
+        bench.shop.write("b.x", bench.shop.request_text("b", 2, "{{host}}/{{token}}"));
         action(Bruno::rename_variable, bench.in_whole(json!({"name": "token", "newName": "key"})))
     });
 }
@@ -173,8 +173,8 @@ fn a_save_by_the_app_in_the_middle_of_a_change_of_several_files_is_kept() {
         let shop = &bench.shop;
         let way = json!({"destinationParentPath": ".", "position": 1});
         let reorder = action(Bruno::move_request, shop.changing("orders/c.x", way));
-        let (file, saved) = (shop.root.join(shop.named("a.x")), shop.request("a", 1, "/saved"));
-        let expected = shop.request("a", 2, "/saved");
+        let (file, saved) = (shop.root.join(shop.named("a.x")), shop.request_text("a", 1, "/saved"));
+        let expected = shop.request_text("a", 2, "/saved");
         let ports = bench.ports(Failing::Nothing);
         let mut save = Some((file.clone(), saved));
         *ports.intruder.lock().unwrap() = Some(Box::new(move |operation| {

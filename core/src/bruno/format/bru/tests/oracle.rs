@@ -101,10 +101,9 @@ fn bruno_3_4_2_parses_what_we_write_unless_we_warn() {
 }
 
 #[test]
+#[ignore = "needs BRUKIT_CORPUS"]
 fn real_files_can_be_edited_and_are_read_as_bruno_does() {
-    let Some(corpus) = std::env::var_os("BRUKIT_CORPUS") else {
-        return eprintln!("The corpus was left out: BRUKIT_CORPUS is not set.");
-    };
+    let corpus = std::env::var_os("BRUKIT_CORPUS").expect("BRUKIT_CORPUS is not set");
     let mut files = Vec::new();
     collect(Path::new(&corpus), &mut files);
     assert!(!files.is_empty());
