@@ -3,7 +3,7 @@
 //! A check of a collection must not cry wolf, so it passes over what may be a stand-in. An import
 //! must not save a credential, so it takes all that the check would report and whatever is in doubt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -19,21 +19,25 @@ const SHORTEST_REPEATED: usize = 16;
 #[derive(Default)]
 pub(super) struct Credentials {
     found: Vec<Credential>,
-    /// The variables that the collection has. One of them would send another service's credential.
+    /// Those, and the variables that the collection has, which would send another service's credential.
     taken: BTreeSet<String>,
+    /// The variables of each value, so that equal values share one.
+    by_value: HashMap<String, Vec<String>>,
+    /// The lengths of the values that are looked for everywhere, by their first bytes.
+    repeatable: HashMap<Vec<u8>, BTreeSet<usize>>,
+    /// The last number that was put after each name.
+    numbers: HashMap<String, usize>,
 }
 
 pub(super) struct Credential {
     pub(super) variable: String,
     /// Where it was, in words.
     pub(super) place: String,
-    /// Only there so that equal values share a variable.
-    value: String,
 }
 
 impl Credentials {
     pub(super) fn beside(taken: BTreeSet<String>) -> Self {
-        Self { found: Vec::new(), taken }
+        Self { taken, ..Self::default() }
     }
 
     pub(super) fn found(&self) -> &[Credential] {
@@ -44,14 +48,28 @@ impl Credentials {
     pub(super) fn take_from(&mut self, model: &mut Value) {
         rewrite(model, |model, field| self.replace_in(model, field));
         // Elsewhere the same value may stand under a name that says nothing.
-        let is_telling = |it: &&Credential| {
-            it.value.len() >= SHORTEST_REPEATED && it.value.contains(|c: char| c.is_ascii_digit())
-        };
-        for Credential { variable, value, .. } in self.found.iter().filter(is_telling) {
-            rewrite(model, |_, field| {
-                field.text.contains(value).then(|| field.text.replace(value, &format!("{{{{{variable}}}}}")))
-            });
+        if !self.repeatable.is_empty() {
+            rewrite(model, |_, field| self.replace_repeated(field.text));
         }
+    }
+
+    fn replace_repeated(&self, text: &str) -> Option<String> {
+        let (mut replaced, mut copied, mut start) = (String::new(), 0, 0);
+        while let Some(window) = text.as_bytes().get(start..start + SHORTEST_REPEATED) {
+            let mut longest_first = self.repeatable.get(window).into_iter().flatten().rev();
+            let found = longest_first.find_map(|&length| {
+                Some((length, self.by_value.get(text.get(start..start + length)?)?.first()?))
+            });
+            match found {
+                Some((length, variable)) => {
+                    replaced.extend([&text[copied..start], "{{", variable, "}}"]);
+                    start += length;
+                    copied = start;
+                }
+                None => start += 1,
+            }
+        }
+        if copied == 0 { None } else { Some(replaced + &text[copied..]) }
     }
 
     fn replace_in(&mut self, model: &Value, field: &Field<'_>) -> Option<String> {
@@ -78,18 +96,25 @@ impl Credentials {
 
     fn variable_for(&mut self, name: &str, value: &str, pointer: &str) -> String {
         let base = variable_name(name);
-        if let Some(known) = self.found.iter().find(|it| it.value == value && it.variable.starts_with(&base))
-        {
-            return known.variable.clone();
+        let variables = self.by_value.entry(value.to_owned()).or_default();
+        if let Some(known) = variables.iter().find(|known| known.starts_with(&base)) {
+            return known.clone();
         }
-        let numbered = (2..).map(|number| format!("{base}{number}"));
-        let is_free = |variable: &String| {
-            !self.taken.contains(variable) && self.found.iter().all(|known| known.variable != *variable)
-        };
-        let variable = std::iter::once(base.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        let number = self.numbers.entry(base.clone()).or_insert(1);
+        let mut variable = base.clone();
+        while !self.taken.insert(variable.clone()) {
+            *number += 1;
+            variable = format!("{base}{number}");
+        }
+        variables.push(variable.clone());
+        if let Some(start) = value.as_bytes().get(..SHORTEST_REPEATED)
+            && value.contains(|c: char| c.is_ascii_digit())
+        {
+            self.repeatable.entry(start.to_vec()).or_default().insert(value.len());
+        }
         let part = pointer.split('/').nth(2).unwrap_or("request");
         let place = format!("{part}: {}", clip(name, 60));
-        self.found.push(Credential { variable: variable.clone(), place, value: value.to_owned() });
+        self.found.push(Credential { variable: variable.clone(), place });
         variable
     }
 }
@@ -142,6 +167,17 @@ mod tests {
         let mut model = json!({ "request": request });
         Credentials::default().take_from(&mut model);
         model["request"].take()
+    }
+
+    #[test]
+    fn thousands_of_credentials_each_get_a_variable_wherever_they_stand() {
+        let token = |number: usize| format!("the-same-long-start-{number}");
+        let members: Vec<String> =
+            (0..5000).map(|number| format!(r#"{{"token": "{}"}}"#, token(number))).collect();
+        let body = json!({"mode": "json", "json": members.join(",")});
+        let request = hidden(json!({"url": format!("h/{}/{}", token(4999), token(4)), "body": body}));
+        assert_eq!(request["url"], "h/{{token5000}}/{{token5}}");
+        assert!(!request.to_string().contains("the-same"));
     }
 
     #[test]
