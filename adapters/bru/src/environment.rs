@@ -14,14 +14,15 @@ pub(crate) const GLOBAL_NAME: &str = "global";
 pub(crate) const GLOBAL_FILE: &str = "workspace/environments/global.yml";
 
 #[derive(Deserialize)]
-struct Saved<V> {
+struct Saved<V: Default> {
     variables: Option<Vec<Row<V>>>,
 }
 
 #[derive(Deserialize)]
-struct Row<V> {
+struct Row<V: Default> {
     name: String,
-    value: Option<V>,
+    #[serde(default)]
+    value: V,
     enabled: Option<bool>,
     disabled: Option<bool>,
 }
@@ -54,13 +55,13 @@ pub(crate) fn read(bytes: &[u8], given: &JobEnvironment, is_global: bool) -> Opt
     if is_global {
         return Some(values(serde_yaml::from_slice(bytes).ok()?, untyped));
     }
-    Some(values(serde_json::from_str(&well_formed(bytes)).ok()?, |value: Loose| value.0.unwrap_or_default()))
+    Some(values(serde_json::from_str(&well_formed(bytes)).ok()?, |value: Loose| value.0.unwrap_or("".into())))
 }
 
-fn values<V>(saved: Saved<V>, convert: fn(V) -> Value) -> Map<String, Value> {
+fn values<V: Default>(saved: Saved<V>, convert: fn(V) -> Value) -> Map<String, Value> {
     let rows = saved.variables.into_iter().flatten();
     let enabled = rows.filter(|row| row.enabled != Some(false) && row.disabled != Some(true));
-    enabled.map(|row| (row.name, row.value.map_or("".into(), convert))).collect()
+    enabled.map(|row| (row.name, convert(row.value))).collect()
 }
 
 /// In YAML a value is text, or `{type, data}` with its JSON as the data.
@@ -70,7 +71,19 @@ fn untyped(value: Value) -> Value {
             serde_json::from_str(data).unwrap_or_else(|_| data.into())
         }
         (_, Some(data)) => data.into(),
+        _ if value.is_null() => "".into(),
         _ if value.is_string() => value,
         _ => value.to_string().into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn null_stays_null_and_a_row_without_a_value_is_empty() {
+        let saved = br#"{"variables": [{"name": "a", "value": null}, {"name": "b"}, {"name": "c", "enabled": false}]}"#;
+        assert_eq!(json!(read(saved, &JobEnvironment::default(), false)), json!({"a": null, "b": ""}));
     }
 }

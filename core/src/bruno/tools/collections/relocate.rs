@@ -120,7 +120,7 @@ fn destination(store: &Store, source: &Location, text: &str) -> Result<Location>
             Err(Error::invalid(format!("The collection is at {source} already."), "Give its new path."))
         }
         Some(_) => Err(Error::invalid(
-            format!("{source} cannot be moved into itstore."),
+            format!("{source} cannot be moved into itself."),
             "Choose a place outside it.",
         )),
     }
