@@ -17,10 +17,25 @@ pub(crate) fn collection(sandbox: &Sandbox, format: &str, requests: usize, url: 
     let name = format!("{format}-{requests}");
     for number in 0..requests {
         let seq = number % REQUESTS_PER_FOLDER + 1;
-        let text = if format == "bru" { bru(number, seq, url) } else { yml(number, seq, url) };
+        let text = request(format, number, seq, url);
         sandbox.write(format!("{name}/{}", request_path(number, format)), text);
     }
     sandbox.collection(&name, format)
+}
+
+/// A workspace file that registers the collections in the folders of these names.
+pub(crate) fn workspace(sandbox: &Sandbox, file: &str, collections: &[String]) {
+    let entries: String =
+        collections.iter().map(|name| format!("  - name: {name}\n    path: {name}\n")).collect();
+    sandbox.write(
+        file,
+        format!("opencollection: 1.0.0\ninfo:\n  name: Team\n  type: workspace\ncollections:\n{entries}"),
+    );
+}
+
+/// The text of one such request.
+pub(crate) fn request(format: &str, number: usize, seq: usize, url: &str) -> String {
+    if format == "bru" { bru(number, seq, url) } else { yml(number, seq, url) }
 }
 
 fn bru(number: usize, seq: usize, url: &str) -> String {

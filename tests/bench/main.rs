@@ -5,6 +5,8 @@
 
 mod fixtures;
 mod measure;
+mod scene;
+mod sizes;
 
 use std::path::Path;
 use std::process::Command;
@@ -27,6 +29,7 @@ fn main() {
         ("board", board),
         ("runs", runs),
         ("growth", growth),
+        ("sizes", sizes::measure),
     ];
     measure::heading();
     for (_, part) in parts.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
