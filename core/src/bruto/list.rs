@@ -1,10 +1,9 @@
 //! `list_notes` and `search_notes`.
 
-use memchr::memmem::Finder;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::board::{Board, Environment, Kind, Note, Status, Zone, fold};
+use super::board::{Board, Environment, Kind, Note, Status, Zone};
 use super::describe::{environment_of, line, obstacles};
 use super::files::{overlap, tidy};
 use super::words::{LARGEST_REPLY, USUAL_REPLY, bounded, count, fitting, inline, quote, some_of};
@@ -99,7 +98,7 @@ impl Bruto {
         parts.extend(
             (!description.trim().is_empty()).then(|| quote(&description, 500, "get_context has the rest.")),
         );
-        parts.push(input.selection.page(board, is_wanted, describe)?);
+        parts.push(input.selection.page(board, |position| is_wanted(board.note(position)), describe)?);
         if !board.notes().any(is_wanted) && board.notes().any(matches) {
             parts.push("Closed notes do: pass includeClosed to see them.".to_owned());
         }
@@ -118,15 +117,16 @@ impl Bruto {
         let board = &*self.read_board(&self.project(input.project.as_deref())?)?;
         let filter = Filter::new(board, &input.selection)?;
         let query = input.query.unwrap_or_default();
-        let words: Vec<_> = query
-            .split_whitespace()
-            .map(|word| (Finder::new(&fold(word)).into_owned(), board.positions_by_id(word)))
-            .collect();
-        let is_wanted = |note: &Note| {
-            filter.passes(note)
-                && words.iter().all(|(word, by_id)| {
-                    by_id.contains(&note.position) || word.find(note.searchable().as_bytes()).is_some()
-                })
+        let mut has_all: Option<Vec<bool>> = None;
+        for word in query.split_whitespace() {
+            let mut found = board.has_word(word);
+            for (has_it, has_others) in found.iter_mut().zip(has_all.iter().flatten()) {
+                *has_it &= has_others;
+            }
+            has_all = Some(found);
+        }
+        let is_wanted = |position: usize| {
+            has_all.as_ref().is_none_or(|found| found[position]) && filter.passes(board.note(position))
         };
         input.selection.page(board, is_wanted, |note| line(board, note)).map(bounded)
     }
@@ -137,17 +137,18 @@ impl Selection {
     fn page(
         &self,
         board: &Board,
-        is_wanted: impl Fn(&Note) -> bool,
+        is_wanted: impl Fn(usize) -> bool,
         describe: impl Fn(&Note) -> String,
     ) -> Result<String> {
-        let mut notes = board.notes();
+        let mut positions = board.positions().iter().copied();
         if let Some(cursor) = self.cursor.as_deref().filter(|cursor| !cursor.trim().is_empty()) {
             let last = board.find_note(cursor).map_err(|error| {
                 error.within("The cursor does not fit this board").with_hint("Start again without a cursor.")
             })?;
-            notes.find(|note| note.position == last.position);
+            positions.find(|&position| position == last.position);
         }
-        let found: Vec<&Note> = notes.filter(|note| is_wanted(note)).collect();
+        let found: Vec<&Note> =
+            positions.filter(|&position| is_wanted(position)).map(|position| board.note(position)).collect();
         let (most, room) =
             self.limit.map_or((USUAL_PAGE, USUAL_REPLY - 1_000), |limit| (limit, LARGEST_REPLY));
         let lines = fitting(found.iter().take(most.max(1)).map(|note| describe(note)), room);

@@ -9,6 +9,7 @@ mod ids;
 mod layout;
 mod note;
 mod queue;
+mod search;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,7 @@ pub(super) struct Board {
     order: Vec<usize>,
     ids: Ids,
     arrows: OnceLock<Arrows>,
+    search_text: OnceLock<search::SearchText>,
     pub(super) environments: Environments,
     pub(super) zones: Vec<Zone>,
 }
@@ -88,6 +90,7 @@ impl Board {
             ids: Ids::new(&notes, &order, &zones),
             environments: Environments::read(root.get("environments")),
             arrows: OnceLock::new(),
+            search_text: OnceLock::new(),
             zones,
             order,
             notes,
@@ -118,6 +121,11 @@ impl Board {
     /// The notes in reading order.
     pub(super) fn notes(&self) -> impl ExactSizeIterator<Item = &Note> + Clone {
         self.order.iter().map(|&position| self.note(position))
+    }
+
+    /// The positions of those notes.
+    pub(super) fn positions(&self) -> &[usize] {
+        &self.order
     }
 
     /// How many notes are hidden because an earlier one has their id.

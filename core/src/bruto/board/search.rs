@@ -1,0 +1,38 @@
+//! Finding a word in all notes at once. Their texts lie side by side, because on a large board most
+//! of the time for visiting each note goes to waiting for memory.
+
+use memchr::memmem::Finder;
+
+use super::{Board, fold};
+
+/// The searchable texts of all notes, by position, with a line break after each.
+#[derive(Default)]
+pub(super) struct SearchText {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Board {
+    /// For each position, whether that note has `word`, or an id that starts with it.
+    pub(in crate::bruto) fn has_word(&self, word: &str) -> Vec<bool> {
+        let SearchText { text, ends } = self.search_text.get_or_init(|| {
+            let mut all = SearchText::default();
+            for note in &self.notes {
+                all.text.extend([note.searchable(), "\n"]);
+                all.ends.push(all.text.len());
+            }
+            all
+        });
+        let (folded, mut found) = (fold(word), vec![false; ends.len()]);
+        let (finder, mut from) = (Finder::new(&folded), 0);
+        while let Some(offset) = finder.find(&text.as_bytes()[from..]) {
+            let position = ends.partition_point(|&end| end <= from + offset);
+            let Some(&end) = ends.get(position) else { break };
+            (found[position], from) = (true, end);
+        }
+        for position in self.positions_by_id(word) {
+            found[position] = true;
+        }
+        found
+    }
+}
