@@ -29,11 +29,6 @@ pub(crate) fn median(rounds: usize, measure: impl FnMut(usize) -> f64) -> f64 {
     values[rounds / 2]
 }
 
-/// For work that is too slow for many rounds: a busy machine only ever adds time.
-pub(crate) fn least(rounds: usize, mut measure: impl FnMut() -> f64) -> f64 {
-    (0..rounds).map(|_| measure()).fold(f64::INFINITY, f64::min)
-}
-
 /// The median of a work of `baselines.js`.
 pub(crate) fn in_node(sandbox: &Sandbox, input: Value) -> f64 {
     let times: Vec<f64> = serde_json::from_value(sandbox.node("baselines.js", &input)).unwrap();

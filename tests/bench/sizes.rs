@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::fixtures;
 use crate::measure::Target::Within;
-use crate::measure::{least, row, time};
+use crate::measure::{median, row, time};
 use crate::scene::{
     BOARD, Scene, add_body, add_collections, add_findings, add_requests, add_rows, add_variables, item,
 };
@@ -210,7 +210,7 @@ pub(crate) fn measure(sandbox: &Sandbox) {
                 time(|| scene.server.text(tool, arguments))
             };
             let both = |format: &&'static str| {
-                [1, 10].map(|factor| least(rounds, || once(format, size.count * factor)))
+                [1, 10].map(|factor| median(rounds, |_| once(format, size.count * factor)))
             };
             let [small, large] =
                 formats.iter().map(both).max_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0]))).unwrap();

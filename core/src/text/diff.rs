@@ -8,6 +8,9 @@ use super::lines::clip;
 
 /// A minified body is one huge line, which would otherwise use up the whole budget.
 const LONGEST_LINE: usize = 400;
+/// Finding the fewest changes is quadratic in their number. Past its deadline, a diff is still true
+/// but shows more lines as changed.
+const MOST_LINES_WITHOUT_DEADLINE: usize = 2_500;
 
 /// Builds one diff over several files, up to a size.
 pub(crate) struct Diff {
@@ -29,8 +32,13 @@ impl Diff {
             return;
         }
         let old_name = before.map_or("/dev/null".to_owned(), |_| format!("a/{name}"));
-        let diff =
-            TextDiff::configure().timeout(Duration::from_millis(200)).diff_lines(before.unwrap_or(""), after);
+        let before = before.unwrap_or("");
+        let lines = before.lines().count() + after.lines().count();
+        let mut config = TextDiff::configure();
+        if lines > MOST_LINES_WITHOUT_DEADLINE {
+            config.timeout(Duration::from_millis(20) + Duration::from_micros(lines as u64));
+        }
+        let diff = config.diff_lines(before, after);
         let unified =
             diff.unified_diff().context_radius(2).header(&old_name, &format!("b/{name}")).to_string();
         unified.lines().for_each(|line| self.line(line));
