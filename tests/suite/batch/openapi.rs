@@ -60,7 +60,7 @@ fn an_api_becomes_a_folder_that_runs() {
             "node_modules 2/CON_.x",
         ] {
             assert!(
-                shop.files().contains_key(&shop.named(&format!("Shop- v1/{path}"))),
+                shop.files().contains_key(&shop.named(&format!("shop/Shop- v1/{path}"))),
                 "{:?}",
                 shop.files().keys()
             );
