@@ -117,17 +117,8 @@ impl Bruto {
         let board = &*self.read_board(&self.project(input.project.as_deref())?)?;
         let filter = Filter::new(board, &input.selection)?;
         let query = input.query.unwrap_or_default();
-        let mut has_all: Option<Vec<bool>> = None;
-        for word in query.split_whitespace() {
-            let mut found = board.has_word(word);
-            for (has_it, has_others) in found.iter_mut().zip(has_all.iter().flatten()) {
-                *has_it &= has_others;
-            }
-            has_all = Some(found);
-        }
-        let is_wanted = |position: usize| {
-            has_all.as_ref().is_none_or(|found| found[position]) && filter.passes(board.note(position))
-        };
+        let has_words = board.has_words(query.split_whitespace());
+        let is_wanted = |position: usize| has_words[position] && filter.passes(board.note(position));
         input.selection.page(board, is_wanted, |note| line(board, note)).map(bounded)
     }
 }

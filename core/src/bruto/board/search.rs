@@ -13,8 +13,19 @@ pub(super) struct SearchText {
 }
 
 impl Board {
+    /// For each position, whether that note has all of `words`.
+    pub(in crate::bruto) fn has_words<'a>(&self, words: impl Iterator<Item = &'a str>) -> Vec<bool> {
+        let mut has_all = vec![true; self.notes.len()];
+        for word in words {
+            for (has_all, has_word) in has_all.iter_mut().zip(self.has_word(word)) {
+                *has_all &= has_word;
+            }
+        }
+        has_all
+    }
+
     /// For each position, whether that note has `word`, or an id that starts with it.
-    pub(in crate::bruto) fn has_word(&self, word: &str) -> Vec<bool> {
+    fn has_word(&self, word: &str) -> Vec<bool> {
         let SearchText { text, ends } = self.search_text.get_or_init(|| {
             let mut all = SearchText::default();
             for note in &self.notes {
