@@ -14,6 +14,7 @@ use super::project::Project;
 use super::words::{USUAL_REPLY, bounded, inline, quote};
 use crate::ports::storage::{Access, Fault, Stamp};
 use crate::text::json;
+use crate::write::refuse_if_cancelled;
 use crate::write::{Session, Written};
 use crate::{Call, Code, Error, Result};
 
@@ -178,9 +179,7 @@ impl Change<'_> {
         let (file, limit) = (project.board(), bruto.settings.board_limit);
         session.write(dry_run, |transaction| {
             // A claim that nobody hears of would keep its note from everyone.
-            if self.call.caller.is_cancelled() {
-                return Err(Error::new(Code::Cancelled, "The call was cancelled.", "Nothing was changed."));
-            }
+            refuse_if_cancelled(&*self.call.caller)?;
             let before = match transaction.read(&file, limit)? {
                 Some(bytes) => bruto.cache.board_of(&file, &bytes)?,
                 None if self.may_start_board => {

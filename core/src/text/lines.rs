@@ -8,8 +8,9 @@ pub(crate) fn ending(text: &str) -> &'static str {
 }
 
 /// The number, counted from 1, of the line that holds byte `offset`.
-pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
+pub(crate) fn line_at(text: impl AsRef<[u8]>, offset: usize) -> usize {
+    let text = text.as_ref();
+    memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
 }
 
 /// The offset at which the line that holds byte `offset` starts.
@@ -51,15 +52,14 @@ impl<'a> LineIndex<'a> {
     }
 }
 
-/// `text` with each of `ranges`, which are in order and do not overlap, replaced by `new`.
+/// `text` with each range replaced by its new text. The ranges are in order and do not overlap.
 pub(crate) fn replace_ranges(
     text: &str,
-    ranges: impl IntoIterator<Item = std::ops::Range<usize>>,
-    new: &str,
+    replacements: impl IntoIterator<Item = (std::ops::Range<usize>, impl AsRef<str>)>,
 ) -> String {
     let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
-    for range in ranges {
-        replaced.extend([&text[copied..range.start], new]);
+    for (range, new) in replacements {
+        replaced.extend([&text[copied..range.start], new.as_ref()]);
         copied = range.end;
     }
     replaced + &text[copied..]

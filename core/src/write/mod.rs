@@ -19,7 +19,7 @@ pub(crate) use transaction::{Listing, Transaction};
 use crate::ports::Ports;
 use crate::ports::storage::{Fault, Lock, Storage, StorageError};
 use crate::text::diff::Diff;
-use crate::{Code, Error, Location, Result};
+use crate::{Caller, Code, Error, Location, Result};
 use commit::Outcome;
 use journal::Journals;
 use plan::{Plan, Step};
@@ -152,6 +152,14 @@ impl Session<'_> {
             ports.clock.pause(Duration::from_millis(1 << attempt));
         }
     }
+}
+
+/// For a plan to call before it returns: the wait for the lock, and the plan itself, can both be long.
+pub(crate) fn refuse_if_cancelled(caller: &dyn Caller) -> Result<()> {
+    if caller.is_cancelled() {
+        return Err(Error::new(Code::Cancelled, "The call was cancelled.", "Nothing was changed."));
+    }
+    Ok(())
 }
 
 /// Makes the names in some folders durable. A failure is none of the change, which is visible

@@ -7,8 +7,8 @@ use super::secrets::KeychainWrite;
 use super::{Collection, Editor, Reader, Store, Subject};
 use crate::bruno::analysis::credentials::mask;
 use crate::revision::Revision;
-use crate::write::Written;
-use crate::{Call, Code, Error, Location, RelPath, Result};
+use crate::write::{Written, refuse_if_cancelled};
+use crate::{Call, Error, Location, RelPath, Result};
 
 const DIFF_BUDGET: usize = 5_000;
 
@@ -105,10 +105,7 @@ impl Write<'_> {
                 Editor::new(Reader { transaction: transaction.clone(), ..store.reader(collection) });
             let subject = plan(&mut editor)?;
             editor.warn_of_stale_references();
-            // The wait for the lock and the plan can both be long.
-            if self.call.caller.is_cancelled() {
-                return Err(Error::new(Code::Cancelled, "The call was cancelled.", "Nothing was changed."));
-            }
+            refuse_if_cancelled(&*self.call.caller)?;
             let subject = self.planned(&editor, subject)?;
             let tracked = editor.tracked.iter().map(|subject| self.planned(&editor, subject.clone()));
             let tracked = tracked.collect::<Result<_>>()?;

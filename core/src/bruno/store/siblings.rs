@@ -1,12 +1,13 @@
 //! The order of what is in one folder, and making the folders that a new or moved item needs.
 
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 use super::order;
 use super::{Editor, format_of, names};
 use crate::bruno::format::{Document, summarize};
 use crate::bruno::model::FileKind;
-use crate::bruno::model::patch::normalize;
+use crate::bruno::model::patch::{normalize, set_header};
+use crate::bruno::model::view::Item;
 use crate::ports::storage::Kind;
 use crate::{Error, RelPath, Result};
 
@@ -35,6 +36,14 @@ impl Editor<'_> {
         let highest =
             siblings.iter().filter_map(|sibling| sibling.seq).map(|seq| u64::from(seq as u32)).max();
         Ok(highest.unwrap_or(0).max(siblings.len() as u64) + 1)
+    }
+
+    /// Gives the model of a new request or folder that `seq`, unless it has one.
+    pub(crate) fn complete_seq(&mut self, model: &mut Value, kind: FileKind, parent: &RelPath) -> Result<()> {
+        if Item::new(model).seq().is_none() {
+            set_header(model, kind, None, Some(self.next_seq(parent)?));
+        }
+        Ok(())
     }
 
     fn unordered_siblings(&mut self, parent: &RelPath) -> Result<Vec<Sibling>> {

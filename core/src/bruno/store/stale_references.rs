@@ -13,6 +13,7 @@ use crate::bruno::analysis::scripts::Script;
 use crate::bruno::analysis::variables::{Field, Role, fields};
 use crate::bruno::format::{ParsedFile, Place};
 use crate::sync::{into_inner, lock};
+use crate::text::lines::line_at;
 
 const MOST_PLACES: usize = 10;
 
@@ -107,7 +108,7 @@ impl Editor<'_> {
                 let line = match &parsed {
                     Ok(parsed) => items[item].first_use_in(parsed),
                     // There is no telling what the word is in a file that does not parse.
-                    Err(_) => Some(memchr::memchr_iter(b'\n', &bytes[..offset]).count() + 1),
+                    Err(_) => Some(line_at(bytes, offset)),
                 };
                 lock(&uses)[item].extend(line.map(|line| (file, line)));
             }

@@ -6,8 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::arguments::check_new_name;
 use crate::bruno::format::Document;
-use crate::bruno::model::patch::{normalize, set_header};
-use crate::bruno::model::view::Item;
+use crate::bruno::model::patch::normalize;
 use crate::bruno::model::{FileKind, prune};
 use crate::bruno::store::{Editor, Reader, Store, Subject, names};
 use crate::bruno::tools::arguments::Patching;
@@ -103,9 +102,7 @@ pub(super) fn add(
     given.retain(|_, member| !member.is_null());
     given.insert("name".into(), name.into());
     let mut model = normalize(editor.collection.format, FileKind::Folder, &given, &mut editor.warnings)?;
-    if Item::new(&model).seq().is_none() {
-        set_header(&mut model, FileKind::Folder, None, Some(editor.next_seq(parent)?));
-    }
+    editor.complete_seq(&mut model, FileKind::Folder, parent)?;
     let file = editor.collection.settings_file(&path);
     let document = editor.new_document(&file, &model)?;
     editor.put(&file, document.text())?;

@@ -10,8 +10,7 @@ use super::reply::Pruned;
 use super::resolve::{self, Resolved};
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
-use crate::bruno::model::patch::{normalize, params, set_header, with_effective_settings};
-use crate::bruno::model::view::Item;
+use crate::bruno::model::patch::{normalize, params, with_effective_settings};
 use crate::bruno::store::{Editor, Store, Subject, names};
 use crate::bruno::tools::arguments::Patching;
 use crate::bruno::tools::excerpt::{Excerpt, Shown};
@@ -111,9 +110,7 @@ pub(super) fn add(
     editor.claim(&path, None)?;
     item.insert("name".into(), name.into());
     let mut model = normalize(format, FileKind::Request, &item, &mut editor.warnings)?;
-    if Item::new(&model).seq().is_none() {
-        set_header(&mut model, FileKind::Request, None, Some(editor.next_seq(parent)?));
-    }
+    editor.complete_seq(&mut model, FileKind::Request, parent)?;
     let document = editor.new_document(&path, &model)?;
     editor.put(&path, document.text())?;
     Ok((path, document))

@@ -35,7 +35,7 @@ pub(crate) fn credentials_in(model: &Value, field: &Field<'_>) -> Vec<Range<usiz
 
 /// A field's text without the credentials in it, so that a search neither shows nor confirms one.
 pub(crate) fn masked(model: &Value, field: &Field<'_>) -> String {
-    replace_ranges(field.text, credentials_in(model, field), MASKED)
+    replace_ranges(field.text, credentials_in(model, field).into_iter().map(|range| (range, MASKED)))
 }
 
 /// Whether the field's place, or the name of its row, says that it holds a credential.

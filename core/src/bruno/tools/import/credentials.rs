@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::bruno::analysis::credentials::detect::{Find, by_form, inside, whole, without_overlaps};
 use crate::bruno::analysis::credentials::looks_like_credential;
 use crate::bruno::analysis::variables::{Field, Role, fields};
-use crate::text::lines::clip;
+use crate::text::lines::{clip, replace_ranges};
 
 /// A shorter credential could stand elsewhere in a request by chance.
 const SHORTEST_REPEATED: usize = 16;
@@ -54,7 +54,7 @@ impl Credentials {
     }
 
     fn replace_repeated(&self, text: &str) -> Option<String> {
-        let (mut replaced, mut copied, mut start) = (String::new(), 0, 0);
+        let (mut replacements, mut start) = (Vec::new(), 0);
         while let Some(window) = text.as_bytes().get(start..start + SHORTEST_REPEATED) {
             let mut longest_first = self.repeatable.get(window).into_iter().flatten().rev();
             let found = longest_first.find_map(|&length| {
@@ -62,14 +62,13 @@ impl Credentials {
             });
             match found {
                 Some((length, variable)) => {
-                    replaced.extend([&text[copied..start], "{{", variable, "}}"]);
+                    replacements.push((start..start + length, format!("{{{{{variable}}}}}")));
                     start += length;
-                    copied = start;
                 }
                 None => start += 1,
             }
         }
-        if copied == 0 { None } else { Some(replaced + &text[copied..]) }
+        if replacements.is_empty() { None } else { Some(replace_ranges(text, replacements)) }
     }
 
     fn replace_in(&mut self, model: &Value, field: &Field<'_>) -> Option<String> {
@@ -82,16 +81,15 @@ impl Credentials {
             return None;
         }
         let is_sent = field.role != Role::Prose && !field.pointer.starts_with("/examples/");
-        let (mut replaced, mut copied) = (String::new(), 0);
+        let mut replacements = Vec::new();
         for Find { range, name } in finds {
             let variable = match is_sent {
                 true => self.variable_for(&name, &field.text[range.clone()], &field.pointer),
                 false => variable_name(&name),
             };
-            replaced.extend([&field.text[copied..range.start], "{{", &variable, "}}"]);
-            copied = range.end;
+            replacements.push((range, format!("{{{{{variable}}}}}")));
         }
-        Some(replaced + &field.text[copied..])
+        Some(replace_ranges(field.text, replacements))
     }
 
     fn variable_for(&mut self, name: &str, value: &str, pointer: &str) -> String {

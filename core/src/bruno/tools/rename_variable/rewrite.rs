@@ -58,7 +58,7 @@ impl Renaming<'_> {
         let starts: Vec<usize> =
             field.mentions().iter().filter_map(|mention| self.sure_start(mention)).collect();
         let names = starts.iter().map(|&start| start..start + self.name.len());
-        (replace_ranges(field.text, names, self.new_name), starts.len())
+        (replace_ranges(field.text, names.map(|name| (name, self.new_name))), starts.len())
     }
 
     /// Where the name starts, if a mention is certainly of this variable.
