@@ -181,7 +181,7 @@ const BY_NOTES: &[Call] = &[
 ];
 
 /// Prints a row for each tool and size, with the format in which the time grows more.
-/// `BRUKIT_BENCH_SIZE` chooses the sizes whose names contain it.
+/// `BRUKIT_BENCH_SIZE` chooses the sizes whose names have that word.
 pub(crate) fn measure(sandbox: &Sandbox) {
     let measured: BTreeSet<&str> = SIZES.iter().flat_map(|size| size.calls).map(|(tool, _)| *tool).collect();
     for tool in sandbox.bruno().tools().into_iter().chain(sandbox.bruto().tools()) {
@@ -192,8 +192,11 @@ pub(crate) fn measure(sandbox: &Sandbox) {
         let dots = request.url.strip_prefix("/dots/").map_or(0, |count| count.parse().unwrap());
         Response::json(200, &json!({"text": ".".repeat(dots)}))
     });
-    let only = std::env::var("BRUKIT_BENCH_SIZE").unwrap_or_default();
-    for size in SIZES.iter().filter(|size| size.name.contains(&only)) {
+    let only = std::env::var("BRUKIT_BENCH_SIZE").ok();
+    for size in &SIZES {
+        if only.as_ref().is_some_and(|only| size.name.split(' ').all(|word| word != only)) {
+            continue;
+        }
         for (tool, arguments) in size.calls {
             // A start of `bru` takes seconds, and hardly varies.
             let (formats, rounds): (&[&str], _) = match size.name {

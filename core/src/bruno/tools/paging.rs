@@ -45,7 +45,7 @@ impl Paging {
         state: Revision,
         query: &str,
         all: &'a [T],
-        mut show: impl FnMut(&'a T) -> Shown,
+        show: impl FnMut(&'a T) -> Shown,
     ) -> Result<Page<Shown>> {
         let mut cursor = Cursor { state: digest(state), query: digest(Revision::of(query)), offset: 0 };
         if let Some(text) = self.cursor.as_deref().filter(|text| !text.is_empty()) {
@@ -53,20 +53,26 @@ impl Paging {
         }
         let limit = self.limit.map_or(DEFAULT_LIMIT, |limit| limit.clamp(1, LARGEST_LIMIT));
         let budget = if self.limit.is_some() { LARGEST_BUDGET } else { DEFAULT_BUDGET };
-        let (mut items, mut bytes) = (Vec::new(), 0);
-        for item in all.iter().skip(cursor.offset as usize).take(limit).map(&mut show) {
-            bytes += serde_json::to_vec(&item).map_or(0, |json| json.len()) + 1;
-            if bytes > budget && !items.is_empty() {
-                break;
-            }
-            items.push(item);
-        }
+        let items = fitting(budget, all.iter().skip(cursor.offset as usize).take(limit).map(show));
         let returned = items.len();
         cursor.offset += returned as u32;
         let truncated = (cursor.offset as usize) < all.len();
         let next_cursor = if truncated { Some(cursor.encode()) } else { None };
         Ok(Page { items, total: all.len(), returned, truncated, next_cursor })
     }
+}
+
+/// The first values that fit into `room` bytes of JSON, and at least one.
+pub(super) fn fitting<T: Serialize>(room: usize, values: impl IntoIterator<Item = T>) -> Vec<T> {
+    let (mut kept, mut used) = (Vec::new(), 0);
+    for value in values {
+        used += serde_json::to_vec(&value).map_or(0, |json| json.len()) + 1;
+        if used > room && !kept.is_empty() {
+            break;
+        }
+        kept.push(value);
+    }
+    kept
 }
 
 /// Short, because a model has to copy it.

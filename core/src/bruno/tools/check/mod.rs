@@ -21,6 +21,7 @@ use crate::sync::{into_inner, lock};
 use crate::{Code, Error, RelPath, Result};
 
 pub use problem::{Problem, Report, Severity};
+
 /// A terminal gets every problem, and a suggested name for as many as one page could hold.
 const MOST_SUGGESTIONS: usize = 200;
 

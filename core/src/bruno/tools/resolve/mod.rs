@@ -12,6 +12,7 @@ use crate::bruno::store::{Choice, Reader};
 use crate::{RelPath, Result};
 
 pub(super) use resolver::Resolved;
+
 /// The `resolved` member of `get_request`. It has no value from the keychain or from `.env`.
 pub(super) fn resolve(
     reader: &Reader<'_>,

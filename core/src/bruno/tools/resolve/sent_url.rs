@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use crate::bruno::analysis::variables::placeholders;
 use crate::bruno::model::url::{Url, halves, placeholders_in};
 use crate::text::javascript::{COMPONENT, FORM};
+use crate::text::lines::replace_ranges;
 
 /// What a URL parser escapes in a path and in a query.
 const PARSED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
@@ -38,14 +39,14 @@ pub(super) fn with_path_values(url: &str, value_of: impl Fn(&str) -> Option<Stri
     let mut result = url.origin().to_owned();
     for segment in url.path.split('/').filter(|segment| !segment.is_empty()) {
         result.push('/');
-        let mut copied = 0;
+        let mut values = Vec::new();
         for name in placeholders_in(segment) {
             if let Some(value) = value_of(&segment[name.clone()]) {
-                result.extend([&segment[copied..name.start - 1], &value]);
-                copied = name.end;
+                // The colon before the name goes too.
+                values.push((name.start - 1..name.end, value));
             }
         }
-        result.push_str(&segment[copied..]);
+        result.push_str(&replace_ranges(segment, values));
     }
     if url.path.ends_with('/') || url.path.is_empty() {
         result.push('/');

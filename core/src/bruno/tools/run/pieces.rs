@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::bruno::tools::paging::fitting;
 use crate::{Code, Error, Result, nearest};
 
 /// The bytes of one message, URL or header.
@@ -90,14 +91,11 @@ pub(super) fn piece(text: &str, from: usize, room: usize) -> (&str, Option<usize
 }
 
 /// The first values that fit into `room` bytes, at least one, and how many are left.
-pub(super) fn within<T: Serialize>(room: usize, mut values: impl Iterator<Item = T>) -> (Vec<T>, usize) {
-    let (mut kept, mut used) = (Vec::new(), 0);
-    while let Some(value) = values.next() {
-        used += serde_json::to_string(&value).map_or(0, |text| text.len()) + 1;
-        if used > room && !kept.is_empty() {
-            return (kept, 1 + values.count());
-        }
-        kept.push(value);
-    }
-    (kept, 0)
+pub(super) fn within<T: Serialize>(room: usize, values: impl Iterator<Item = T>) -> (Vec<T>, usize) {
+    let mut total = 0;
+    let mut values = values.inspect(|_| total += 1);
+    let kept = fitting(room, &mut values);
+    values.for_each(drop);
+    let left = total - kept.len();
+    (kept, left)
 }

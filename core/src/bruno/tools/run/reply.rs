@@ -111,13 +111,13 @@ pub(super) fn verdict(record: &Record) -> Result<RunReply> {
         .with("runId", record.id.as_str())
         .with("finishedCount", count)
         .with("finished", json!(within(PAGE / 2, finished.iter()).0))
-        .with("warnings", bounded_warnings(&outcome.warnings))
+        .with("warnings", warnings_for_page(&outcome.warnings))
         .with("output", piece(&outcome.output, 0, PAGE / 3).0))
 }
 
 /// The reply of the call that started a run in the background.
 pub(super) fn started(record: &Record, warnings: &[String]) -> RunReply {
-    progress(record, 0, Remarks { warnings: bounded_warnings(warnings), ..Remarks::default() })
+    progress(record, 0, Remarks { warnings: warnings_for_page(warnings), ..Remarks::default() })
 }
 
 /// The reply of `get_run`.
@@ -249,7 +249,7 @@ impl Remarks {
             (start, Some(_)) => Some(format!("{start}… (get_run with output: true has the rest)")),
         };
         Self {
-            warnings: bounded_warnings(&outcome.warnings),
+            warnings: warnings_for_page(&outcome.warnings),
             variables_set: list(2 * TEXT, outcome.variables_set.iter()),
             variables_from_earlier_runs: list(2 * TEXT, outcome.variables_recalled.iter()),
             output,
@@ -257,7 +257,7 @@ impl Remarks {
     }
 }
 
-fn bounded_warnings(all: &[String]) -> Vec<String> {
+fn warnings_for_page(all: &[String]) -> Vec<String> {
     let (mut shown, left) = within(PAGE / 2, all.iter().map(|warning| clipped(warning, 2 * TEXT)));
     if left > 0 {
         shown.push(format!("There are {left} more warnings; check_collection lists what is wrong."));
