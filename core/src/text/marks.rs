@@ -25,7 +25,11 @@ pub(crate) const FIELD_CUT: &str = "[cut by brukit:";
 /// Starts the note that ends a shortened text of a board.
 pub(crate) const QUOTE_CUT: &str = "(Cut here.";
 
-const MARKS: [&str; 6] = [MASKED, REDACTED, CUT, LINE_CUT, FIELD_CUT, QUOTE_CUT];
+/// What a caller makes of [`MASKED`] when it encodes a URL.
+const MASKED_IN_URL: &str = "%5Bmasked%5D";
+
+const MASKS: [&str; 3] = [MASKED, MASKED_IN_URL, REDACTED];
+const CUTS: [&str; 4] = [CUT, LINE_CUT, FIELD_CUT, QUOTE_CUT];
 
 /// How many bytes before a mark identify its place in the old text.
 const CONTEXT: usize = 4;
@@ -48,7 +52,7 @@ pub(crate) fn refuse_overwrite(before: &Value, after: &Value) -> Result<()> {
                 mark.trim()
             ),
             "Leave the value out to keep it, or read it in full and change only the part that you mean. \
-             To really store the mark, empty the value first.",
+             To really store the mark, empty the value in an earlier call.",
         )),
     }
 }
@@ -58,12 +62,34 @@ pub(crate) fn has_mask(text: &str) -> bool {
     text.contains(MASKED) || text.contains(REDACTED)
 }
 
+/// How many marks for hidden values a file's text has.
+pub(crate) fn count_masks(text: &[u8]) -> usize {
+    MASKS.iter().map(|mark| places(text, mark.as_bytes()).count()).sum()
+}
+
+/// How many marks of any kind a file's text has.
+pub(crate) fn count(text: &[u8]) -> usize {
+    let cuts: usize = CUTS.iter().map(|mark| places(text, mark.trim().as_bytes()).count()).sum();
+    cuts + count_masks(text)
+}
+
+/// Where `mark` starts in `text`. A longer row of stars is a rule or a banner, and no mark.
+fn places(text: &[u8], mark: &[u8]) -> impl Iterator<Item = usize> {
+    memmem::find_iter(text, mark).filter(move |&start| {
+        mark != REDACTED.as_bytes()
+            || !(text[..start].ends_with(b"*") || text[start + mark.len()..].starts_with(b"*"))
+    })
+}
+
 fn overwriting_mark(lost: &[&str], added: &[&str]) -> Option<&'static str> {
     if added.iter().any(|text| is_excerpt(text, lost)) {
         return Some("…");
     }
-    let mut marks =
-        MARKS.into_iter().filter(|mark| added.iter().any(|text| text.contains(mark.trim()))).peekable();
+    let mut marks = MASKS
+        .into_iter()
+        .chain(CUTS)
+        .filter(|mark| added.iter().any(|text| text.contains(mark.trim())))
+        .peekable();
     marks.peek()?;
     let lost: Vec<Vec<u8>> = lost.iter().map(|text| compact(text)).collect();
     let added: Vec<Vec<u8>> = added.iter().map(|text| compact(text)).collect();
@@ -89,13 +115,8 @@ fn replaces_text(mark: &[u8], lost: &[Vec<u8>], added: &[Vec<u8>]) -> bool {
     let mut new_marks: HashMap<&[u8], isize> = HashMap::new();
     for (texts, change) in [(added, 1), (lost, -1)] {
         for text in texts {
-            for start in memmem::find_iter(text, mark) {
-                // A longer row of stars is a rule or a banner.
-                let is_longer_row = mark == REDACTED.as_bytes()
-                    && (text[start - 1] == b'*' || text.get(start + mark.len()) == Some(&b'*'));
-                if !is_longer_row {
-                    *new_marks.entry(&text[start - CONTEXT..start]).or_default() += change;
-                }
+            for start in places(text, mark) {
+                *new_marks.entry(&text[start - CONTEXT..start]).or_default() += change;
             }
         }
     }
@@ -134,6 +155,7 @@ mod tests {
         let long = "https://shop.example.test/orders/2026/december?page=2&sort=date";
         let cases = [
             ("https://x/?api_key=abcd1234efgh", "https://x/v2?api_key=[masked]"),
+            ("https://x/?api_key=abcd1234efgh", "https://x/?api_key=%5Bmasked%5D"),
             ("Bearer {{token}}", "Bearer ********"),
             ("abcd1234efgh", "********"),
             ("{\"token\":\"abcd\",\"n\":1}", "{\n  \"token\": \"********\",\n  \"n\": 2\n}"),

@@ -54,6 +54,13 @@ impl<'a> Transaction<'a> {
         plan.puts.iter().filter(|(_, put)| put.replaces.is_none()).map(|(at, _)| at.clone()).collect()
     }
 
+    /// Hands `take` each file that the plan gives new contents.
+    pub(crate) fn for_each_put(&self, mut take: impl FnMut(&Location, &Put)) {
+        for (at, put) in &self.plan.borrow().puts {
+            take(at, put);
+        }
+    }
+
     /// What the file that will be at `at` held before this plan.
     pub(crate) fn original(&self, at: &Location, limit: Limit) -> Result<Option<Bytes>> {
         Ok(self.replaced(at, limit)?.map(|(_, bytes)| bytes))

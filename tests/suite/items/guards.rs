@@ -174,6 +174,8 @@ fn a_mark_from_a_reply_never_replaces_the_text_that_it_stood_for() {
             json!({"url": listed}),
             json!({"params": {"api_key": "********"}}),
             json!({"headers": {"Authorization": "Bearer ********"}}),
+            json!({"headers": {"Authorization": "Token [masked]"}}),
+            json!({"headers": {"Authorization": null}, "auth": {"bearer": {"token": "a ********"}}}),
         ] {
             let arguments = shop.patching(&file, json!({"request": request}));
             shop.fails("INVALID_ARGUMENT", "update_request", arguments);
@@ -181,5 +183,33 @@ fn a_mark_from_a_reply_never_replaces_the_text_that_it_stood_for() {
         let docs = "Replies show the key as [masked] or ********.";
         shop.ok("update_request", shop.patching(&file, json!({"request": {"docs": docs}})));
         assert_eq!(shop.item(&file)["request"]["docs"], docs);
+    }
+}
+
+#[test]
+fn nor_does_a_mark_that_is_moved_to_another_file() {
+    for mut shop in shops() {
+        shop.environment("dev", None, &Vec::new(), &[]);
+        let path = format!("https://shop.test/{}", "long/".repeat(100));
+        let mut attempt = |name: &str, url: &str, value: &str, new_url: &str| {
+            let file = shop.create(name, json!({"url": url}));
+            let revision = shop.revision("environments/dev.x");
+            let variables =
+                json!({"environment": "dev", "expectedRevision": revision, "variables": {name: value}});
+            let patch = shop.patching(&file, json!({"request": {"url": new_url}}));
+            let changes = json!([
+                {"tool": "set_variables", "arguments": variables},
+                {"tool": "update_request", "arguments": patch},
+            ]);
+            shop.attempt("apply_changes", json!({"changes": changes}))
+                .err()
+                .map(|error| text(&error["message"]).to_owned())
+        };
+        let keyed = "https://shop.test/?api_key=abcd1234efgh";
+        let refusal = attempt("a", keyed, "********", "https://shop.test/?api_key={{a}}").unwrap();
+        assert!(refusal.contains("takes a credential out of a."), "{refusal}");
+        let refusal = attempt("b", &path, &format!("{} [cut]", &path[..300]), "{{b}}").unwrap();
+        assert!(refusal.contains("[cut]"), "{refusal}");
+        assert_eq!(attempt("c", keyed, "abcd1234efgh", "https://shop.test/?api_key={{c}}"), None);
     }
 }

@@ -104,6 +104,7 @@ impl Write<'_> {
             let mut editor =
                 Editor::new(Reader { transaction: transaction.clone(), ..store.reader(collection) });
             let subject = plan(&mut editor)?;
+            editor.refuse_marks_for_lost_text()?;
             editor.warn_of_stale_references();
             refuse_if_cancelled(&*self.call.caller)?;
             let subject = self.planned(&editor, subject)?;

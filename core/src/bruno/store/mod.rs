@@ -16,6 +16,7 @@ mod folder_contents;
 mod inheritance;
 mod item_paths;
 mod layout;
+mod lost_text;
 pub(crate) mod names;
 mod order;
 mod reader;
