@@ -13,7 +13,7 @@ mod transaction;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-pub(crate) use plan::{Bytes, Put};
+pub(crate) use plan::{Bytes, Put, refuse_long_path};
 pub(crate) use transaction::{Listing, Transaction};
 
 use crate::ports::Ports;

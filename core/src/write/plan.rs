@@ -166,7 +166,7 @@ pub(super) fn is_too_long(at: &Location) -> bool {
 }
 
 /// Such a path would fail half-way, and could not be named to roll back either.
-fn refuse_long_path(at: &Location) -> Result<()> {
+pub(crate) fn refuse_long_path(at: &Location) -> Result<()> {
     if !is_too_long(at) {
         return Ok(());
     }

@@ -257,3 +257,21 @@ fn a_path_that_the_system_cannot_hold_is_refused_before_anything_is_written() {
         shop.create("a", json!({"url": "http://shop.test"}));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn so_is_a_move_that_would_give_such_a_path_to_something_inside() {
+    for mut shop in shops() {
+        let room = 4_000 - shop.root.as_os_str().len();
+        let deep = format!("top/{}", format!("{}/", "d".repeat(49)).repeat(room / 50));
+        shop.request(&format!("{deep}a"), &crate::fixture::get("http://shop.test"));
+        let long = "n".repeat(200);
+
+        let revision = shop.ok("get_folder", json!({"relativePath": "top"}))["revision"].take();
+        let arguments = json!({"relativePath": "top", "expectedRevision": revision, "name": long});
+        shop.fails("LIMIT_EXCEEDED", "move_folder", arguments);
+        let revision = shop.collection_revision();
+        let arguments = json!({"destinationRoot": shop.sandbox.path(&long), "expectedRevision": revision});
+        shop.fails("LIMIT_EXCEEDED", "move_collection", arguments);
+    }
+}

@@ -1,9 +1,12 @@
 //! What goes along when a folder is moved or deleted, besides the items that its revision covers.
 
+use std::cell::RefCell;
+
 use super::{Collection, Reader, Store, names};
 use crate::bruno::model::Format;
 use crate::ports::storage::{Kind, Limit, Visit};
 use crate::text::listing::some_of;
+use crate::write::refuse_long_path;
 use crate::{Code, Error, Location, RelPath, Result};
 
 /// How many paths a message names.
@@ -18,6 +21,7 @@ pub(crate) struct FolderContents {
     outward_links: Vec<RelPath>,
     /// What is no file of the collection, or a folder that Bruno never looks into.
     foreign_files: Vec<RelPath>,
+    longest_path: RelPath,
 }
 
 impl Store {
@@ -28,15 +32,21 @@ impl Store {
         folder: &RelPath,
     ) -> Result<FolderContents> {
         let (storage, top) = (&*self.ports.storage, collection.at(folder));
-        let visit = |path: &RelPath, kind| match kind {
-            Kind::Folder if !names::is_never_entered(path.name()) => Visit::Enter,
-            Kind::File if is_marker(path) => Visit::List,
-            Kind::File if collection.kind_of(&folder.join(path)).is_some() => Visit::Skip,
-            _ => Visit::List,
+        let longest_path = RefCell::new(RelPath::default());
+        let visit = |path: &RelPath, kind| {
+            if path.as_str().len() > longest_path.borrow().as_str().len() {
+                longest_path.replace(path.clone());
+            }
+            match kind {
+                Kind::Folder if !names::is_never_entered(path.name()) => Visit::Enter,
+                Kind::File if is_marker(path) => Visit::List,
+                Kind::File if collection.kind_of(&folder.join(path)).is_some() => Visit::Skip,
+                _ => Visit::List,
+            }
         };
         let mut entries = storage.scan(&top, Limit::NONE, &visit)?;
         entries.sort_by_cached_key(|entry| (entry.path.parts().count(), entry.path.clone()));
-        let mut contents = FolderContents::default();
+        let mut contents = FolderContents { longest_path: longest_path.take(), ..FolderContents::default() };
         for entry in entries {
             let path = entry.path;
             match entry.metadata.kind {
@@ -86,6 +96,11 @@ impl Reader<'_> {
 }
 
 impl FolderContents {
+    /// Refuses a new place in which something would get a path that the system cannot name.
+    pub(crate) fn check_fit(&self, destination: &Location) -> Result<()> {
+        refuse_long_path(&destination.join(&self.longest_path))
+    }
+
     /// For a folder that gets another parent.
     pub(crate) fn move_warning(&self) -> Option<String> {
         let links = named(&self.outward_links)?;

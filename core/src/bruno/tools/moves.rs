@@ -57,6 +57,7 @@ impl MoveFolder {
         let may_leave = destination_parent_path.is_some() || name.is_some();
         let contents = if may_leave { editor.leaving_contents(&from)? } else { FolderContents::default() };
         let to = self.arguments.plan(editor, &from, true)?;
+        contents.check_fit(&editor.collection.at(&to))?;
         if to.parent() != from.parent() {
             editor.warnings.extend(contents.move_warning());
         }

@@ -60,6 +60,7 @@ pub(crate) fn move_collection(store: &Store, call: &Call, input: MoveCollection)
         }
         editor.of(&source).check_revision(&whole, &input.expected_revision)?;
         check_place(editor, Some(from))?;
+        contents.check_fit(to)?;
         for workspace in &workspaces {
             let mut registry = Registry::open(workspace, editor)?;
             registry.follow(&from.absolute(), &to.absolute())?;
