@@ -66,8 +66,12 @@ pub(super) fn shown_in(reply: &str, note: &Note) -> Option<Revision> {
 }
 
 impl Change<'_> {
-    /// Whether the caller was shown the feedback that `note` has now.
-    pub(super) fn has_seen_feedback(&self, note: &Note) -> bool {
+    /// Whether `note` has feedback that the caller was not shown.
+    pub(super) fn has_unseen_feedback(&self, note: &Note) -> bool {
+        !note.feedback.trim().is_empty() && !self.has_seen_feedback(note)
+    }
+
+    fn has_seen_feedback(&self, note: &Note) -> bool {
         let fingerprint = fingerprint(note);
         let is_recorded = |audience| {
             lock(&self.bruto.shown.0).contains(&(self.project.root.clone(), fingerprint, audience))

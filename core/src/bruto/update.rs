@@ -70,8 +70,13 @@ impl Bruto {
                 draft.board.name(note),
                 if is_repeat { "already" } else { "now" }
             );
-            let warnings = change.displaced(note).into_iter().collect();
-            Ok(|_: &Board| Report { summary, warnings, ..Report::default() })
+            let mut report = Report::from(summary);
+            report.warnings.extend(change.displaced(note));
+            // The next answer will clear the feedback, as if the user had sent the note back with it.
+            if status == Status::ChangesRequested && change.has_unseen_feedback(note) {
+                report.details.push(quoted_feedback(note));
+            }
+            Ok(|_: &Board| report)
         })
     }
 
@@ -158,20 +163,19 @@ impl Bruto {
 impl Change<'_> {
     /// Clears the feedback that an answer deals with, and quotes any that its author has not seen.
     fn settle_feedback(&self, draft: &mut Draft<'_>, note: &Note, status: Status, report: &mut Report) {
-        let is_blank = note.feedback.trim().is_empty();
         // A claim would have put the note in progress.
         let is_unclaimed = note.status == Some(Status::ChangesRequested);
-        if !is_blank && !is_unclaimed && !self.has_seen_feedback(note) {
+        if !is_unclaimed && self.has_unseen_feedback(note) {
             report
                 .warnings
                 .push("Warning: the note has feedback that you were not shown, so it stays.".into());
-            let text = quote(&note.feedback, USUAL_REPLY / 2, "get_note has the rest.");
+            let feedback = quoted_feedback(note);
             report.details.push(format!(
-                "Feedback:\n{text}\n\nTo act on it, claim the note, and answer again when you are done."
+                "{feedback}\n\nTo act on it, claim the note, and answer again when you are done."
             ));
         } else if is_unclaimed || status == Status::Review {
             draft.clear_feedback(note);
-            if !is_blank {
+            if !note.feedback.trim().is_empty() {
                 report.feedback = Some(Feedback::Cleared(note.feedback.clone()));
             }
         }
@@ -182,4 +186,8 @@ impl Change<'_> {
         let rival = self.bruto.holders.rival(&self.project, &self.author, note)?;
         Some(format!("Warning: it was held by another agent, {}, who no longer holds it.", holding(rival)))
     }
+}
+
+fn quoted_feedback(note: &Note) -> String {
+    format!("Feedback:\n{}", quote(&note.feedback, USUAL_REPLY / 2, "get_note has the rest."))
 }

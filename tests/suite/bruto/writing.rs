@@ -78,6 +78,14 @@ fn feedback_that_came_after_the_claim_stays_and_is_quoted() {
 }
 
 #[test]
+fn an_agent_that_sends_its_own_note_back_is_shown_the_feedback() {
+    let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
+    server.text("claim_note", json!({}));
+    add_feedback(&sandbox, "Use UTC");
+    says(&server.text("set_status", json!({"id": "a", "status": "changes-requested"})), &["> Use UTC"]);
+}
+
+#[test]
 fn feedback_that_a_read_showed_is_cleared_and_logged() {
     for (tool, arguments) in [("get_note", json!({"id": "a"})), ("get_context", json!({}))] {
         let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
