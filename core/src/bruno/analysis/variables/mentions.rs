@@ -193,7 +193,9 @@ pub(super) fn computed(code: &str) -> Vec<Computed> {
             (Call::Variable(Access::Get | Access::GetGlobal | Access::Probe, None), _) => (false, true),
             (Call::Require(Some(module)), _) if is_standard_module(module.text) => continue,
             // A module's code can call `bru` too, and is not read here.
-            (Call::Require(_) | Call::IndirectBru, _) => (true, true),
+            (Call::Require(_) | Call::IndirectBru, _) | (Call::IndirectRequire, Context::Code) => {
+                (true, true)
+            }
             _ => continue,
         };
         computed.push(Computed { start: found.start, sets, reads });

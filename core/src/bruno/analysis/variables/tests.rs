@@ -110,6 +110,7 @@ fn computed_names_and_local_modules_may_use_anything() {
         "require(bru.cwd() + '/login.js')",
         "require('@shop/login')",
         "const {getVar} = bru;",
+        "const load = require; load('./x')",
     ] {
         assert!(may_use_others(code), "{code}");
     }
@@ -117,6 +118,7 @@ fn computed_names_and_local_modules_may_use_anything() {
         "bru.getVar(`a`)",
         "// bru.getVar(n)",
         "require('crypto')",
+        "test('orders require a login', f)",
         "require('node:fs')",
         "log('we require (it)')",
         "bru.setVar(n, 1)",
