@@ -117,13 +117,21 @@ fn a_cancelled_call_changes_nothing() {
 #[test]
 fn a_rollback_that_cannot_succeed_blocks_no_read_and_names_a_way_out() {
     let world = shop();
+    world.save("environments/dev.bru", "vars {\n  a: 1\n}\n");
     let before = world.files();
     // The trash fails, and so does putting one of the files back.
     world.storage.fail_when(|method, at| method == "trash" || method == "rename" && at.ends_with("shop/old"));
     assert!(world.commit(whole_job).is_err());
 
-    let listing = world.tool(Bruno::list_items, json!({})).unwrap();
-    assert!(listing["warnings"][0].as_str().unwrap().contains("/state/journals/v1-"), "{listing}");
+    for read in [
+        world.tool(Bruno::list_items, json!({})),
+        world.tool(Bruno::search_requests, json!({"method": "GET"})),
+        world.tool(Bruno::list_environments, json!({})),
+        world.tool(Bruno::get_environment, json!({"environment": "dev"})),
+    ] {
+        let reply = read.unwrap();
+        assert!(reply["warnings"].to_string().contains("/state/journals/v1-"), "{reply}");
+    }
     let refusal = world.tool(Bruno::create_folder, json!({"name": "x"})).unwrap_err();
     assert!(refusal.hint().contains("/state/journals/v1-"), "{refusal}");
 

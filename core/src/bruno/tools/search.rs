@@ -107,7 +107,9 @@ pub(crate) fn search(store: &Store, input: SearchRequests) -> Result<SearchReply
                 found.push(Found { collection, file: request.file.clone(), hit });
             }
         }
-        warnings.extend(snapshot.warning().map(|warning| format!("In {}: {warning}", collection.location)));
+        for warning in collection.warnings.iter().cloned().chain(snapshot.warning()) {
+            warnings.push(format!("In {}: {warning}", collection.location));
+        }
         revisions.push(snapshot.revision);
         let unread = snapshot.requests().count().saturating_sub(index.requests.len());
         if unread > 0 {

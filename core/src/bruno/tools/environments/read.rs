@@ -83,7 +83,7 @@ pub(crate) fn list(store: &Store, input: ListEnvironments) -> Result<Environment
     let owner = input.owner.open(store)?;
     let reader = store.reader(&owner);
     let paths = reader.environment_paths()?;
-    let (is_global, mut warnings) = (owner.kind == OwnerKind::Workspace, Vec::new());
+    let (is_global, mut warnings) = (owner.kind == OwnerKind::Workspace, owner.warnings.clone());
     let state = if is_global {
         Revision::of_parts(paths.iter().map(|path| {
             let revision = reader.environment_at(path).map(|file| file.revision().to_string());
@@ -123,6 +123,7 @@ pub(crate) fn get(store: &Store, input: GetEnvironment) -> Result<EnvironmentRep
     let environment = reader.load_environment(&file)?;
     let mut warnings = environment.document.warnings();
     warnings.truncate(MOST_WARNINGS);
+    warnings.extend_from_slice(&reader.collection.warnings);
     warnings.extend_from_slice(&environment.flat.warnings);
     let model = shown_model(store, &environment, &mut warnings);
     let excerpt = Excerpt { offset: input.field.as_ref().and(input.offset), field: input.field };
