@@ -10,6 +10,7 @@ mod rows;
 
 pub(super) use self::part::Part;
 pub(super) use self::remarks::Remarks;
+pub(super) use self::request::{INFO_KEYS, MAIN_KEYS, RUNTIME_KEYS};
 pub(super) use self::rows::typed_value;
 use crate::bruno::model::FileKind;
 use crate::text::ParseError;

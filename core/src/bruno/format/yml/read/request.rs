@@ -9,7 +9,7 @@ use crate::text::yaml::Node;
 const TOP_KEYS: &[&str] =
     &["info", "http", "graphql", "grpc", "websocket", "runtime", "settings", "examples", "docs", "app"];
 /// The keys of the section that is named after the request's type, whichever that is.
-const MAIN_KEYS: &[&str] = &[
+pub(crate) const MAIN_KEYS: &[&str] = &[
     "method",
     "url",
     "headers",
@@ -21,7 +21,8 @@ const MAIN_KEYS: &[&str] = &[
     "methodType",
     "protoFilePath",
 ];
-const RUNTIME_KEYS: &[&str] = &["variables", "scripts", "assertions", "actions", "auth"];
+pub(crate) const INFO_KEYS: &[&str] = &["name", "type", "seq", "tags", "description"];
+pub(crate) const RUNTIME_KEYS: &[&str] = &["variables", "scripts", "assertions", "actions", "auth"];
 
 impl Reader {
     pub(super) fn item<'a>(&mut self, root: Node<'a>) -> Part<'a> {
