@@ -133,6 +133,18 @@ fn on_a_broken_global_environment_whose_name_another_workspace_has_too() {
         both_refuse(&mut shop, &api, &choice(), "environments/team.yml");
         let warnings = shop.ok("check_collection", json!({}))["warnings"].to_string();
         assert!(warnings.contains("first") && warnings.contains("team.yml"), "{warnings}");
+
+        // Now there is no telling whether the first workspace registers the collection.
+        shop.sandbox.write("first/environments/team.yml", "name: team\nvariables: []\n");
+        shop.sandbox.write("first/workspace.yml", format!("{listing}x: ["));
+        both_refuse(&mut shop, &api, &choice(), "workspace.yml");
+        let warnings = shop.ok("check_collection", json!({}))["warnings"].to_string();
+        assert!(warnings.contains("first") && warnings.contains("workspace.yml"), "{warnings}");
+
+        // A later one would not win anyway.
+        shop.sandbox.write("first/workspace.yml", listing);
+        shop.sandbox.write("second/workspace.yml", format!("{listing}x: ["));
+        shop.ok("get_request", choice());
     }
 }
 
@@ -164,6 +176,8 @@ fn what_other_tools_leave_in_a_collection_is_no_item_and_no_error() {
         shop.request("a", &get(api.url()));
         shop.write(".github/workflows/ci.yml", "on: push\njobs:\n  check:\n    runs-on: ubuntu-latest\n");
         shop.write("docker-compose.yml", "services:\n  api:\n    image: shop\n");
+        shop.write("traefik.yml", "http:\n  routers:\n    shop: {rule: a}\n");
+        shop.write("helm-service.yml", "{{- if .Values.on }}\nkind: Service\n{{- end }}\n");
         shop.write("._a.x", b"\0\x05\x16\x07\0\x02\0\0Mac OS X\xff");
         assert_eq!(shop.ok("list_items", json!({}))["total"], 1);
         assert_eq!(shop.ok("check_collection", json!({}))["items"], json!([]));

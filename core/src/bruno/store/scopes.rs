@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::allowlist;
 use super::workspaces::WORKSPACE_FILE;
-use super::{Collection, DOTENV, LoadedEnvironment, Reader};
+use super::{Collection, DOTENV, LoadedEnvironment, Reader, Workspace};
 use crate::bruno::analysis::variables::{Scope, Variables, dotenv};
 use crate::text::encoding;
 use crate::{Code, Error, Location, RelPath, Result};
@@ -88,8 +88,16 @@ impl Reader<'_> {
     /// The readable global environments around the collection. It may wait for a workspace's lock,
     /// so it must not be called from a plan.
     pub(crate) fn global_environments(&self, warnings: &mut Vec<String>) -> Vec<LoadedEnvironment> {
-        let mut all = Vec::new();
-        for workspace in self.workspaces_around() {
+        let (around, mut all) = (self.workspaces_around(), Vec::new());
+        for (known, error) in self.store.unreadable_workspaces() {
+            if around.iter().all(|workspace| workspace.location != known.folder) {
+                warnings.push(format!(
+                    "A workspace that may register the collection was left out: {}",
+                    error.message()
+                ));
+            }
+        }
+        for workspace in around {
             let (loaded, errors) = self.of(&workspace).all_environments();
             all.extend(loaded.into_iter().map(without_external_secrets));
             for error in errors {
@@ -118,13 +126,35 @@ impl Reader<'_> {
             match reader.find_environment(name) {
                 Err(error) if error.code() == Code::NotFound => not_found = error,
                 file => {
+                    self.refuse_unknown_precedence(name, Some(&workspace))?;
                     let loaded =
                         reader.load_environment(&file?).map_err(|error| error.within(&workspace.location));
                     return loaded.map(without_external_secrets);
                 }
             }
         }
+        self.refuse_unknown_precedence(name, None)?;
         Err(not_found)
+    }
+
+    /// A workspace whose file cannot be read may register the collection. If it has an environment of
+    /// this name that would then win over that of `chosen`, a request could go to the wrong host.
+    fn refuse_unknown_precedence(&self, name: &str, chosen: Option<&Collection>) -> Result<()> {
+        let is_chosen = |known: &Workspace| chosen.is_some_and(|chosen| chosen.location == known.folder);
+        let winner = self.store.workspaces_of(&self.collection).into_iter().find(is_chosen);
+        let earlier: Vec<Workspace> =
+            self.store.workspaces().into_iter().take_while(|known| Some(known) != winner.as_ref()).collect();
+        for (known, error) in self.store.unreadable_workspaces() {
+            if earlier.contains(&known)
+                && !is_chosen(&known)
+                && self.of(&known.as_collection()).find_environment(name).is_ok()
+            {
+                return Err(
+                    error.within(format!("A workspace that may register the collection has {name:?}"))
+                );
+            }
+        }
+        Ok(())
     }
 
     fn default_environment(&self, warnings: &mut Vec<String>) -> Option<LoadedEnvironment> {

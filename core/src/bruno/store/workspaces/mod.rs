@@ -103,6 +103,19 @@ impl Store {
         files.flat_map(|file| file.registrations).map(|entry| entry.path).collect()
     }
 
+    /// The workspaces whose file is there but cannot be read, each with the cause.
+    pub(super) fn unreadable_workspaces(&self) -> Vec<(Workspace, Error)> {
+        let mut unreadable = Vec::new();
+        for workspace in self.workspaces() {
+            if let Err(error) = self.read_workspace(&workspace).1
+                && error.code() != Code::NotFound
+            {
+                unreadable.push((workspace, error));
+            }
+        }
+        unreadable
+    }
+
     /// The settings name a workspace by its path, and no call can change those.
     pub(crate) fn refuse_to_take_a_workspace(&self, place: &Location) -> Result<()> {
         let Some(taken) = self.workspaces().into_iter().find(|known| known.file.below(place).is_some())
