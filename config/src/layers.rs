@@ -70,7 +70,7 @@ pub(crate) fn defaults() -> Layer {
             Kind::Count(default) => json!(default),
             Kind::Choice(choices) => json!(choices.first()),
             Kind::Words | Kind::Paths => json!([]),
-            Kind::Text | Kind::Path | Kind::Program => continue,
+            Kind::Text | Kind::OptionalWords | Kind::Path | Kind::Program => continue,
         };
         layer.insert(setting.key, value);
     }
@@ -164,7 +164,9 @@ fn parse(kind: Kind, text: &str) -> Value {
         (Kind::Switch(_), "0" | "false" | "no" | "off") => json!(false),
         (Kind::Count(_), digits) => digits.parse::<u64>().map_or(json!(text), Value::from),
         (Kind::Choice(_), word) => json!(word),
-        (Kind::Words, _) => text.split(',').map(str::trim).filter(|word| !word.is_empty()).collect(),
+        (Kind::Words | Kind::OptionalWords, _) => {
+            text.split(',').map(str::trim).filter(|word| !word.is_empty()).collect()
+        }
         (Kind::Paths, _) => std::env::split_paths(text)
             .map(|path| path.to_string_lossy().into_owned())
             .filter(|path| !path.trim().is_empty())
@@ -183,7 +185,7 @@ fn check(kind: Kind, value: &Value, base: &Path) -> Option<Value> {
         Kind::Text => text.map(Value::from),
         Kind::Program if Path::new(text?).components().count() == 1 => text.map(Value::from),
         Kind::Path | Kind::Program => Some(json!(absolute(Path::new(text?), base).to_string_lossy())),
-        Kind::Words => each(Kind::Text),
+        Kind::Words | Kind::OptionalWords => each(Kind::Text),
         Kind::Paths => each(Kind::Path),
     }
 }
@@ -194,7 +196,7 @@ fn expectation(kind: Kind) -> String {
         Kind::Count(_) => "a whole number above zero".into(),
         Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
         Kind::Text => "a text".into(),
-        Kind::Words => "a list of names".into(),
+        Kind::Words | Kind::OptionalWords => "a list of names".into(),
         Kind::Path | Kind::Program => "a path".into(),
         Kind::Paths => "a list of paths".into(),
     }

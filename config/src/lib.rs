@@ -77,6 +77,10 @@ pub struct BrunoConfig {
     pub run_pass_env: Vec<String>,
     pub allow_developer_sandbox: bool,
     pub allow_insecure_tls: bool,
+    pub allow_unguarded_cli: bool,
+    pub allowed_hosts: Option<Vec<String>>,
+    pub read_only_hosts: Option<Vec<String>>,
+    pub mask_response_credentials: bool,
     pub warm_cli: bool,
     pub warm_cli_idle_ms: u64,
 }

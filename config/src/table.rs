@@ -27,6 +27,8 @@ pub(crate) enum Kind {
     Text,
     /// In a variable they are separated by commas.
     Words,
+    /// The same, with no default, so that an empty list can be told from none.
+    OptionalWords,
     Path,
     /// A bare name to look up, or a path.
     Program,
@@ -66,6 +68,10 @@ pub(crate) const SETTINGS: &[Setting] = &[
     setting("bruno.run_pass_env", &["BRUNO_MCP_RUN_PASS_ENV"], Kind::Words),
     setting("bruno.allow_developer_sandbox", &["BRUNO_MCP_ALLOW_DEVELOPER_SANDBOX"], Kind::Switch(true)),
     setting("bruno.allow_insecure_tls", &["BRUNO_MCP_ALLOW_INSECURE_TLS"], Kind::Switch(true)),
+    setting("bruno.allow_unguarded_cli", &["BRUNO_MCP_ALLOW_UNGUARDED_CLI"], Kind::Switch(false)),
+    setting("bruno.allowed_hosts", &["BRUNO_MCP_ALLOWED_HOSTS"], Kind::OptionalWords),
+    setting("bruno.read_only_hosts", &["BRUNO_MCP_READ_ONLY_HOSTS"], Kind::OptionalWords),
+    setting("bruno.mask_response_credentials", &["BRUNO_MCP_MASK_RESPONSE_CREDENTIALS"], Kind::Switch(false)),
     setting("bruno.warm_cli", &["BRUNO_MCP_WARM_CLI"], Kind::Switch(true)),
     setting("bruno.warm_cli_idle_ms", &["BRUNO_MCP_WARM_CLI_IDLE_MS"], Kind::Count(180_000)),
 ];

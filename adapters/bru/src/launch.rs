@@ -1,23 +1,16 @@
 //! Starting `bru` in a private folder, and watching it until it ends.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
-use base64::Engine;
 use brukit_ports::bru::{Cli, PassedVariable};
 use brukit_ports::process::{Child, Command, Event, PrivateFolder};
 use brukit_ports::{Caller, Code, Error, RelPath, Result};
 use serde_json::{Value, json};
 
 use crate::BruCli;
-
-/// Names the file from which the preloaded module takes its job.
-const JOB_VARIABLE: &str = "BRUKIT_JOB";
-/// Makes the preloaded module wait for that name on stdin.
-pub(crate) const WAIT_VARIABLE: &str = "BRUKIT_WAIT";
-
-const PRELOAD: &str = include_str!("preload.mjs");
+use crate::preload::{self, JOB_VARIABLE, STAND_INS, WAIT_VARIABLE};
 
 /// How soon a cancellation is noticed.
 const TICK: Duration = Duration::from_millis(25);
@@ -32,8 +25,31 @@ pub(crate) struct Invocation<'a> {
     pub(crate) folder: &'a RelPath,
     pub(crate) arguments: &'a [String],
     pub(crate) variables: &'a [PassedVariable],
-    /// What the preloaded module needs to know about the copy of a collection, or null.
-    pub(crate) copy: Value,
+    /// What the guards need to know about a run, or null for another command.
+    pub(crate) run: Value,
+}
+
+impl Invocation<'_> {
+    /// Writes the `Job` of `preload/main.cjs`, and gives the path of that file.
+    pub(crate) fn write(&self) -> Result<String> {
+        let withheld: BTreeMap<_, _> = usable(self.variables)
+            .filter(|variable| variable.is_private)
+            .map(|variable| (variable.name.to_string_lossy(), variable.value.to_string_lossy()))
+            .collect();
+        let top = self.private.location();
+        let description = json!({
+            "modules": preload::modules(),
+            "privateFolder": top.to_string(),
+            "folder": top.join(self.folder).to_string(),
+            "arguments": self.arguments,
+            "standIns": if self.run.is_null() { json!(self.arguments) } else { json!(STAND_INS) },
+            "environment": withheld,
+            "run": self.run,
+        });
+        let file = RelPath::default().join("job.json");
+        self.private.write(&file, &mut description.to_string().as_bytes())?;
+        Ok(top.join(file).to_string())
+    }
 }
 
 /// How a process came to its end.
@@ -70,9 +86,12 @@ impl BruCli {
         variables: &[PassedVariable],
         caller: &dyn Caller,
     ) -> Result<String> {
-        let job =
-            Invocation { private, folder: &RelPath::default(), arguments, variables, copy: Value::Null };
-        let child = self.launch(&self.find_cli()?, job).await?;
+        let job = Invocation { private, folder: &RelPath::default(), arguments, variables, run: Value::Null };
+        let (cli, file) = (self.find_cli()?, job.write()?);
+        let child = match self.warm.hand_over(&cli, &file).await {
+            Some(child) => child,
+            None => self.launch(&cli, &job, &file, arguments).await?,
+        };
         let timeout = self.settings.timeout;
         let ended = self.supervise(child, timeout, &|| caller.is_cancelled(), &mut |_| {}).await;
         match ended.ending {
@@ -95,33 +114,17 @@ impl BruCli {
         }
     }
 
-    /// Hands the job to the waiting process if there is one, and otherwise starts one for it.
-    pub(crate) async fn launch(&self, cli: &Cli, job: Invocation<'_>) -> Result<Box<dyn Child>> {
-        let withheld: BTreeMap<_, _> = usable(job.variables)
-            .filter(|variable| variable.is_private)
-            .map(|variable| (variable.name.to_string_lossy(), variable.value.to_string_lossy()))
-            .collect();
-        let top = job.private.location();
-        let folder = top.join(job.folder).absolute();
-        let description = json!({
-            "privateFolder": top.to_string(),
-            "folder": folder.to_string_lossy(),
-            "arguments": job.arguments,
-            "environment": withheld,
-            "copy": job.copy,
-        });
-        let file = RelPath::default().join("job.json");
-        job.private.write(&file, &mut description.to_string().as_bytes())?;
-        let file = top.join(file).to_string();
-
-        if let Some(mut waiting) = self.warm.take(cli).await
-            && waiting.send(format!("{}\n", json!(file)).as_bytes()).await.is_ok()
-        {
-            return Ok(waiting);
-        }
-        let mut command = command(cli, job.variables, (JOB_VARIABLE, &file));
-        command.arguments.extend(job.arguments.iter().map(OsString::from));
-        command.folder = Some(folder);
+    /// Starts a process for the job in `file`, with `arguments` on its command line.
+    pub(crate) async fn launch(
+        &self,
+        cli: &Cli,
+        job: &Invocation<'_>,
+        file: &str,
+        arguments: &[impl AsRef<OsStr>],
+    ) -> Result<Box<dyn Child>> {
+        let mut command = command(cli, job.variables, (JOB_VARIABLE, file));
+        command.arguments.extend(arguments.iter().map(OsString::from));
+        command.folder = Some(job.private.location().join(job.folder).absolute());
         Ok(self.processes.spawn(command).await?)
     }
 
@@ -163,11 +166,9 @@ pub(crate) fn command(cli: &Cli, variables: &[PassedVariable], (name, value): (&
     let mut environment: BTreeMap<_, _> =
         usable(variables).map(|variable| (variable.name.clone(), variable.value.clone())).collect();
     environment.insert(name.into(), value.into());
-    // The variable also reaches the Node that a wrapper script starts, and the URL needs no file.
     let options = environment.entry("NODE_OPTIONS".into()).or_default();
     options.push(if options.is_empty() { "" } else { " " });
-    options.push("--import=data:text/javascript;base64,");
-    options.push(base64::engine::general_purpose::STANDARD.encode(PRELOAD));
+    options.push(preload::node_option());
     Command {
         program: cli.node.clone().unwrap_or_else(|| cli.path.clone()),
         arguments: cli.node.iter().map(|_| cli.path.clone().into()).collect(),

@@ -2,16 +2,19 @@
 //! started and spoken to.
 //!
 //! A job is written to a private folder (`stage`) and turned into a command line (`arguments`). Node
-//! loads `preload.mjs` before the CLI (`launch`), or has done so already (`warm`). What the CLI
-//! printed and left behind (`output`, `report`, `environment`) becomes the result (`run`).
+//! loads the guards (`preload`) before the CLI (`run`, `launch`), or has done so already (`warm`). What they and the
+//! CLI printed and left behind (`events`, `output`, `report`, `environment`) becomes the result (`outcome`).
 
 mod arguments;
 mod comparison;
 mod environment;
+mod events;
 mod json;
 mod launch;
 mod locate;
+mod outcome;
 mod output;
+mod preload;
 mod report;
 mod run;
 mod stage;

@@ -1,6 +1,6 @@
-//! The JSON report of `bru`, and the notes of the preloaded module.
+//! A result in the shape of `bru`'s JSON report, which the guards use too, and that report itself.
 
-use brukit_ports::bru::{Check, Observed, Request, RequestResult, Response, Skip};
+use brukit_ports::bru::{Body, Check, JsonText, Request, RequestResult, Response, Skip};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -15,13 +15,17 @@ struct Iteration {
 /// Its `status` says only that a response arrived, so it is not read.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct ReportedResult {
+pub(crate) struct ReportedResult {
+    /// Marks what is left of a result that the guards have told of.
+    was_told: bool,
     test: ReportedFile,
     request: Option<ReportedRequest>,
     response: Option<ReportedResponse>,
     error: Loose,
     skipped: Loose,
     skip_reason: Loose,
+    next_request_name: Loose,
+    should_stop_runner_execution: Loose,
     pre_request_test_results: Option<Vec<ReportedCheck>>,
     post_response_test_results: Option<Vec<ReportedCheck>>,
     assertion_results: Option<Vec<ReportedCheck>>,
@@ -41,6 +45,8 @@ struct ReportedRequest {
     url: Loose,
     headers: Loose,
     data: Loose,
+    /// What the guards give in place of `data`.
+    json: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -53,6 +59,10 @@ struct ReportedResponse {
     size: Loose,
     headers: Loose,
     data: Loose,
+    /// The guards give one of these three in place of `data`.
+    json: Option<String>,
+    sha256: Option<String>,
+    is_left_out: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,12 +81,13 @@ struct ReportedCheck {
 /// Rewrites a text that `bru` or a script wrote.
 pub(crate) type Reword<'a> = &'a dyn Fn(&str) -> String;
 
-/// The results in the order of the run, unless the report is not whole.
+/// The results that the guards have not told of, in the order of the run, unless the report is not whole.
+/// With the guards in place, those are the requests that the CLI never started.
 pub(crate) fn read(bytes: &[u8], reword: Reword<'_>) -> Option<Vec<RequestResult>> {
     let iterations: Vec<Iteration> = serde_json::from_str(&well_formed(bytes)).ok()?;
     let (has_several, mut results) = (iterations.len() > 1, Vec::new());
     for (index, iteration) in iterations.into_iter().enumerate() {
-        for reported in iteration.results {
+        for reported in iteration.results.into_iter().filter(|reported| !reported.was_told) {
             let mut result = reported.into_result(reword);
             result.iteration = has_several.then_some(index + 1);
             results.push(result);
@@ -85,27 +96,16 @@ pub(crate) fn read(bytes: &[u8], reword: Reword<'_>) -> Option<Vec<RequestResult
     Some(results)
 }
 
-/// The values that the preloaded module saw pass. A line that a kill cut short is left out.
-pub(crate) fn read_notes(bytes: &[u8]) -> Vec<Observed> {
-    let observed = |line: &str| {
-        let (kind, name, value): (String, String, Loose) = serde_json::from_str(line).ok()?;
-        Some(match kind.as_str() {
-            "secret" => Observed::Secret(value.text().to_owned()),
-            "header" => Observed::Header(name, value.0?),
-            _ => Observed::Variable(name, value.0?),
-        })
-    };
-    well_formed(bytes).lines().filter_map(observed).collect()
-}
-
 impl ReportedResult {
-    fn into_result(self, reword: Reword<'_>) -> RequestResult {
+    pub(crate) fn into_result(self, reword: Reword<'_>) -> RequestResult {
         let checks = |list: Option<Vec<ReportedCheck>>| {
             list.into_iter().flatten().map(|check| check.into_check(reword))
         };
         let mut result = RequestResult::default();
         result.path = self.test.filename.text().replace('\\', "/");
         result.error = self.error.as_str().map(reword);
+        result.steers =
+            self.next_request_name.0.is_some() || *self.should_stop_runner_execution.value() == true;
         if *self.skipped.value() == true {
             result.skipped = Some(self.why_skipped(reword));
         }
@@ -123,6 +123,7 @@ impl ReportedResult {
             ("bail", _) => Skip::Bail,
             ("stopExecution", _) => Skip::Stopped,
             (_, Some((_, prompts))) => Skip::Prompts(reword(prompts)),
+            _ if self.error.as_str().is_some() => Skip::Unreadable,
             _ if said.contains("pre-request") => Skip::ByScript,
             _ => Skip::Other(reword(said)),
         }
@@ -139,7 +140,7 @@ impl ReportedRequest {
         request.url = self.url.as_str()?.to_owned();
         request.method = self.method.text().to_owned();
         request.headers = self.headers.into_object();
-        request.body = if is_file { Value::Null } else { self.data.0.unwrap_or_default() };
+        request.body = if is_file { None } else { body_text(self.json, &self.data) };
         Some(request)
     }
 }
@@ -152,8 +153,21 @@ impl ReportedResponse {
         response.time_ms = self.response_time.value().as_f64().map(|ms| ms.round() as u64);
         response.size_bytes = self.size.value().as_u64();
         response.headers = self.headers.into_object();
-        response.body = self.data.0.unwrap_or_default();
+        response.body = match (body_text(self.json, &self.data), self.sha256) {
+            (Some(text), _) => Body::Text(text),
+            (None, Some(sha256)) => Body::Binary { sha256 },
+            (None, None) if self.is_left_out => Body::LeftOut,
+            (None, None) => Body::Absent,
+        };
         Some(response)
+    }
+}
+
+fn body_text(json: Option<String>, data: &Loose) -> Option<JsonText> {
+    match (json, data.value()) {
+        (Some(json), _) => Some(JsonText::new(well_formed(json.as_bytes()).into_owned())),
+        (None, Value::Null) => None,
+        (None, data) => Some(data.into()),
     }
 }
 

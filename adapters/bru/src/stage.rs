@@ -17,6 +17,7 @@ use crate::{arguments, environment};
 
 pub(crate) const REPORT: &str = "report.json";
 pub(crate) const NOTES: &str = "notes.jsonl";
+pub(crate) const EVENTS: &str = "events.jsonl";
 const TREE: &str = "tree";
 
 /// The files of one job. Dropping it removes them.
@@ -54,15 +55,27 @@ impl Stage {
         self.private.location().join(path)
     }
 
-    /// The `Copy` of the preloaded module.
-    pub(crate) fn description(&self, job: &Job) -> Value {
-        json!({
+    /// The `Run` of `preload/run.cjs`.
+    pub(crate) fn description(&self, job: &Job, body_bytes: u64) -> Value {
+        let mut description = json!({
+            "copy": self.at(&self.folder).to_string(),
             "original": job.collection.to_string_lossy(),
             "tree": self.at(TREE).to_string(),
+            "privateFolder": self.private.location().to_string(),
             "roots": job.upload_roots.iter().map(|root| root.to_string_lossy()).collect::<Vec<_>>(),
             "notes": self.at(NOTES).to_string(),
-            "dotenv": job.dotenv_values,
-        })
+            "events": self.at(EVENTS).to_string(),
+            "bodyBytes": body_bytes,
+            "allowedHosts": job.allowed_hosts,
+            "readOnlyHosts": job.read_only_hosts,
+            "withoutLogin": job.without_login,
+            "hasVault": job.environment.external_secrets.is_some(),
+            "mayLackGuards": job.may_lack_guards,
+        });
+        if !job.methods.is_empty() {
+            description["methods"] = json!({ "allowed": job.methods, "exempt": job.first });
+        }
+        description
     }
 
     fn add(&mut self, storage: &dyn Storage, place: &RelPath, contents: &FileContents) -> Result<()> {

@@ -7,19 +7,22 @@ use std::time::Duration;
 
 use brukit_ports::bru::{Cli, PassedVariable};
 use brukit_ports::process::Child;
+use serde_json::json;
 
 use crate::BruCli;
-use crate::launch::{WAIT_VARIABLE, command};
+use crate::launch::command;
+use crate::preload::{self, WAIT_VARIABLE};
 
 /// How often it is checked whether a waiting process was taken or has waited long enough.
 const POLL: Duration = Duration::from_millis(250);
 
-/// The versions whose modules are known to load without looking at the arguments or the working folder.
-const CAN_WAIT: [&str; 4] = ["4.0.", "4.1.", "4.2.", "4.3."];
-
 /// Holds the waiting process, if there is one.
 #[derive(Default)]
-pub(crate) struct Slot(Mutex<Option<Waiting>>);
+pub(crate) struct Slot {
+    waiting: Mutex<Option<Waiting>>,
+    /// A CLI that could not do a job after it had been loaded ahead, and then could without that.
+    unable: Mutex<Option<Cli>>,
+}
 
 struct Waiting {
     cli: Cli,
@@ -29,14 +32,23 @@ struct Waiting {
 }
 
 impl Slot {
-    /// The waiting process, if it is alive and the installed CLI is still the one that it loaded.
-    pub(crate) async fn take(&self, cli: &Cli) -> Option<Box<dyn Child>> {
-        let mut waiting = self.lock().take()?;
-        if waiting.cli == *cli && waiting.child.next(Duration::ZERO).await.is_none() {
-            return Some(waiting.child);
+    /// Gives the job in `file` to the waiting process, if that is alive and the installed CLI is still the
+    /// one that it loaded.
+    pub(crate) async fn hand_over(&self, cli: &Cli, file: &str) -> Option<Box<dyn Child>> {
+        let Waiting { cli: loaded, mut child, .. } = self.lock().take()?;
+        if loaded == *cli
+            && child.next(Duration::ZERO).await.is_none()
+            && child.send(format!("{}\n", json!(file)).as_bytes()).await.is_ok()
+        {
+            return Some(child);
         }
-        waiting.child.stop().await;
+        child.stop().await;
         None
+    }
+
+    /// Keeps no more processes of this CLI waiting.
+    pub(crate) fn give_up_on(&self, cli: &Cli) {
+        *lock(&self.unable) = Some(cli.clone());
     }
 
     fn holds(&self, until: Duration) -> bool {
@@ -44,23 +56,31 @@ impl Slot {
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Waiting>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.waiting)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl BruCli {
     /// Starts a process for the next run. If that fails, the next run starts its own.
     pub(crate) async fn keep_one_waiting(&self, cli: &Cli, variables: &[PassedVariable]) {
         let Some(idle_time) = self.settings.warm_for else { return };
-        let version = cli.version.as_deref().unwrap_or_default();
-        if !CAN_WAIT.iter().any(|tried| version.starts_with(tried)) || self.warm.lock().is_some() {
+        // A wrapper may not pass stdin on.
+        let can_wait = cli.version.is_some() && lock(&self.warm.unable).as_ref() != Some(cli);
+        if !can_wait || self.warm.lock().is_some() {
             return;
         }
         let public: Vec<_> = variables.iter().filter(|variable| !variable.is_private).cloned().collect();
         let mut command = command(cli, &public, (WAIT_VARIABLE, "1"));
         command.folder = Some(self.settings.temporary_folder.clone());
         command.takes_input = true;
-        let Ok(child) = self.processes.spawn(command).await else { return };
+        let Ok(mut child) = self.processes.spawn(command).await else { return };
+        if child.send(format!("{}\n", preload::modules()).as_bytes()).await.is_err() {
+            return;
+        }
         let until = self.ports.clock.elapsed().saturating_add(idle_time);
         self.warm.lock().get_or_insert(Waiting { cli: cli.clone(), child, until });
 

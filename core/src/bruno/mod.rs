@@ -17,8 +17,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use environment::{Scope, SecretOrigin, SecretState};
+pub use model::Hosts;
 use serde_json::Value;
-pub use settings::{RunSettings, Settings};
+pub use settings::{Policy, RunSettings, Settings};
 use store::Store;
 use tools::reply::render;
 use tools::run::Runner;
@@ -107,7 +108,14 @@ impl Bruno {
         settings: Settings,
     ) -> Self {
         let store = Arc::new(Store::new(ports, secrets, settings));
-        Self { runner: Arc::new(Runner::new(Arc::clone(&store), Arc::clone(&bru))), store, bru }
+        let runner = Arc::new(Runner::new(Arc::clone(&store), Arc::clone(&bru), Policy::default()));
+        Self { store, bru, runner }
+    }
+
+    /// The same, with its runs held to `policy`.
+    #[must_use]
+    pub fn with_policy(self, policy: Policy) -> Self {
+        Self { runner: Arc::new(Runner::new(Arc::clone(&self.store), Arc::clone(&self.bru), policy)), ..self }
     }
 
     /// A page of the known workspaces, the default one first.
@@ -310,7 +318,7 @@ impl Bruno {
         render(tools::run::collection(&self.runner, call, input).await)
     }
 
-    /// More of a recent or running run. Nothing is sent again.
+    /// More of a recent or running run, or its end. Nothing is sent again.
     pub fn get_run(&self, call: &Call, input: run::GetRun) -> Result<Value> {
         render(tools::run::get(&self.runner, call, input))
     }
@@ -343,6 +351,17 @@ impl Bruno {
         environment: Option<&str>,
     ) -> Result<(Vec<SecretState>, Vec<String>)> {
         tools::secrets::terminal::list(&self.store, scope, environment)
+    }
+
+    /// [`Bruno::set_secret`] for a person at a terminal, whose `hosts` may also widen a binding or, if they
+    /// are an empty list, clear it.
+    pub fn set_secret_as_user(&self, call: &Call, input: environment::SetSecret) -> Result<Value> {
+        render(tools::secrets::terminal::set(&self.store, call, input))
+    }
+
+    /// The hosts that a secret is bound to, if it is.
+    pub fn secret_hosts(&self, scope: &Scope, environment: &str, name: &str) -> Result<Option<Hosts>> {
+        tools::secrets::terminal::hosts(&self.store, scope, environment, name)
     }
 
     /// The revision of an environment that parses, and whether it declares the secret `name`.

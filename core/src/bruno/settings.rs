@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::bruno::model::Hosts;
 pub use crate::ports::bru::RunSettings;
 use crate::ports::storage::Limit;
 
@@ -25,4 +26,19 @@ pub struct Settings {
     pub snapshot_file_limit: Limit,
     /// How `bru` is run.
     pub run: RunSettings,
+}
+
+/// Where the user lets runs send, and what else only they may decide. The default restricts nothing but
+/// an unguarded CLI.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Policy {
+    /// Runs connect only to these; `None` is any.
+    pub allowed_hosts: Option<Hosts>,
+    /// These get only GET, HEAD and OPTIONS.
+    pub read_only_hosts: Option<Hosts>,
+    /// Whether a run that no host rule applies to may use a CLI in which the guards do not work.
+    pub allow_unguarded_cli: bool,
+    /// Whether every member of a response that has a credential's name is masked.
+    pub mask_response_credentials: bool,
 }

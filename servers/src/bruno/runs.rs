@@ -40,7 +40,13 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
                 Handle::current().block_on(bruno.run_collection(call, input))
             },
         ),
-        Tool::new("get_run", Read, RUNS, "More of a recent or running run. Sends nothing.", Bruno::get_run),
+        Tool::new(
+            "get_run",
+            Read,
+            RUNS,
+            "More of a recent or running run, or cancel it. Sends nothing.",
+            Bruno::get_run,
+        ),
     ]
 }
 

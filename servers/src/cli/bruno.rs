@@ -8,7 +8,7 @@ use brukit_adapters::{Keychain, TokioProcesses};
 use brukit_bru::BruCli;
 use brukit_config::{Config, Flag, Server};
 use brukit_core::Result;
-use brukit_core::bruno::{Bruno, RunSettings, Settings};
+use brukit_core::bruno::{Bruno, Hosts, Policy, RunSettings, Settings};
 use brukit_core::ports::storage::Limit;
 use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::json;
@@ -72,7 +72,7 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let selection = Selection { read_only: config.bruno.read_only, toolsets: &config.bruno.toolsets };
     super::run(
         command,
-        super::dispatcher(connect(settings), &selection, &config)?,
+        super::dispatcher(connect(settings).with_policy(policy(&config)?), &selection, &config)?,
         &config,
         CommandLine::command(),
     )
@@ -113,7 +113,22 @@ pub(super) fn connect(settings: Settings) -> Bruno {
     Bruno::with_bru(ports, Arc::new(Keychain::default()), Arc::new(bru), settings)
 }
 
-fn settings(config: &Config) -> Settings {
+/// A malformed host stops the start, as any other bad setting does.
+fn policy(config: &Config) -> Result<Policy> {
+    let hosts = |key: &str, given: Option<&[String]>| {
+        let source = config.provenance.iter().find(|setting| setting.key == key);
+        let source = source.map_or("default", |setting| &setting.source);
+        given.map(Hosts::parse).transpose().map_err(|error| error.within(format!("{source}: {key}")))
+    };
+    let (mut policy, bruno) = (Policy::default(), &config.bruno);
+    policy.allowed_hosts = hosts("bruno.allowed_hosts", bruno.allowed_hosts.as_deref())?;
+    policy.read_only_hosts = hosts("bruno.read_only_hosts", bruno.read_only_hosts.as_deref())?;
+    policy.allow_unguarded_cli = bruno.allow_unguarded_cli;
+    policy.mask_response_credentials = bruno.mask_response_credentials;
+    Ok(policy)
+}
+
+pub(super) fn settings(config: &Config) -> Settings {
     let bruno = &config.bruno;
     let limit = |most, setting| Limit { most, setting };
     Settings {

@@ -11,7 +11,7 @@ use tokio::runtime::Handle;
 
 use super::doctor::Check;
 use super::install_bru::VALIDATED;
-use super::{Terminal, count};
+use super::{Terminal, bruno_guards, count};
 
 /// The troubles that no check can see.
 pub(super) const ADVICE: &[&str] = &[
@@ -24,9 +24,13 @@ pub(super) const ADVICE: &[&str] = &[
 
 pub(super) fn all(bruno: &Bruno, config: &Config) -> Vec<Check> {
     let mut checks = places(bruno.survey_workspaces(), config);
-    checks.push(
-        bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(bruno, &cli)),
-    );
+    let bru =
+        bruno.cli_status().map_or_else(|error| Check::of("bru", Err(error)), |cli| started(bruno, &cli));
+    let can_run = bru.ok;
+    checks.push(bru);
+    if can_run {
+        checks.push(bruno_guards::prove(config));
+    }
     checks.push(Check::of(
         "keychain",
         Keychain::default().check().map(|()| "available".into()).map_err(Into::into),

@@ -13,7 +13,7 @@ use super::{Binary, count, for_the_user, print};
 #[derive(Serialize)]
 pub(super) struct Check {
     name: &'static str,
-    ok: bool,
+    pub(super) ok: bool,
     detail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<String>,

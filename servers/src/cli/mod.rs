@@ -2,6 +2,7 @@
 
 pub(crate) mod bruno;
 mod bruno_checks;
+mod bruno_guards;
 pub(crate) mod bruto;
 mod call;
 mod check;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use brukit_adapters::Keychain;
 use brukit_core::bruno::environment::{Scope, SecretOrigin};
-use brukit_core::bruno::{Bruno, Settings};
+use brukit_core::bruno::{Bruno, Hosts, Settings};
 use brukit_core::ports::secrets::SecretStore;
 use brukit_core::{Call, Client, Code, Error, Result, without_dots};
 use clap::{ArgGroup, Args, Subcommand};
@@ -39,11 +39,17 @@ enum Action {
     Set {
         #[command(flatten)]
         secret: Named,
+        /// Give it only to runs that can reach nothing but these: name, name:port or *.name; repeatable
+        #[arg(long = "host", value_name = "HOST", value_delimiter = ',')]
+        hosts: Vec<String>,
+        /// Clear its binding. Without this or --host it keeps the one that it has
+        #[arg(long, conflicts_with = "hosts")]
+        any_host: bool,
         // Caught here, because the parser's complaint about a stray word would print it.
         #[arg(hide = true)]
         stray: Vec<String>,
     },
-    /// List the secrets and whether each has a value
+    /// List the secrets and whether each has a value, with the hosts of those that are bound
     List {
         /// Only this environment
         #[arg(long, short, value_name = "NAME")]
@@ -100,13 +106,13 @@ pub(super) fn run(arguments: Arguments, mut settings: Settings) -> Result<ExitCo
     let place = json!({ argument: path.to_string_lossy() });
     let shell = Shell { bruno: connect(settings), scope: typed(&place)?, place };
     match arguments.action {
-        Action::Set { secret, stray } if !stray.is_empty() || secret.name.contains('=') => {
+        Action::Set { secret, stray, .. } if !stray.is_empty() || secret.name.contains('=') => {
             Err(Error::invalid(
                 "The value is never an argument, because the shell's history and other users could see it.",
-                "Run the command again with the name alone, and type the value or pipe it in.",
+                "Run the command again with the name alone, and type the value or pipe it in. Each host needs its own --host.",
             ))
         }
-        Action::Set { secret, .. } => shell.set(&secret),
+        Action::Set { secret, hosts, any_host, .. } => shell.set(&secret, &hosts, any_host),
         Action::List { environment, json } => shell.list(environment.as_deref(), json),
         Action::Delete { secret, value_only } => shell.delete(&secret, value_only),
         Action::Move { from, from_environment, environment } => {
@@ -126,31 +132,54 @@ struct Shell {
 }
 
 impl Shell {
-    fn set(&self, secret: &Named) -> Result<()> {
+    fn set(&self, secret: &Named, hosts: &[String], any_host: bool) -> Result<()> {
         // Nobody should type a value only to hear of a wrong name or a locked keychain.
+        if !hosts.is_empty() {
+            Hosts::parse(hosts)?;
+        }
         self.bruno.declares_secret(&self.scope, &secret.environment, &secret.name)?;
         Keychain::default().check()?;
         let value = read_value(&secret.name)?;
         let (revision, _) = self.bruno.declares_secret(&self.scope, &secret.environment, &secret.name)?;
         let mut arguments = secret.arguments(&revision);
         arguments["value"] = value.into();
-        self.audited("secret set", arguments, |call| self.bruno.set_secret(call, input_of(call)?))?;
-        print(format!("Stored {} for {}.", secret.name, secret.environment));
+        if any_host || !hosts.is_empty() {
+            arguments["hosts"] = hosts.into();
+        }
+        self.audited("secret set", arguments, |call| self.bruno.set_secret_as_user(call, input_of(call)?))?;
+        let Named { environment, name } = secret;
+        match self.bruno.secret_hosts(&self.scope, environment, name)? {
+            Some(hosts) => print(format!("Stored {name} for {environment}, bound to {hosts}.")),
+            None => print(format!("Stored {name} for {environment}.")),
+        }
         Ok(())
     }
 
     fn list(&self, environment: Option<&str>, as_json: bool) -> Result<()> {
         let (secrets, unreadable) = self.bruno.list_secrets(&self.scope, environment)?;
         unreadable.iter().for_each(|why| note(why));
+        let (mut rows, mut lines) = (Vec::new(), Vec::new());
+        for secret in secrets {
+            let state = if secret.present { "present" } else { "missing" };
+            let (mut row, mut line) =
+                (json!(secret), format!("{}\t{}\t{state}", secret.environment, secret.name));
+            match self.bruno.secret_hosts(&self.scope, &secret.environment, &secret.name) {
+                Ok(Some(hosts)) => {
+                    row["hosts"] = hosts.to_vec().into();
+                    line = format!("{line}\t{hosts}");
+                }
+                Ok(None) => {}
+                Err(error) => note(&error.to_string()),
+            }
+            rows.push(row);
+            lines.push(line);
+        }
         if as_json {
-            print(format!("{:#}", json!(secrets)));
-        } else if secrets.is_empty() {
+            print(format!("{:#}", json!(rows)));
+        } else if lines.is_empty() {
             note("No secrets are declared.");
         } else {
-            for secret in secrets {
-                let state = if secret.present { "present" } else { "missing" };
-                print(format!("{}\t{}\t{state}", secret.environment, secret.name));
-            }
+            print(lines.join("\n"));
         }
         Ok(())
     }

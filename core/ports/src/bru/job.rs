@@ -1,5 +1,6 @@
 //! What a run is given.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -26,12 +27,20 @@ pub struct Job {
     pub environment: JobEnvironment,
     /// The workspace's environment.
     pub global_environment: Option<JobEnvironment>,
-    /// The values of `.env`, which the CLI must leave to the core to redact.
-    pub dotenv_values: Vec<String>,
     /// The process environment.
     pub process_variables: Vec<PassedVariable>,
     /// The folders from which files may be uploaded.
     pub upload_roots: Vec<PathBuf>,
+    /// Where connections may go: to a host that is in each of these. With none, anywhere.
+    pub allowed_hosts: Vec<HostRule>,
+    /// The hosts that get only GET, HEAD and OPTIONS.
+    pub read_only_hosts: Option<HostRule>,
+    /// Whether the requests may be sent by a CLI in which the guards are not in place.
+    pub may_lack_guards: bool,
+    /// The requests that are sent only if they have an `Authorization` header by then, each with the reason.
+    pub without_login: BTreeMap<RelPath, String>,
+    /// The methods, in upper case, that a target may have once its scripts have run. With none, any.
+    pub methods: Vec<String>,
     /// The text of a file of trusted certificates.
     pub ca_certificates: Option<String>,
     /// The text of a JSON file that lists client certificates.
@@ -56,6 +65,23 @@ pub struct Job {
     pub no_proxy: bool,
     /// When the run is stopped.
     pub timeout: Duration,
+}
+
+/// Some hosts, and what the user decided about them.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct HostRule {
+    /// Each is `name` or `*.name` in lower case, perhaps with `:port`.
+    pub hosts: Vec<String>,
+    /// The rule as a clause that can follow "because".
+    pub text: String,
+}
+
+impl HostRule {
+    /// A rule with these members.
+    pub fn new(hosts: Vec<String>, text: String) -> Self {
+        Self { hosts, text }
+    }
 }
 
 /// One file or folder of a [`Job`].

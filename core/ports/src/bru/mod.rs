@@ -8,8 +8,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
-pub use job::{FileContents, Job, JobEnvironment, PassedVariable};
-pub use result::{Check, Finish, Observed, Request, RequestResult, Response, RunResult, Skip, Unredacted};
+pub use job::{FileContents, HostRule, Job, JobEnvironment, PassedVariable};
+pub use result::{
+    Body, Check, Finish, JsonText, Observed, Request, RequestResult, Response, RunResult, Skip, Unredacted,
+};
 
 use crate::process::Task;
 use crate::storage::Limit;
@@ -90,7 +92,7 @@ pub struct RunSettings {
     pub timeout: Duration,
     /// The most bytes kept of what `bru` prints.
     pub output_limit: Limit,
-    /// The most bytes in the report of `bru`.
+    /// The most bytes kept of the bodies of a run's passed requests, and again of the others.
     pub report_limit: Limit,
     /// The most runs at once.
     pub concurrency: Limit,

@@ -23,11 +23,15 @@ impl<T> Unredacted<T> {
 #[derive(Default)]
 #[non_exhaustive]
 pub struct RunResult {
-    /// Why there are no `requests`. It quotes nothing from the run.
+    /// Why the run did not reach its end. It quotes nothing from the run.
     pub failure: Option<Error>,
-    /// In the order of the run.
+    /// Those that ended, in the order of the run.
     pub requests: Vec<RequestResult>,
-    /// The size of the report that `requests` came from.
+    /// The paths that scripts gave to `bru.runRequest` in vain, each after the request of that script.
+    pub missed_calls: Vec<(String, String)>,
+    /// Why a host rule stopped a connection that belongs to none of them.
+    pub stray_stop: Option<String>,
+    /// About how many bytes `requests` holds.
     pub report_bytes: usize,
     /// What the CLI and the scripts printed: stderr, then stdout. A text that was cut ends with `…`.
     pub output: Vec<String>,
@@ -49,7 +53,29 @@ pub enum Observed {
     /// A header or a query parameter, sent or received, by name.
     Header(String, Value),
     /// A value that a variable had at some time, by name.
-    Variable(String, Value),
+    Variable(String, JsonText),
+}
+
+/// A JSON value that is kept as text, because many parsed bodies would take many times their size.
+#[derive(Clone)]
+pub struct JsonText(Box<str>);
+
+impl JsonText {
+    /// Takes a text that is JSON.
+    pub fn new(text: String) -> Self {
+        Self(text.into())
+    }
+
+    /// The value. One that is nested too deep to parse comes as a string with its text.
+    pub fn parse(&self) -> Value {
+        serde_json::from_str(&self.0).unwrap_or_else(|_| self.0.as_ref().into())
+    }
+}
+
+impl From<&Value> for JsonText {
+    fn from(value: &Value) -> Self {
+        Self::new(value.to_string())
+    }
 }
 
 /// One request in one iteration.
@@ -60,6 +86,12 @@ pub struct RequestResult {
     pub path: String,
     /// Counted from 1, in a run that has several.
     pub iteration: Option<usize>,
+    /// The request whose script ran it with `bru.runRequest`.
+    pub called_by: Option<String>,
+    /// Why a connection of it, or of one of its scripts, was stopped by a host rule.
+    pub stopped: Option<String>,
+    /// Whether a script of it chose the next request, or ended the run.
+    pub steers: bool,
     /// Set if it was not sent.
     pub skipped: Option<Skip>,
     /// What kept it from being sent or answered, or what a script threw.
@@ -85,6 +117,8 @@ pub enum Skip {
     ByScript,
     /// It has these prompt variables.
     Prompts(String),
+    /// The CLI could not read its file.
+    Unreadable,
     /// In the CLI's words.
     Other(String),
 }
@@ -117,8 +151,8 @@ pub struct Request {
     pub url: String,
     /// By name.
     pub headers: Map<String, Value>,
-    /// Null if there is none, or if it is a file.
-    pub body: Value,
+    /// `None` if there is none, if it is a file, or if there was no room for it.
+    pub body: Option<JsonText>,
 }
 
 /// A response.
@@ -135,8 +169,36 @@ pub struct Response {
     pub size_bytes: Option<u64>,
     /// By name.
     pub headers: Map<String, Value>,
-    /// Parsed if it is JSON, and otherwise text.
-    pub body: Value,
+    /// What it holds.
+    pub body: Body,
+}
+
+/// The body of a response.
+#[derive(Default)]
+#[non_exhaustive]
+pub enum Body {
+    /// There is none.
+    #[default]
+    Absent,
+    /// Its value if it is JSON, and otherwise its text as a string.
+    Text(JsonText),
+    /// Bytes that are no text.
+    Binary {
+        /// Their digest, in hexadecimal.
+        sha256: String,
+    },
+    /// There was no room for it.
+    LeftOut,
+}
+
+impl Body {
+    /// Its value if it is text, and otherwise null.
+    pub fn value(&self) -> Value {
+        match self {
+            Self::Text(text) => text.parse(),
+            _ => Value::Null,
+        }
+    }
 }
 
 /// How a request ended, as far as is known before the run does.

@@ -4,6 +4,7 @@
 //! the formats and [`patch`] reads it through the views in [`view`].
 
 mod field_path;
+mod hosts;
 mod kind;
 pub(crate) mod patch;
 pub(crate) mod schema;
@@ -12,6 +13,8 @@ pub(crate) mod url;
 pub(crate) mod view;
 
 pub(crate) use field_path::{FieldPath, find_field};
+pub(crate) use hosts::Host;
+pub use hosts::Hosts;
 pub(crate) use kind::{FileKind, Format};
 use serde_json::Value;
 

@@ -32,7 +32,12 @@ impl Editor<'_> {
             Some(Value::Object(by_name)) => by_name.values_mut().collect(),
             _ => Vec::new(),
         };
-        given.into_iter().filter_map(Value::as_object_mut).for_each(|row| drop(row.shift_remove("present")));
+        for row in given.into_iter().filter_map(Value::as_object_mut) {
+            // `hosts` without `present` is an attempt to bind, which the schema refuses.
+            if row.shift_remove("present").is_some() {
+                row.shift_remove("hosts");
+            }
+        }
         let format = self.collection.format;
         let mut after = apply_patch(format, FileKind::Environment, before, &patch, &mut self.warnings)?;
         prune(&mut after);

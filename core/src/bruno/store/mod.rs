@@ -48,7 +48,7 @@ pub(crate) use inheritance::Inheritance;
 pub(crate) use layout::{Collection, DOTENV, ENVIRONMENTS, OwnerKind, folders_above, format_of, stem};
 pub(crate) use reader::Reader;
 pub(crate) use scopes::{Choice, Dotenv, Scopes};
-pub(crate) use secrets::SecretKey;
+pub(crate) use secrets::{Rebind, SecretKey};
 pub(crate) use siblings::Sibling;
 pub(crate) use snapshot::{File, Node, Snapshot};
 pub(crate) use stale_references::MovedItem;

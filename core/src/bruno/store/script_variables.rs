@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{ENVIRONMENTS, OwnerKind, stem};
 use crate::Location;
 use crate::bruno::analysis::credentials::redact::Hidden;
+use crate::bruno::model::Hosts;
 use crate::sync::lock;
 
 const MOST_ENVIRONMENTS: usize = 64;
@@ -35,6 +36,15 @@ pub(crate) struct Change {
     pub(crate) value: Option<Value>,
     /// The secrets in the value, which a later run may not know of.
     pub(crate) hidden: Hidden,
+    /// The bindings that confined the run, each of which holds for the value.
+    pub(crate) bindings: Vec<Binding>,
+}
+
+/// The hosts of one bound secret.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Binding {
+    pub(crate) secret: String,
+    pub(crate) hosts: Hosts,
 }
 
 impl ScriptVariables {
@@ -93,7 +103,8 @@ mod tests {
         let key =
             |name: &str| Key { owner: api.clone(), kind: OwnerKind::Collection, name: Some(name.to_owned()) };
         let change = |name: &str| {
-            (name.to_owned(), Change { replaces: None, value: Some(json!(1)), hidden: Hidden::default() })
+            let (value, hidden) = (Some(json!(1)), Hidden::default());
+            (name.to_owned(), Change { replaces: None, value, hidden, bindings: Vec::new() })
         };
         let memory = ScriptVariables::default();
         let names = |environment| Vec::from_iter(memory.recall(&key(environment), |_, _| true).into_keys());

@@ -16,7 +16,7 @@ fn path(text: &str) -> RelPath {
 }
 
 fn set_secret(editor: &mut Editor<'_>, name: &str, value: &str) {
-    editor.set_secret(editor.collection.secret("dev", name), Secret::new(value.into()));
+    editor.set_secret(editor.collection.secret("dev", name), Secret::new(value.into()), None);
 }
 
 /// Four requests, and the secrets `kept`, `moved` and `deleted`.

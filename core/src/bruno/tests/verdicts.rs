@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 
 use super::world::World;
-use crate::ports::bru::{Check, Observed, RequestResult, Response, Skip};
+use crate::ports::bru::{Body, Check, Observed, RequestResult, Response, Skip};
 use crate::ports::secrets::Secret;
 use crate::{Code, Error};
 
 fn answered(status: u64, body: Value) -> RequestResult {
     let (mut result, mut response) = (RequestResult::default(), Response::default());
-    (response.status, response.body) = (status, body);
+    (response.status, response.body) = (status, Body::Text((&body).into()));
     (result.path, result.response) = ("a.bru".into(), Some(response));
     result
 }
@@ -76,7 +76,7 @@ fn no_text_of_a_result_leaves_with_a_secret_in_it() {
     world.request("a.bru", "");
     world.save("environments/dev.bru", "vars:secret [\n  key\n]\n");
     let stored = world.commit(|editor| {
-        editor.set_secret(editor.collection.secret("dev", "key"), Secret::new(SECRETS[0].into()));
+        editor.set_secret(editor.collection.secret("dev", "key"), Secret::new(SECRETS[0].into()), None);
         Ok(())
     });
     assert!(stored.is_ok());

@@ -2,6 +2,7 @@
 
 pub(crate) mod detect;
 pub(crate) mod mask;
+pub(crate) mod members;
 mod names;
 pub(crate) mod redact;
 

@@ -7,6 +7,7 @@ const ANYWHERE: &[&str] = &[
     "passphrase",
     "passcode",
     "clientassertion",
+    "jwtassertion",
     "codeverifier",
     "secret",
     "apikey",
@@ -36,6 +37,7 @@ const AT_THE_END: &[&str] = &[
     "sid",
     "signature",
     "sig",
+    "wsse",
     "csrf",
     "xsrf",
     "pat",
@@ -120,7 +122,7 @@ mod tests {
     #[test]
     fn credentials_are_told_from_their_neighbours() {
         let credentials = "Authorization Proxy-Authorization Set-Cookie X-API-Key apikey access_token authToken2 \
-                           DB_PASSWORD clientSecret X-Amz-Security-Token JSESSIONID jwt db.pass X-Auth X-Auth-Key \
+                           DB_PASSWORD clientSecret X-Amz-Security-Token JSESSIONID jwt db.pass X-Auth X-WSSE X-JWT-Assertion X-Auth-Key \
                            x-functions-key DD-APPLICATION-KEY app_key Authentication pw code_verifier";
         for name in credentials.split_whitespace() {
             assert!(looks_like_credential(name), "{name}");

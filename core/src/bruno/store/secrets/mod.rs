@@ -1,16 +1,18 @@
 //! Where in the keychain a secret's value is, and how to tell a person to put one there.
 
+mod binding;
 mod plan;
 mod repair;
 
 use std::path::PathBuf;
 
 use super::{Collection, OwnerKind, Store};
-use crate::ports::secrets::Secret;
+use crate::ports::secrets::{Secret, SecretError};
 use crate::revision::Revision;
 use crate::text::shell::quote;
 use crate::{Error, Result};
 
+pub(crate) use binding::Rebind;
 pub(super) use plan::{KeychainWrite, SecretChange};
 
 /// What identifies one secret. Nothing inside a file chooses the folder, or a cloned repository
@@ -38,13 +40,22 @@ impl Collection {
 impl SecretKey {
     /// The keychain account. Users' values are stored under it, so it can never change.
     fn account(&self) -> String {
+        format!("v1:{}", self.digest())
+    }
+
+    /// The account of its binding, which can never change either.
+    fn binding_account(&self) -> String {
+        format!("hosts-v1:{}", self.digest())
+    }
+
+    fn digest(&self) -> Revision {
         let parts = [
             self.kind.word().as_bytes(),
             self.folder.as_os_str().as_encoded_bytes(),
             self.environment.as_bytes(),
             self.name.as_bytes(),
         ];
-        format!("v1:{}", Revision::of_parts(parts))
+        Revision::of_parts(parts)
     }
 
     /// The same secret of the same kind of owner in another folder.
@@ -98,7 +109,15 @@ impl Store {
     /// The value of each secret, in order. In a linked git worktree, a secret with no value of its
     /// own has the main checkout's. With no keys, the keychain is not asked.
     pub(crate) fn secret_values(&self, keys: &[SecretKey]) -> Result<Vec<Option<Secret>>> {
-        let mut values = self.own_values(keys)?;
+        self.here_or_in_main(keys, Self::own_values)
+    }
+
+    fn here_or_in_main<T>(
+        &self,
+        keys: &[SecretKey],
+        read: impl Fn(&Self, &[SecretKey]) -> Result<Vec<Option<T>>>,
+    ) -> Result<Vec<Option<T>>> {
+        let mut values = read(self, keys)?;
         let mut main: Option<(&PathBuf, Option<PathBuf>)> = None;
         let (mut gaps, mut fallbacks) = (Vec::new(), Vec::new());
         for (key, value) in keys.iter().zip(&mut values).filter(|(_, value)| value.is_none()) {
@@ -111,7 +130,7 @@ impl Store {
                 fallbacks.push(key.in_folder(folder.clone()));
             }
         }
-        for (gap, value) in gaps.into_iter().zip(self.own_values(&fallbacks)?) {
+        for (gap, value) in gaps.into_iter().zip(read(self, &fallbacks)?) {
             *gap = value;
         }
         Ok(values)
@@ -119,10 +138,22 @@ impl Store {
 
     /// What is stored under exactly these keys.
     fn own_values(&self, keys: &[SecretKey]) -> Result<Vec<Option<Secret>>> {
-        if keys.is_empty() {
+        self.entries(&keys.iter().map(SecretKey::account).collect::<Vec<_>>())
+    }
+
+    fn entries(&self, accounts: &[String]) -> Result<Vec<Option<Secret>>> {
+        if accounts.is_empty() {
             return Ok(Vec::new());
         }
-        Ok(self.secrets.get(&keys.iter().map(SecretKey::account).collect::<Vec<_>>())?)
+        Ok(self.secrets.get(accounts)?)
+    }
+
+    /// Stores an entry, or with `None` deletes it.
+    fn put_entry(&self, account: &str, entry: Option<&Secret>) -> Result<(), SecretError> {
+        match entry {
+            Some(entry) => self.secrets.set(account, entry),
+            None => self.secrets.delete(account),
+        }
     }
 }
 
@@ -140,6 +171,10 @@ mod tests {
         assert_eq!(
             key(OwnerKind::Collection, "/apis/shop", "dev", "token").account(),
             "v1:9a4c1d0f0a1a2685f6b0e8db93d306467415513ed3919251cb698a1b14221e43"
+        );
+        assert_eq!(
+            key(OwnerKind::Collection, "/apis/shop", "dev", "token").binding_account(),
+            "hosts-v1:9a4c1d0f0a1a2685f6b0e8db93d306467415513ed3919251cb698a1b14221e43"
         );
         assert_eq!(
             key(OwnerKind::Workspace, "C:\\Büro", "prod eu", "clé").account(),

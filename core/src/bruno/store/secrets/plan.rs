@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::binding::{self, Rebind, StoredSecret};
 use crate::Result;
 use crate::bruno::store::{Editor, SecretKey, Store};
 use crate::ports::secrets::Secret;
@@ -12,18 +13,18 @@ const DESKTOP_WARNING: &str = "Bruno Desktop keeps its own secret values by coll
 /// A step of a plan that concerns the keychain.
 #[derive(Debug)]
 pub(in crate::bruno::store) enum SecretChange {
-    Set(SecretKey, Secret),
+    Set(SecretKey, Secret, Option<Rebind>),
     Move { from: SecretKey, to: SecretKey },
     Delete(SecretKey),
 }
 
 impl Editor<'_> {
-    /// Plans to give a secret this value.
-    pub(crate) fn set_secret(&mut self, key: SecretKey, value: Secret) {
-        self.secret_changes.push(SecretChange::Set(key, value));
+    /// Plans to give a secret this value. Without `rebind` it keeps its binding.
+    pub(crate) fn set_secret(&mut self, key: SecretKey, value: Secret, rebind: Option<Rebind>) {
+        self.secret_changes.push(SecretChange::Set(key, value, rebind));
     }
 
-    /// Plans that a value follows its secret to a new name or place.
+    /// Plans that a value and its binding follow their secret to a new name or place.
     pub(crate) fn move_secret(&mut self, from: SecretKey, to: SecretKey) {
         if from != to {
             self.secret_changes.push(SecretChange::Move { from, to });
@@ -40,7 +41,7 @@ impl Editor<'_> {
 pub(in crate::bruno::store) struct KeychainWrite<'a> {
     store: &'a Store,
     dry_run: bool,
-    /// The accounts that were given a value, each with the one that it had.
+    /// The accounts that were written, each with the entry that it had.
     stored: Vec<(String, Option<Secret>)>,
     /// The accounts whose values go once the files are written.
     to_remove: Vec<String>,
@@ -55,18 +56,23 @@ impl<'a> KeychainWrite<'a> {
     /// Stores the values that the changes end with. A dry run only reads, which shows that the keychain is there.
     pub(in crate::bruno::store) fn store_new_values(&mut self, changes: &[SecretChange]) -> Result<()> {
         self.has_moves = changes.iter().any(|change| matches!(change, SecretChange::Move { .. }));
-        let (keys, values): (Vec<SecretKey>, Vec<Option<Secret>>) =
-            self.final_values(changes)?.into_iter().unzip();
         self.to_remove.clear();
-        for ((key, value), previous) in keys.iter().zip(values).zip(self.store.own_values(&keys)?) {
-            match value {
-                _ if self.dry_run => {}
-                Some(value) => {
-                    self.store.secrets.set(&key.account(), &value)?;
-                    self.stored.push((key.account(), previous));
-                }
-                None if previous.is_some() => self.to_remove.push(key.account()),
-                None => {}
+        let mut writes = Vec::new();
+        for (key, secret) in self.final_secrets(changes)? {
+            let is_gone = secret.is_none();
+            writes.extend(binding::writes(&key, secret.as_ref()).map(|write| (write, is_gone)));
+        }
+        let accounts: Vec<String> = writes.iter().map(|((account, _), _)| account.clone()).collect();
+        for (((account, entry), is_gone), previous) in writes.into_iter().zip(self.store.entries(&accounts)?)
+        {
+            if self.dry_run || entry.is_none() && previous.is_none() {
+                continue;
+            }
+            if is_gone {
+                self.to_remove.push(account);
+            } else {
+                self.store.put_entry(&account, entry.as_ref())?;
+                self.stored.push((account, previous));
             }
         }
         Ok(())
@@ -75,12 +81,9 @@ impl<'a> KeychainWrite<'a> {
     /// Puts back what was stored. If that fails too, a spare copy remains, and the first failure is
     /// the one to report.
     pub(in crate::bruno::store) fn roll_back(&mut self) {
-        let keychain = &self.store.secrets;
-        let _: Result<(), _> =
-            self.stored.drain(..).rev().try_for_each(|(account, previous)| match previous {
-                Some(previous) => keychain.set(&account, &previous),
-                None => keychain.delete(&account),
-            });
+        let mut newest_first = self.stored.drain(..).rev();
+        let _: Result<(), _> = newest_first
+            .try_for_each(|(account, previous)| self.store.put_entry(&account, previous.as_ref()));
     }
 
     /// Ends a commit whose files are written, and returns its warnings.
@@ -95,26 +98,35 @@ impl<'a> KeychainWrite<'a> {
         warnings
     }
 
-    /// Plays the changes in order, and gives each secret that they touch with the value that it ends with.
-    fn final_values(&self, changes: &[SecretChange]) -> Result<Vec<(SecretKey, Option<Secret>)>> {
+    /// Plays the changes in order, and gives each secret that they touch with what it ends with.
+    fn final_secrets(&self, changes: &[SecretChange]) -> Result<Vec<(SecretKey, Option<StoredSecret>)>> {
         let mut sources = Vec::new();
         for change in changes {
-            if let SecretChange::Move { from, .. } = change {
-                sources.push(from.clone());
+            if let SecretChange::Move { from: key, .. } | SecretChange::Set(key, ..) = change {
+                sources.push(key.clone());
             }
         }
-        let mut stored = self.store.secret_values(&sources)?.into_iter();
-        let mut state: BTreeMap<String, (SecretKey, Option<Secret>)> = BTreeMap::new();
-        let mut assign = |key: &SecretKey, value| state.insert(key.account(), (key.clone(), value));
+        let mut stored = self.store.stored_secrets(&sources)?.into_iter();
+        let mut state: BTreeMap<String, (SecretKey, Option<StoredSecret>)> = BTreeMap::new();
+        let mut assign = |key: &SecretKey, secret| state.insert(key.account(), (key.clone(), secret));
         for change in changes {
             match change {
-                SecretChange::Set(key, value) => drop(assign(key, Some(value.clone()))),
+                SecretChange::Set(key, value, rebind) => {
+                    let stored = stored.next().flatten();
+                    let before = assign(key, None).map_or(stored, |(_, planned)| planned);
+                    let binding = before.and_then(|before| before.binding);
+                    let mut secret = StoredSecret { value: value.clone(), binding };
+                    if let Some(rebind) = rebind {
+                        secret.rebind(key, rebind)?;
+                    }
+                    assign(key, Some(secret));
+                }
                 SecretChange::Delete(key) => drop(assign(key, None)),
                 SecretChange::Move { from, to } => {
                     let stored = stored.next().flatten();
                     // A secret without a value leaves one that waits at its destination alone.
-                    if let Some(value) = assign(from, None).map_or(stored, |(_, planned)| planned) {
-                        assign(to, Some(value));
+                    if let Some(secret) = assign(from, None).map_or(stored, |(_, planned)| planned) {
+                        assign(to, Some(secret));
                     }
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::binding::{self, StoredSecret};
 use crate::bruno::store::{Collection, SecretKey, Store};
 use crate::{Location, Result};
 
@@ -11,7 +12,7 @@ impl Store {
         let _session = self.writer.begin(std::slice::from_ref(&owner.location))?;
         let key = owner.secret(environment, name);
         let was_there = self.own_values(std::slice::from_ref(&key))?.iter().any(Option::is_some);
-        self.secrets.delete(&key.account())?;
+        self.put_secret(&key, None)?;
         Ok(was_there)
     }
 
@@ -39,19 +40,26 @@ impl Store {
             .collect();
 
         let mut adopted = Vec::new();
-        let values = self.own_values(&sources)?.into_iter().zip(self.own_values(&keys)?);
+        let values = self.own_secrets(&sources)?.into_iter().zip(self.own_secrets(&keys)?);
         for ((source, key), values) in sources.iter().zip(keys).zip(values) {
             let (Some(value), own) = values else { continue };
             // The same value at both places is a move that was cut short.
             if own.is_none_or(|own| own == value) && *source != key {
-                self.secrets.set(&key.account(), &value)?;
+                self.put_secret(&key, Some(&value))?;
                 if !in_use.contains(source) {
-                    self.secrets.delete(&source.account())?;
+                    self.put_secret(source, None)?;
                 }
                 adopted.push(key);
             }
         }
         Ok(adopted)
+    }
+
+    fn put_secret(&self, key: &SecretKey, secret: Option<&StoredSecret>) -> Result<()> {
+        for (account, entry) in binding::writes(key, secret) {
+            self.put_entry(&account, entry.as_ref())?;
+        }
+        Ok(())
     }
 
     /// The canonical form that `folder` had. If a link to the new place was left there, it is not followed.

@@ -137,7 +137,7 @@ pub(crate) fn get(store: &Store, input: GetEnvironment) -> Result<EnvironmentRep
     })
 }
 
-/// The model with what it inherits. A secret has `present` in place of its `value`.
+/// The model with what it inherits. A secret has `present` in place of its `value`, and `hosts` if it is bound.
 fn shown_model(store: &Store, environment: &LoadedEnvironment, warnings: &mut Vec<String>) -> Value {
     let LoadedEnvironment { owner, document, flat, .. } = environment;
     let view = EnvironmentView::new(document.model());
@@ -171,21 +171,23 @@ fn show_presence(store: &Store, owner: &Collection, rows: &mut [(&str, Value)], 
     let mut secrets: Vec<_> = rows.iter_mut().filter(|(_, row)| Row::new(row).is_secret()).collect();
     let keys: Vec<SecretKey> =
         secrets.iter().map(|(from, row)| owner.secret(from, Row::new(row).name())).collect();
-    let present: Vec<Option<bool>> = match store.secret_values(&keys) {
-        Ok(values) => values.iter().map(|value| Some(value.is_some())).collect(),
-        Err(error) => {
-            warnings.push(format!("Whether the secrets have values is unknown. {error}"));
-            vec![None; keys.len()]
-        }
-    };
+    let stored = store.stored_secrets(&keys);
+    if let Err(error) = &stored {
+        warnings.push(format!("Whether the secrets have values is unknown. {error}"));
+    }
     let mut missing = Vec::new();
-    for (((_, row), key), present) in secrets.iter_mut().zip(&keys).zip(present) {
-        if present == Some(false) && Row::new(row).is_enabled() {
+    for (index, ((_, row), key)) in secrets.iter_mut().zip(&keys).enumerate() {
+        let stored = stored.as_ref().ok().and_then(|stored| stored.get(index));
+        if matches!(stored, Some(None)) && Row::new(row).is_enabled() {
             missing.push(key);
         }
-        if let Some(row) = row.as_object_mut() {
-            row.shift_remove("value");
-            row.insert("present".into(), present.into());
+        let Some(row) = row.as_object_mut() else { continue };
+        row.shift_remove("value");
+        row.insert("present".into(), stored.map(Option::is_some).into());
+        match stored.and_then(Option::as_ref).map(|secret| secret.hosts(key)) {
+            Some(Ok(Some(hosts))) => drop(row.insert("hosts".into(), hosts.to_vec().into())),
+            Some(Err(error)) => warnings.push(error.to_string()),
+            _ => {}
         }
     }
     warnings.extend(missing.iter().take(MOST_WARNINGS).map(|key| key.missing_hint()));

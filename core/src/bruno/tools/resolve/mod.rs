@@ -6,12 +6,17 @@ mod sent_url;
 use serde_json::Value;
 
 use self::resolver::Resolver;
-use crate::bruno::analysis::variables::PROCESS_PREFIX;
+use crate::bruno::analysis::variables::{Chain, InForce, PROCESS_PREFIX};
 use crate::bruno::model::view::Item;
 use crate::bruno::store::{Choice, Reader};
 use crate::{RelPath, Result};
 
 pub(super) use resolver::Resolved;
+
+/// The URL that a request would be sent to, without any value from the keychain or from `.env`.
+pub(super) fn url(chain: &Chain<'_>, in_force: &InForce<'_>, item: Item<'_>) -> String {
+    Resolver::new(chain, in_force, item, Vec::new()).url()
+}
 
 /// The `resolved` member of `get_request`. It has no value from the keychain or from `.env`.
 pub(super) fn resolve(

@@ -144,7 +144,7 @@ impl<'a> Resolver<'a> {
         self.warnings
     }
 
-    fn url(&mut self) -> String {
+    pub(super) fn url(&mut self) -> String {
         let mut template = self.item.request().url().to_owned();
         if let Some(Login::KeyInQuery { name, value }) = self.chain.auth().and_then(|(_, auth)| auth.login())
         {

@@ -1,34 +1,50 @@
 //! One run from its options to its outcome.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::json;
 
+use super::conclusion::Expected;
+use super::dry_run::{self, DryRun};
 use super::history::{Outcome, Record, RunGuard};
+use super::host_rules::HostRules;
 use super::preflight::Preflight;
 use super::reply::{self, RunReply};
 use super::run_variables::RunVariables;
 use super::selection::{Selection, Target};
-use super::verdict::{self, Entry, Verdict};
-use super::{Options, Runner, job_files, option_files, redaction};
+use super::{Options, Runner, conclusion, job_files, option_files, redaction};
 use crate::bruno::analysis::credentials::redact::Hidden;
-use crate::bruno::store::Store;
-use crate::bruno::store::allowlist;
+use crate::bruno::store::{Reader, allowlist};
 use crate::bruno::tools::reply::render;
-use crate::ports::bru::{Finish, PreparedRun, Watcher};
+use crate::ports::bru::{Finish, Job, PreparedRun, Watcher};
 use crate::text::listing::some_of;
 use crate::{Call, Caller, RelPath, Result};
+
+/// What a tool that runs says.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Started {
+    Run(Box<RunReply>),
+    DryRun(DryRun),
+}
+
+/// All that is known of a run before `bru` is involved.
+struct Plan<'a> {
+    selection: Selection<'a>,
+    job: Job,
+    values: RunVariables,
+    rules: HostRules,
+    hidden: Hidden,
+    warnings: Vec<String>,
+}
 
 /// A run that is ready to start and needs nothing more from the collection.
 struct Prepared {
     job: Box<dyn PreparedRun>,
     values: RunVariables,
     hidden: Hidden,
-    first: Vec<RelPath>,
-    targets: Vec<RelPath>,
-    skipped: Vec<(RelPath, String)>,
-    warnings: Vec<String>,
+    expected: Expected,
 }
 
 /// Passes a run's progress to its record and, unless it is in the background, to its caller.
@@ -39,7 +55,7 @@ struct Progress<'a> {
 
 impl Watcher for Progress<'_> {
     fn is_cancelled(&self) -> bool {
-        self.caller.is_some_and(Caller::is_cancelled)
+        self.record.is_cancelled() || self.caller.is_some_and(Caller::is_cancelled)
     }
 
     fn finished(&self, request: &RelPath, finish: Finish) {
@@ -56,16 +72,32 @@ pub(super) async fn run(
     root: &str,
     target: Target<'_>,
     options: &Options,
-) -> Result<RunReply> {
-    let run = prepare(runner, root, target, options)?;
-    let requests = (run.first.len() + run.targets.len()) as u64;
+) -> Result<Started> {
+    options.check_opt_ins(&runner.store.settings().run)?;
+    options.check_methods()?;
+    let run = {
+        let reader = runner.store.reader(&runner.store.collection(root)?);
+        let Plan { selection, job, values, rules, hidden, warnings } =
+            plan(runner, &reader, target, options)?;
+        if options.dry_run == Some(true) {
+            return Ok(Started::DryRun(dry_run::list(&selection, &values, &rules, options, warnings)));
+        }
+        let Selection { first, targets, skipped, unreadable, .. } = selection;
+        let expected = Expected { first, targets, skipped, unreadable, warnings };
+        Prepared { job: runner.bru.prepare(job)?, values, hidden, expected }
+    };
+    Ok(Started::Run(Box::new(start(runner, call, run, options).await?)))
+}
+
+async fn start(runner: &Arc<Runner>, call: &Call, run: Prepared, options: &Options) -> Result<RunReply> {
+    let requests = (run.expected.first.len() + run.expected.targets.len()) as u64;
     let total = options.known_iterations().map(|count| u64::from(count) * requests);
     let id = runner.store.clock().new_id().replace('-', "").chars().take(12).collect();
     let guard = runner.history.admit(id, total, runner.store.settings().run.concurrency)?;
     if options.background != Some(true) {
         return reply::verdict(&*carry_out(runner, run, guard, Some(&*call.caller)).await);
     }
-    let started = reply::started(&guard.0, &run.warnings);
+    let started = reply::started(&guard.0, &run.expected.warnings);
     let (detached, call) = (Arc::clone(runner), call.clone());
     runner.bru.detach(Box::pin(async move {
         let verdict = render(reply::verdict(&*carry_out(&detached, run, guard, None).await));
@@ -76,15 +108,18 @@ pub(super) async fn run(
 }
 
 /// Everything that can refuse the run, so that a refusal sends nothing.
-fn prepare(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -> Result<Prepared> {
+fn plan<'a>(
+    runner: &Runner,
+    reader: &'a Reader<'a>,
+    target: Target<'_>,
+    options: &Options,
+) -> Result<Plan<'a>> {
     let settings = &runner.store.settings().run;
-    options.check_opt_ins(settings)?;
-    let reader = runner.store.reader(&runner.store.collection(root)?);
-    let selection = Selection::new(&reader, target, options)?;
+    let selection = Selection::new(reader, target, options)?;
     let mut job = options.job(settings);
     let file_warnings = job_files::add(&mut job, &selection)?;
-    let option_files = option_files::add(&mut job, &reader, options)?;
-    let mut values = RunVariables::new(&reader, options)?;
+    let option_files = option_files::add(&mut job, reader, options)?;
+    let mut values = RunVariables::new(reader, options)?;
 
     let [proxy, certificates] = selection.inheritance.config_view().connection();
     let connection = json!([proxy, certificates, option_files.certificates]);
@@ -96,11 +131,22 @@ fn prepare(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -
     warnings.extend_from_slice(&reader.collection.warnings);
     warnings.extend_from_slice(&selection.warnings);
     if selection.filtered > 0 {
-        warnings.push(format!("The tags and testsOnly left out {} of the requests.", selection.filtered));
+        warnings.push(format!("The filters left out {} of the requests.", selection.filtered));
     }
     if !preflight.may_use_others {
         values.drop_unused_prompts(&preflight.used);
     }
+    let mut withheld = values.withhold_bound(&preflight.used);
+    withheld.retain(|name| preflight.may_use_others || preflight.used.contains(name));
+    if !withheld.is_empty() {
+        warnings.push(format!(
+            "The run is not given {}, bound to hosts. It gets such a value only where a request or its own \
+             script spells out the name, and no other environment hides it.",
+            some_of(withheld.into_iter().map(|name| format!("{name:?}")), 5)
+        ));
+    }
+    let rules = HostRules::new(&runner.policy, &values.bindings);
+    rules.apply(&mut job)?;
     values.add_to(&mut job);
     job.process_variables = allowlist::for_job(settings);
 
@@ -108,8 +154,7 @@ fn prepare(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -
     values.hide(&mut hidden);
     hidden.add_variable("", &connection, false);
     allowlist::hide_credentials(settings, &mut hidden);
-    let Selection { first, targets, skipped, .. } = selection;
-    Ok(Prepared { job: runner.bru.prepare(job)?, values, hidden, first, targets, skipped, warnings })
+    Ok(Plan { selection, job, values, rules, hidden, warnings })
 }
 
 /// By the time that the record has its outcome, nothing of the run is left on the machine.
@@ -122,82 +167,23 @@ async fn carry_out(
     let clock = runner.store.clock();
     let started = clock.elapsed();
     // With no target, `bru` would run all that it finds.
-    let mut outcome = if run.targets.is_empty() {
+    let mut outcome = if run.expected.targets.is_empty() {
         Outcome::default()
     } else {
-        run.send(&runner.store, &Progress { record: &guard.0, caller }).await.unwrap_or_else(Outcome::failed)
+        run.send(runner, &Progress { record: &guard.0, caller }).await.unwrap_or_else(Outcome::failed)
     };
     outcome.duration = clock.elapsed().saturating_sub(started);
-    run.conclude(&mut outcome);
+    run.expected.conclude(&mut outcome);
     runner.history.finish(guard, outcome)
 }
 
 impl Prepared {
-    async fn send(&mut self, store: &Store, progress: &Progress<'_>) -> Result<Outcome> {
+    async fn send(&mut self, runner: &Runner, progress: &Progress<'_>) -> Result<Outcome> {
         let result = self.job.run(progress).await?;
-        let listed = self.first.iter().chain(&self.targets).map(RelPath::as_str).collect();
+        let listed = self.expected.first.iter().chain(&self.expected.targets).map(RelPath::as_str).collect();
         let result =
-            redaction::redact(store, result, &self.values, std::mem::take(&mut self.hidden), &listed)?;
+            redaction::redact(runner, result, &self.values, std::mem::take(&mut self.hidden), &listed)?;
         let output: Vec<String> = result.output.iter().map(|text| self.job.script_output(text)).collect();
-        Ok(Outcome {
-            failure: result.failure,
-            entries: result.requests.into_iter().map(verdict::judge).collect(),
-            warnings: result.warnings,
-            variables_set: result.variables_set,
-            variables_recalled: result.variables_recalled,
-            output: output.join("\n").trim().to_owned(),
-            report_bytes: result.report_bytes,
-            ..Outcome::default()
-        })
+        Ok(conclusion::outcome(result, output.join("\n").trim().to_owned(), &self.expected))
     }
-
-    /// Adds what was known before the run to its outcome.
-    fn conclude(self, outcome: &mut Outcome) {
-        let targets: BTreeSet<&str> = self.targets.iter().map(RelPath::as_str).collect();
-        let is_target = |entry: &Entry| targets.contains(entry.relative_path.as_str());
-        let is_first = |entry: &Entry| self.first.iter().any(|path| path.as_str() == entry.relative_path);
-        let entries = &mut outcome.entries;
-        outcome.has_run = entries
-            .iter()
-            .any(|entry| entry.verdict != Verdict::Skipped && (is_target(entry) || !is_first(entry)));
-        outcome.single = entries.iter().rposition(is_target).filter(|_| targets.len() == 1);
-        let skipped = |(path, reason): (RelPath, String)| Entry {
-            relative_path: path.to_string(),
-            reason: Some(reason),
-            ..Entry::default()
-        };
-        let reported: BTreeSet<&str> = entries.iter().map(|entry| entry.relative_path.as_str()).collect();
-        let unreached =
-            self.targets.iter().filter(|path| outcome.failure.is_none() && !reported.contains(path.as_str()));
-        let reason = "bru did not get to it: a script went past it, or the run ended first.";
-        let unreached: Vec<_> = unreached.map(|path| (path.clone(), reason.to_owned())).collect();
-        entries.extend(unreached.into_iter().chain(self.skipped).map(skipped));
-
-        let mut warnings = self.warnings;
-        if !outcome.has_run && outcome.failure.is_none() {
-            warnings.insert(
-                0,
-                "Nothing ran, so the run has not passed. Check the target, the filters and any data file."
-                    .to_owned(),
-            );
-        }
-        warnings.append(&mut outcome.warnings);
-        warnings.extend(skip_warnings(&outcome.entries));
-        outcome.warnings = warnings;
-    }
-}
-
-/// One warning for each reason, with the first requests that it applies to.
-fn skip_warnings(entries: &[Entry]) -> impl Iterator<Item = String> {
-    const NAMED: usize = 3;
-    let mut by_reason = BTreeMap::<&str, BTreeSet<&str>>::new();
-    for entry in entries.iter().filter(|entry| entry.verdict == Verdict::Skipped) {
-        by_reason
-            .entry(entry.reason.as_deref().unwrap_or_default())
-            .or_default()
-            .insert(&entry.relative_path);
-    }
-    by_reason.into_iter().map(|(reason, paths)| {
-        format!("Skipped {}: {reason}", some_of(paths.into_iter().map(str::to_owned), NAMED))
-    })
 }

@@ -1,6 +1,7 @@
 //! The running and the recent runs. Everything in them is already redacted.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -29,6 +30,7 @@ pub(super) struct Record {
     pub(super) total: Option<u64>,
     /// How many have finished, and the first of them.
     progress: Mutex<(u64, Vec<Finished>)>,
+    is_cancelled: AtomicBool,
     outcome: OnceLock<Outcome>,
 }
 
@@ -50,11 +52,15 @@ enum FinishedWith {
 /// How a run ended.
 #[derive(Default)]
 pub(super) struct Outcome {
-    /// Why there are no entries.
+    /// Why the run did not reach its end. The entries are then those that had ended.
     pub(super) failure: Option<Error>,
     pub(super) entries: Vec<Entry>,
     /// Whether one of the targets, and not only a request of `runFirst`, was sent.
     pub(super) has_run: bool,
+    /// Whether a host rule stopped a connection that belongs to no entry.
+    pub(super) was_stopped: bool,
+    /// Whether a script chose the next request or ended the run, which explains a target without a result.
+    pub(super) was_steered: bool,
     /// The entry to show with its headers and body, if there was one target.
     pub(super) single: Option<usize>,
     pub(super) warnings: Vec<String>,
@@ -87,7 +93,13 @@ impl History {
             );
             return Err(Error::new(Code::LimitExceeded, message, hint).with("setting", limit.setting));
         }
-        let record = Arc::new(Record { id, total, progress: Mutex::default(), outcome: OnceLock::new() });
+        let record = Arc::new(Record {
+            id,
+            total,
+            progress: Mutex::default(),
+            is_cancelled: false.into(),
+            outcome: OnceLock::new(),
+        });
         records.push_front(Arc::clone(&record));
         Ok(RunGuard(record))
     }
@@ -132,6 +144,15 @@ impl Record {
         self.outcome.get()
     }
 
+    /// Asks the run to end.
+    pub(super) fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
+    }
+
     pub(super) fn add_finished(&self, request: &RelPath, finish: Finish) {
         let response = match finish {
             Finish::Status(status) => FinishedWith::Status(status),
@@ -174,7 +195,10 @@ impl Outcome {
     }
 
     pub(super) fn has_passed(&self) -> bool {
-        self.has_run && self.entries.iter().all(|entry| entry.verdict >= Verdict::Passed)
+        self.failure.is_none()
+            && !self.was_stopped
+            && self.has_run
+            && self.entries.iter().all(|entry| entry.verdict >= Verdict::Passed)
     }
 }
 

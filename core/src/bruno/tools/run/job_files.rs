@@ -73,7 +73,7 @@ impl JobFiles<'_> {
             if !selection.reader.store.can_read(&source) {
                 if is_expected {
                     self.warnings
-                        .push(format!("{request} is sent without a body, because {source} cannot be read."));
+                        .push(format!("{request} has no body to send, because {source} cannot be read."));
                 }
             } else if !Path::new(given).is_absolute() {
                 self.files.push((given.to_owned(), FileContents::CopyOf(source)));

@@ -1,13 +1,17 @@
 //! Running requests.
 //!
 //! The requests and files that a run needs ([`selection`], [`job_files`], [`option_files`]) and its
-//! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]). The result is redacted
-//! ([`redaction`]) and judged ([`verdict`]), kept for a while ([`history`]), and shown in bounded pieces
-//! ([`reply`]).
+//! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]), held to some hosts
+//! ([`host_rules`]). The result is redacted ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
+//! while ([`history`]), and shown in bounded pieces ([`reply`]).
 
+mod conclusion;
+mod dry_run;
 mod execution;
 mod history;
+mod host_rules;
 mod job_files;
+mod json_bodies;
 mod option_files;
 mod options;
 mod pieces;
@@ -22,12 +26,14 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
+use execution::Started;
 use options::Options;
 use reply::RunReply;
 use schemars::JsonSchema;
 use selection::Target;
 use serde::Deserialize;
 
+use crate::bruno::settings::Policy;
 use crate::bruno::store::Store;
 use crate::ports::bru::Bru;
 use crate::{Call, Result};
@@ -35,10 +41,14 @@ use crate::{Call, Result};
 /// How often a call that waits for a run looks at it.
 const POLL: Duration = Duration::from_millis(25);
 
+/// How long a call that cancels a run waits for its results.
+const TIME_TO_END: Duration = Duration::from_secs(20);
+
 /// Starts runs, and keeps the recent ones.
 pub(crate) struct Runner {
     store: Arc<Store>,
     bru: Arc<dyn Bru>,
+    policy: Policy,
     history: history::History,
 }
 
@@ -84,18 +94,22 @@ pub struct GetRun {
     pointer: Option<String>,
     /// What scripts logged
     output: Option<bool>,
+    /// Its failure messages, uncut
+    messages: Option<bool>,
+    /// End a background run
+    cancel: Option<bool>,
     cursor: Option<String>,
     #[schemars(range(max = 600_000))]
     wait_ms: Option<u64>,
 }
 
 impl Runner {
-    pub(crate) fn new(store: Arc<Store>, bru: Arc<dyn Bru>) -> Self {
-        Self { store, bru, history: history::History::default() }
+    pub(crate) fn new(store: Arc<Store>, bru: Arc<dyn Bru>, policy: Policy) -> Self {
+        Self { store, bru, policy, history: history::History::default() }
     }
 }
 
-pub(crate) async fn request(runner: &Arc<Runner>, call: &Call, input: RunRequest) -> Result<RunReply> {
+pub(crate) async fn request(runner: &Arc<Runner>, call: &Call, input: RunRequest) -> Result<Started> {
     execution::run(
         runner,
         call,
@@ -106,12 +120,12 @@ pub(crate) async fn request(runner: &Arc<Runner>, call: &Call, input: RunRequest
     .await
 }
 
-pub(crate) async fn folder(runner: &Arc<Runner>, call: &Call, input: RunFolder) -> Result<RunReply> {
+pub(crate) async fn folder(runner: &Arc<Runner>, call: &Call, input: RunFolder) -> Result<Started> {
     let target = Target::Folder { path: &input.relative_path, is_recursive: input.recursive.unwrap_or(true) };
     execution::run(runner, call, &input.collection_root, target, &input.options).await
 }
 
-pub(crate) async fn collection(runner: &Arc<Runner>, call: &Call, input: RunCollection) -> Result<RunReply> {
+pub(crate) async fn collection(runner: &Arc<Runner>, call: &Call, input: RunCollection) -> Result<Started> {
     let target = Target::Folder { path: ".", is_recursive: true };
     execution::run(runner, call, &input.collection_root, target, &input.options).await
 }
@@ -119,7 +133,12 @@ pub(crate) async fn collection(runner: &Arc<Runner>, call: &Call, input: RunColl
 pub(crate) fn get(runner: &Runner, call: &Call, input: GetRun) -> Result<RunReply> {
     let record = runner.history.find(&input.run_id)?;
     let clock = runner.store.clock();
-    let deadline = clock.elapsed().saturating_add(Duration::from_millis(input.wait_ms.unwrap_or(0)));
+    let mut wait = Duration::from_millis(input.wait_ms.unwrap_or(0));
+    if input.cancel == Some(true) {
+        record.cancel();
+        wait = wait.max(TIME_TO_END);
+    }
+    let deadline = clock.elapsed().saturating_add(wait);
     let mut reported = 0;
     while record.outcome().is_none() && clock.elapsed() < deadline && !call.caller.is_cancelled() {
         clock.pause(POLL);

@@ -21,6 +21,10 @@ pub(super) struct Options {
     pub(super) run_first: Option<Vec<String>>,
     pub(super) include_tags: Option<Vec<String>>,
     pub(super) exclude_tags: Option<Vec<String>>,
+    /// Only requests with these, e.g. GET
+    methods: Option<Vec<String>>,
+    /// List what would be sent
+    pub(super) dry_run: Option<bool>,
     bail: Option<bool>,
     pub(super) tests_only: Option<bool>,
     sandbox: Option<Sandbox>,
@@ -74,6 +78,26 @@ impl Options {
         self.sandbox == Some(Sandbox::Developer)
     }
 
+    /// The methods that targets may have, in upper case. With none, any.
+    pub(super) fn methods(&self) -> Vec<String> {
+        self.methods.iter().flatten().map(|method| method.trim().to_ascii_uppercase()).collect()
+    }
+
+    /// Refuses a method that no request could have, such as two in one text.
+    pub(super) fn check_methods(&self) -> Result<()> {
+        let is_word = |method: &String| {
+            !method.is_empty()
+                && method.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        };
+        if !self.methods().iter().all(is_word) {
+            return Err(Error::invalid(
+                "methods must list each method by itself.",
+                r#"Write ["GET", "HEAD"], or leave it out to send all."#,
+            ));
+        }
+        Ok(())
+    }
+
     /// How often each request is sent, unless a data file decides.
     pub(super) fn known_iterations(&self) -> Option<u32> {
         (self.csv_file_path.is_none() && self.json_file_path.is_none()).then(|| self.iterations.unwrap_or(1))
@@ -83,6 +107,7 @@ impl Options {
     pub(super) fn job(&self, settings: &RunSettings) -> Job {
         let mut job = Job::default();
         job.iterations = self.known_iterations();
+        job.methods = self.methods();
         job.parallel = self.parallel == Some(true);
         job.delay = self.delay_ms.map(|ms| Duration::from_millis(ms.into()));
         job.bail = self.bail == Some(true);

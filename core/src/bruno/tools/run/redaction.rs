@@ -1,15 +1,16 @@
 //! The only place that opens a run's result. Every text that leaves here is redacted.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Map, Value};
 
 use super::run_variables::RunVariables;
-use crate::bruno::analysis::credentials::looks_like_credential;
-use crate::bruno::analysis::credentials::redact::{Hidden, Redactor};
+use super::{Runner, json_bodies};
+use crate::bruno::analysis::credentials::redact::{Hidden, Redactor, without_scheme};
+use crate::bruno::analysis::credentials::{looks_like_credential, members};
 use crate::bruno::analysis::variables::follow;
-use crate::bruno::store::Store;
-use crate::ports::bru::{Check, Observed, RequestResult, RunResult, Skip, Unredacted};
+use crate::ports::bru::{Body, Check, JsonText, Observed, RequestResult, RunResult, Skip, Unredacted};
+use crate::text::json::strings_in;
 use crate::text::marks::REDACTED;
 use crate::{Error, Result};
 
@@ -17,6 +18,11 @@ use crate::{Error, Result};
 pub(super) struct Redacted {
     pub(super) failure: Option<Error>,
     pub(super) requests: Vec<RequestResult>,
+    /// The requests whose scripts called one that does not exist, each with the path that it gave.
+    pub(super) missed_calls: Vec<(String, String)>,
+    pub(super) stray_stop: Option<String>,
+    /// The variables that made a JSON body invalid, each with a request.
+    pub(super) broken_bodies: BTreeMap<String, String>,
     pub(super) report_bytes: usize,
     /// What was printed to stderr, and to stdout.
     pub(super) output: Vec<String>,
@@ -30,7 +36,7 @@ pub(super) struct Redacted {
 /// before the run, and `listed` the paths that were to be sent. All values to hide are gathered
 /// before any text is touched.
 pub(super) fn redact(
-    store: &Store,
+    Runner { store, policy, .. }: &Runner,
     result: Unredacted<RunResult>,
     values: &RunVariables,
     mut hidden: Hidden,
@@ -57,27 +63,40 @@ pub(super) fn redact(
         }
     }
     hide_observed(&result, values, &mut hidden);
+    hide_in_responses(&result, policy.mask_response_credentials, &mut hidden);
+    let broken_bodies = json_bodies::broken_by(&result, values);
 
     let redactor = Redactor::new(&hidden)?;
     for (environment, differences) in changed {
-        environment.remember(store, differences, |value| hidden.behind(value, &redactor));
+        environment.remember(store, differences, &values.bindings, |value| hidden.behind(value, &redactor));
     }
+    let path = |path: &str| if listed.contains(path) { path.to_owned() } else { redactor.text(path) };
     let mut requests = Vec::new();
     for mut request in result.requests {
-        if !listed.contains(request.path.as_str()) {
-            // `bru` reports every file that it cannot parse, also one that is only uploaded.
-            if request.skipped.is_some() {
-                continue;
-            }
-            request.path = redactor.text(&request.path);
+        // `bru` reports every file that it cannot parse, also one that is only uploaded.
+        if request.skipped.is_some() && request.called_by.is_none() && !listed.contains(request.path.as_str())
+        {
+            continue;
         }
-        redact_request(&redactor, &mut request);
+        request.path = path(&request.path);
+        request.called_by = request.called_by.as_deref().map(path);
+        redact_request(&redactor, &mut request, policy.mask_response_credentials);
         requests.push(request);
     }
     let recalled = values.environments().flat_map(|environment| &environment.recalled);
     Ok(Redacted {
         failure: result.failure,
         requests,
+        missed_calls: result
+            .missed_calls
+            .iter()
+            .map(|(caller, given)| (path(caller), redactor.text(given)))
+            .collect(),
+        stray_stop: result.stray_stop.map(|reason| redactor.text(&reason)),
+        broken_bodies: broken_bodies
+            .iter()
+            .map(|(name, request)| (redactor.key(name), path(request)))
+            .collect(),
         report_bytes: result.report_bytes,
         output: result.output.iter().map(|text| redactor.text(text)).collect(),
         variables_set: set.iter().map(|name| redactor.key(name)).collect(),
@@ -92,7 +111,7 @@ fn hide_observed(result: &RunResult, values: &RunVariables, hidden: &mut Hidden)
         match observed {
             Observed::Secret(value) => hidden.add_secret(value),
             Observed::Header(name, value) => hidden.add_header(name, value),
-            Observed::Variable(name, value) => values.hide_if_set(name, value, hidden),
+            Observed::Variable(name, value) => values.hide_if_set(name, &value.parse(), hidden),
             _ => {}
         }
     }
@@ -104,13 +123,38 @@ fn hide_observed(result: &RunResult, values: &RunVariables, hidden: &mut Hidden)
     }
 }
 
-fn redact_request(redactor: &Redactor, result: &mut RequestResult) {
-    let body = result.response.as_ref().map_or(&Value::Null, |response| &response.body);
-    for check in result.checks_before.iter_mut().chain(&mut result.checks_after) {
-        redact_check(redactor, check, body);
+/// Adds the credentials in the responses: in `all` of them, or else in those from which a script stored one.
+/// That is a login, and what came with its token, such as a refresh token, is worth as much.
+fn hide_in_responses(result: &RunResult, all: bool, hidden: &mut Hidden) {
+    let mut stored = HashSet::new();
+    for observed in &result.observed {
+        if let Observed::Variable(_, value) = observed {
+            stored.extend(strings_in(&value.parse()).into_iter().map(|text| without_scheme(text).to_owned()));
+        }
     }
-    if let Some(error) = &mut result.error {
-        *error = redactor.text(error);
+    if stored.is_empty() && !all {
+        return;
+    }
+    for response in result.requests.iter().filter_map(|request| request.response.as_ref()) {
+        let body = response.body.value();
+        let credentials = members::credentials(&body);
+        if all || credentials.iter().any(|text| stored.contains(*text)) {
+            credentials.into_iter().for_each(|text| hidden.add_secret(text));
+        }
+    }
+}
+
+fn redact_request(redactor: &Redactor, result: &mut RequestResult, masks_credentials: bool) {
+    let mut body = result.response.as_ref().map_or(Value::Null, |response| response.body.value());
+    members::mask_headers(&mut body);
+    if masks_credentials {
+        members::mask_all(&mut body);
+    }
+    for check in result.checks_before.iter_mut().chain(&mut result.checks_after) {
+        redact_check(redactor, check, &body);
+    }
+    for text in result.error.iter_mut().chain(&mut result.stopped) {
+        *text = redactor.text(text);
     }
     if let Some(Skip::Prompts(words) | Skip::Other(words)) = &mut result.skipped {
         *words = redactor.text(words);
@@ -119,12 +163,18 @@ fn redact_request(redactor: &Redactor, result: &mut RequestResult) {
         sent.method = redactor.key(&sent.method);
         sent.url = redactor.text(&sent.url);
         sent.headers = redact_headers(redactor, &sent.headers);
-        sent.body = redactor.value(&sent.body);
+        if let Some(text) = &mut sent.body {
+            let mut body = text.parse();
+            members::mask_headers(&mut body);
+            *text = JsonText::from(&redactor.value(&body));
+        }
     }
     if let Some(response) = &mut result.response {
         response.status_text = redactor.key(&response.status_text);
         response.headers = redact_headers(redactor, &response.headers);
-        response.body = redactor.value(&response.body);
+        if let Body::Text(text) = &mut response.body {
+            *text = JsonText::from(&redactor.value(&body));
+        }
     }
 }
 

@@ -6,8 +6,10 @@ use serde_json::{Value, json};
 use super::GetRun;
 use super::history::{Finished, Outcome, Record};
 use super::pieces::{TEXT, at_pointer, body_piece, clipped, list, piece, within};
-use super::shown::{BRIEF, LISTED, PAGE, SINGLE, ShownResult};
+use super::shown::{BRIEF, LEFT_OUT, LISTED, PAGE, SINGLE, ShownResult};
 use super::verdict::Verdict;
+use crate::bruno::tools::paging::fitting;
+use crate::ports::bru::Body;
 use crate::{Code, Error, Result};
 
 /// What the tools that run, and `get_run`, say.
@@ -43,7 +45,7 @@ enum View {
         #[serde(flatten)]
         remarks: Option<Remarks>,
     },
-    /// A run that is under way, or that ended without results.
+    /// A run that is under way, or that did not reach its end. Only the second has results.
     Progress {
         summary: ProgressSummary,
         results: Vec<ShownResult>,
@@ -58,6 +60,10 @@ enum View {
     Output {
         output: String,
     },
+    Messages {
+        index: usize,
+        messages: String,
+    },
     One {
         result: Box<ShownResult>,
     },
@@ -71,10 +77,8 @@ enum View {
 #[serde(rename_all = "camelCase")]
 struct Summary {
     requests: usize,
-    passed: usize,
-    failed: usize,
-    errors: usize,
-    skipped: usize,
+    #[serde(flatten)]
+    verdicts: Verdicts,
     checks_passed: usize,
     checks_failed: usize,
     duration_ms: u64,
@@ -86,6 +90,16 @@ struct ProgressSummary {
     finished: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     requests: Option<u64>,
+    #[serde(flatten)]
+    verdicts: Option<Verdicts>,
+}
+
+#[derive(Serialize)]
+struct Verdicts {
+    passed: usize,
+    failed: usize,
+    errors: usize,
+    skipped: usize,
 }
 
 #[derive(Default, Serialize)]
@@ -100,7 +114,7 @@ struct Remarks {
     output: Option<String>,
 }
 
-/// The reply of the call that started a run. Only a run without results is an error.
+/// The reply of the call that started a run. Only a run that did not reach its end is an error.
 pub(super) fn verdict(record: &Record) -> Result<RunReply> {
     let Some(outcome @ Outcome { failure: Some(failure), .. }) = record.outcome() else {
         return Ok(overview(record, 0));
@@ -111,6 +125,8 @@ pub(super) fn verdict(record: &Record) -> Result<RunReply> {
         .with("runId", record.id.as_str())
         .with("finishedCount", count)
         .with("finished", json!(within(PAGE / 2, finished.iter()).0))
+        .with("summary", json!(Verdicts::new(outcome)))
+        .with("results", json!(page_of_results(outcome, 0).0))
         .with("warnings", warnings_for_page(&outcome.warnings))
         .with("output", piece(&outcome.output, 0, PAGE / 3).0))
 }
@@ -133,20 +149,35 @@ pub(super) fn part(record: &Record, input: &GetRun) -> Result<RunReply> {
         let (text, next) = piece(&outcome.output, from, PAGE);
         return Ok(RunReply::new(record, View::Output { output: text.to_owned() }, next));
     }
-    let index = match (input.index, &input.pointer, outcome.single) {
-        (None, None, _) => return Ok(overview(record, from)),
+    let wants_messages = input.messages == Some(true);
+    let index = match (input.index, input.pointer.is_some() || wants_messages, outcome.single) {
+        (None, false, _) => return Ok(overview(record, from)),
         (Some(index), _, _) | (None, _, Some(index)) => index,
         _ if outcome.entries.len() == 1 => 0,
-        _ => return Err(Error::invalid("pointer needs an index.", "Add the index of a result.")),
+        _ => return Err(Error::invalid("pointer and messages need an index.", "Add the index of a result.")),
     };
     let entry = outcome.entries.get(index).ok_or_else(|| {
         let message = format!("There is no result {index}; the run has {}.", outcome.entries.len());
         Error::new(Code::NotFound, message, "Use the index of one of its results, which count from 0.")
     })?;
-    let body = entry.response.as_ref().map_or(&Value::Null, |response| &response.body);
+    if wants_messages {
+        let all = entry.messages().join("\n");
+        let (text, next) = piece(&all, from, PAGE);
+        return Ok(RunReply::new(record, View::Messages { index, messages: text.to_owned() }, next));
+    }
+    let kept = entry.response.as_ref().map_or(&Body::Absent, |response| &response.body);
+    let body = &kept.value();
     if input.pointer.is_none() && input.cursor.is_none() {
         let result = Box::new(ShownResult::in_full(index, entry));
         return Ok(RunReply::new(record, View::One { result }, body_piece(body, 0, PAGE).1));
+    }
+    match kept {
+        Body::LeftOut => return Err(Error::new(Code::LimitExceeded, "That body is not there.", LEFT_OUT)),
+        Body::Binary { .. } => {
+            let hint = "With only the index, get_run gives its type, size and SHA-256.";
+            return Err(Error::invalid("That body is binary.", hint));
+        }
+        _ => {}
     }
     let (body, next) =
         body_piece(at_pointer(body, input.pointer.as_deref().unwrap_or_default())?, from, PAGE);
@@ -170,16 +201,26 @@ impl RunReply {
     }
 }
 
-/// A page of the results, those that did not pass first.
 fn overview(record: &Record, from: usize) -> RunReply {
     let outcome = match record.outcome() {
         None => return progress(record, from, Remarks::default()),
         Some(outcome) if outcome.failure.is_some() => return progress(record, from, Remarks::new(outcome)),
         Some(outcome) => outcome,
     };
+    let (results, left) = page_of_results(outcome, from);
+    let remarks = if from == 0 { Some(Remarks::new(outcome)) } else { None };
+    RunReply::new(
+        record,
+        View::Results { summary: Summary::new(outcome), results, remarks },
+        next_page(outcome.entries.len(), left),
+    )
+}
+
+/// A page of the results, those that did not pass first, and how many are left.
+fn page_of_results(outcome: &Outcome, from: usize) -> (Vec<ShownResult>, usize) {
     let mut order: Vec<_> = outcome.entries.iter().enumerate().collect();
     order.sort_by_key(|(index, entry)| (entry.verdict >= Verdict::Passed, Some(*index) != outcome.single));
-    let shown = order.iter().skip(from).map(|&(index, entry)| {
+    let mut shown = order.iter().skip(from).map(|&(index, entry)| {
         let room = if Some(index) == outcome.single {
             SINGLE
         } else if entry.verdict < Verdict::Passed
@@ -191,35 +232,50 @@ fn overview(record: &Record, from: usize) -> RunReply {
         };
         ShownResult::new(index, entry, room)
     });
-    let (results, left) = within(PAGE, shown);
-    let remarks = if from == 0 { Some(Remarks::new(outcome)) } else { None };
-    RunReply::new(
-        record,
-        View::Results { summary: Summary::new(outcome), results, remarks },
-        next_page(order.len(), left),
-    )
+    // Showing a result parses its body, so those past the page are only counted.
+    let results = fitting(PAGE, &mut shown);
+    let left = order.len().saturating_sub(from.saturating_add(results.len()));
+    (results, left)
 }
 
+/// One cursor goes through both the list of finished requests and their results.
 fn progress(record: &Record, from: usize, remarks: Remarks) -> RunReply {
     let (count, all) = record.progress();
-    let (finished, left) = within(PAGE, all.iter().skip(from).cloned());
-    let error = record.outcome().and_then(|outcome| outcome.failure.as_ref()).map(Error::to_json);
+    let (mut finished, left) = within(PAGE, all.iter().skip(from).cloned());
+    let mut next = next_page(all.len(), left);
+    let mut summary = ProgressSummary { finished: count, requests: record.total, verdicts: None };
+    let (mut results, mut error) = (Vec::new(), None);
+    if let Some(outcome @ Outcome { failure: Some(failure), .. }) = record.outcome() {
+        let (page, left) = page_of_results(outcome, from);
+        next = next.into_iter().chain(next_page(outcome.entries.len(), left)).min();
+        (results, error, summary.verdicts) = (page, Some(failure.to_json()), Some(Verdicts::new(outcome)));
+    }
+    if let Some(next) = next {
+        finished.truncate(next - from);
+        results.truncate(next - from);
+    }
     let hint = if error.is_none() { Some("Call get_run with this runId and waitMs.") } else { None };
-    let summary = ProgressSummary { finished: count, requests: record.total };
-    RunReply::new(
-        record,
-        View::Progress { summary, results: Vec::new(), finished, remarks, error, hint },
-        next_page(all.len(), left),
-    )
+    RunReply::new(record, View::Progress { summary, results, finished, remarks, error, hint }, next)
 }
 
 fn next_page(total: usize, left: usize) -> Option<usize> {
     if left > 0 { Some(total - left) } else { None }
 }
 
-impl Summary {
+impl Verdicts {
     fn new(outcome: &Outcome) -> Self {
         let count = |verdict| outcome.entries.iter().filter(|entry| entry.verdict == verdict).count();
+        Self {
+            passed: count(Verdict::Passed),
+            failed: count(Verdict::Failed),
+            errors: count(Verdict::Error),
+            skipped: count(Verdict::Skipped),
+        }
+    }
+}
+
+impl Summary {
+    fn new(outcome: &Outcome) -> Self {
         let checks = |passed| {
             outcome
                 .entries
@@ -230,10 +286,7 @@ impl Summary {
         };
         Self {
             requests: outcome.entries.len(),
-            passed: count(Verdict::Passed),
-            failed: count(Verdict::Failed),
-            errors: count(Verdict::Error),
-            skipped: count(Verdict::Skipped),
+            verdicts: Verdicts::new(outcome),
             checks_passed: checks(true),
             checks_failed: checks(false),
             duration_ms: u64::try_from(outcome.duration.as_millis()).unwrap_or(u64::MAX),
@@ -257,7 +310,7 @@ impl Remarks {
     }
 }
 
-fn warnings_for_page(all: &[String]) -> Vec<String> {
+pub(super) fn warnings_for_page(all: &[String]) -> Vec<String> {
     let (mut shown, left) = within(PAGE / 2, all.iter().map(|warning| clipped(warning, 2 * TEXT)));
     if left > 0 {
         shown.push(format!("There are {left} more warnings; check_collection lists what is wrong."));

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::Options;
 use crate::bruno::analysis::credentials::redact::Hidden;
 use crate::bruno::analysis::variables::{Environment, Scope, Variables};
-use crate::bruno::store::script_variables::{Change, Key};
+use crate::bruno::store::script_variables::{Binding, Change, Key};
 use crate::bruno::store::{Choice, Collection, DOTENV, Dotenv, OwnerKind, Reader, Scopes, SecretKey, Store};
 use crate::ports::bru::{FileContents, Job, JobEnvironment};
 use crate::{Error, Result};
@@ -24,6 +24,8 @@ pub(super) struct RunVariables {
     /// Why the keychain gave no values.
     pub(super) keychain_failure: Option<Error>,
     pub(super) warnings: Vec<String>,
+    /// The bindings of the values that the run is given, once [`RunVariables::withhold_bound`] has chosen those.
+    pub(super) bindings: BTreeSet<Binding>,
 }
 
 /// One environment of a run.
@@ -36,10 +38,12 @@ pub(super) struct RunEnvironment {
     secrets: BTreeMap<String, SecretKey>,
     /// The secrets that neither the keychain nor an earlier script gave a value.
     pub(super) missing: BTreeMap<String, SecretKey>,
+    /// The names that are bound to hosts: secrets, and what scripts set in confined runs.
+    bound: BTreeMap<String, Vec<Binding>>,
     /// The names whose values come from scripts of earlier runs.
     pub(super) recalled: BTreeSet<String>,
-    /// The secrets that the recalled values were made of.
-    recalled_secrets: Hidden,
+    /// The secrets that the recalled values were made of, and those that the run is not given.
+    other_secrets: Hidden,
     external_secrets: Option<Value>,
 }
 
@@ -68,18 +72,22 @@ impl RunVariables {
             dotenv: dotenv?,
             keychain_failure: None,
             warnings,
+            bindings: BTreeSet::new(),
         };
         let overrides = options.runtime_overrides.clone().unwrap_or_default();
         run.refuse_secret_overrides(&overrides)?;
         run.keychain_failure = run.fetch_secrets(reader.store).err();
         for environment in run.global.iter_mut().chain([&mut run.own]) {
-            if options.fresh == Some(true) {
+            environment.given = environment.stored.clone();
+            if options.fresh != Some(true) {
+                environment.recall(reader.store, run.keychain_failure.is_none(), &mut run.variables);
+            } else if options.dry_run != Some(true) {
                 reader.store.script_variables().forget(&environment.key);
             }
-            environment.recall(reader.store, run.keychain_failure.is_none(), &mut run.variables);
         }
         for (name, value) in overrides {
             run.variables.define(Scope::Override, "runtimeOverrides", &name, Some(value.clone()));
+            run.own.bound.remove(&name);
             run.own.given.insert(name, value);
         }
         Ok(run)
@@ -99,12 +107,34 @@ impl RunVariables {
         }
     }
 
+    /// Takes the bound values that the requests do not `use` out of the run, and gives their names. The
+    /// others bring their bindings to it.
+    pub(super) fn withhold_bound(&mut self, used: &BTreeSet<String>) -> BTreeSet<String> {
+        let mut withheld = BTreeSet::new();
+        // The collection's environment comes first, because a name in it hides the global one.
+        let mut wanted = used.clone();
+        for environment in [&mut self.own].into_iter().chain(&mut self.global) {
+            for (name, bindings) in &environment.bound {
+                if wanted.contains(name) && environment.given.contains_key(name) {
+                    self.bindings.extend(bindings.iter().cloned());
+                } else if let Some(value) = environment.given.shift_remove(name) {
+                    if environment.recalled.remove(name) {
+                        let is_secret = environment.secrets.contains_key(name);
+                        environment.other_secrets.add_variable(name, &value, is_secret);
+                    }
+                    withheld.insert(name.clone());
+                }
+            }
+            wanted.retain(|name| !environment.given.contains_key(name));
+        }
+        withheld
+    }
+
     pub(super) fn add_to(&self, job: &mut Job) {
         job.environment = self.own.for_job();
         job.global_environment = self.global.as_ref().map(RunEnvironment::for_job);
         if let Some(dotenv) = &self.dotenv {
             job.files.push((DOTENV.to_owned(), FileContents::Text(dotenv.text.clone())));
-            job.dotenv_values = dotenv.entries.iter().map(|(_, value)| value.clone()).collect();
         }
     }
 
@@ -115,7 +145,7 @@ impl RunVariables {
             {
                 hidden.add_secret(value);
             }
-            hidden.absorb(&environment.recalled_secrets);
+            hidden.absorb(&environment.other_secrets);
             for (name, value) in
                 environment.given.iter().filter(|(name, _)| environment.recalled.contains(*name))
             {
@@ -136,6 +166,11 @@ impl RunVariables {
         }
     }
 
+    /// The names and values that the run starts with.
+    pub(super) fn given(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.environments().flat_map(|environment| &environment.given)
+    }
+
     fn refuse_secret_overrides(&self, overrides: &Map<String, Value>) -> Result<()> {
         let mut secrets = self.environments().flat_map(|environment| &environment.secrets);
         let Some((name, key)) = secrets.find(|(name, _)| overrides.contains_key(*name)) else {
@@ -154,16 +189,27 @@ impl RunVariables {
     fn fetch_secrets(&mut self, store: &Store) -> Result<()> {
         let keys: Vec<_> =
             self.environments().flat_map(|environment| environment.secrets.values().cloned()).collect();
-        let mut fetched = store.secret_values(&keys)?.into_iter();
+        let (mut fetched, mut outcome) = (store.stored_secrets(&keys)?.into_iter(), Ok(()));
         for environment in self.global.iter_mut().chain([&mut self.own]) {
-            for name in environment.secrets.keys() {
-                if let Some(value) = fetched.next().flatten() {
-                    environment.stored.insert(name.clone(), value.expose().into());
-                    environment.missing.remove(name);
+            for (name, key) in &environment.secrets {
+                let Some(secret) = fetched.next().flatten() else { continue };
+                match secret.hosts(key) {
+                    Ok(None) => {}
+                    Ok(Some(hosts)) => {
+                        environment.bound.insert(name.clone(), vec![Binding { secret: name.clone(), hosts }]);
+                    }
+                    // Nobody knows where it may go, so it counts as one that the keychain did not give.
+                    Err(error) => {
+                        environment.other_secrets.add_secret(secret.value.expose());
+                        outcome = Err(error);
+                        continue;
+                    }
                 }
+                environment.stored.insert(name.clone(), secret.value.expose().into());
+                environment.missing.remove(name);
             }
         }
-        Ok(())
+        outcome
     }
 }
 
@@ -183,8 +229,9 @@ impl RunEnvironment {
             given: Map::new(),
             missing: secrets.clone(),
             secrets,
+            bound: BTreeMap::new(),
             recalled: BTreeSet::new(),
-            recalled_secrets: Hidden::default(),
+            other_secrets: Hidden::default(),
             external_secrets: environment.and_then(|environment| environment.external_secrets.clone()),
         }
     }
@@ -204,14 +251,16 @@ impl RunEnvironment {
                 || !knows_secrets && self.secrets.contains_key(name)
         });
         let scope = if self.key.kind == OwnerKind::Workspace { Scope::Global } else { Scope::Environment };
-        self.given = self.stored.clone();
         for (name, change) in changes {
-            self.recalled_secrets.absorb(&change.hidden);
+            self.other_secrets.absorb(&change.hidden);
             variables.remove(scope, &name);
             if let Some(value) = change.value {
                 variables.define(scope, "a script of an earlier run", &name, None);
                 self.given.insert(name.clone(), value);
                 self.missing.remove(&name);
+                if !change.bindings.is_empty() {
+                    self.bound.entry(name.clone()).or_default().extend(change.bindings);
+                }
                 self.recalled.insert(name);
             } else {
                 self.given.shift_remove(&name);
@@ -231,17 +280,19 @@ impl RunEnvironment {
         differences
     }
 
-    /// Keeps the `differences` of a run for later ones, each with the secrets that are `behind` it.
+    /// Keeps the `differences` of a run for later ones, each with the secrets that are `behind` it and the
+    /// `bindings` that confined the run.
     pub(super) fn remember(
         &self,
         store: &Store,
         differences: Differences,
+        bindings: &BTreeSet<Binding>,
         behind: impl Fn(&Value) -> Hidden,
     ) {
         let changes = differences.into_iter().map(|(name, value)| {
             let hidden = value.as_ref().map(&behind).unwrap_or_default();
             let replaces = self.stored.get(&name).cloned();
-            (name, Change { replaces, value, hidden })
+            (name, Change { replaces, value, hidden, bindings: bindings.iter().cloned().collect() })
         });
         store.script_variables().keep(&self.key, changes);
     }

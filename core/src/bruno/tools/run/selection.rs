@@ -1,6 +1,6 @@
 //! Which requests a run sends, and which files of the collection it needs for that.
 //!
-//! Tags and `testsOnly` are applied here and not by `bru`. So they work alike in all its versions,
+//! Tags, `methods` and `testsOnly` are applied here and not by `bru`. So they work alike in all its versions,
 //! spare the requests of `runFirst`, and what is left out cannot make the run fail.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,9 +36,11 @@ pub(super) struct Selection<'a> {
     pub(super) modules: BTreeSet<RelPath>,
     /// The folder that the targets come from, and whether from its subfolders too.
     pub(super) folder: Option<(RelPath, bool)>,
-    /// The targets that cannot be sent, each with the reason.
+    /// The targets of a kind that `bru` does not send, each with the reason.
     pub(super) skipped: Vec<(RelPath, String)>,
-    /// How many targets the tags and `testsOnly` left out.
+    /// The files and folders among the targets that cannot be read, each with the reason.
+    pub(super) unreadable: Vec<(RelPath, String)>,
+    /// How many targets the filters left out.
     pub(super) filtered: usize,
     pub(super) warnings: Vec<String>,
 }
@@ -89,6 +91,7 @@ impl<'a> Selection<'a> {
             modules: BTreeSet::new(),
             folder: None,
             skipped: Vec::new(),
+            unreadable: Vec::new(),
             filtered: 0,
             warnings: Vec::new(),
         };
@@ -151,12 +154,12 @@ impl<'a> Selection<'a> {
         match (node, node.error()) {
             (Node::Request(_), None) => match self.load(&path) {
                 Ok(()) => self.consider(path, options),
-                Err(error) => self.skipped.push((path, first_line(&error))),
+                Err(error) => self.unreadable.push((path, first_line(&error))),
             },
-            (Node::Request(_), Some(error)) => self.skipped.push((path, first_line(error))),
+            (Node::Request(_), Some(error)) => self.unreadable.push((path, first_line(error))),
             // Broken settings are reported with each request that inherits them.
             (Node::Folder(_), Some(error)) if node.file().is_none() => {
-                self.skipped.push((path, first_line(error)))
+                self.unreadable.push((path, first_line(error)))
             }
             (Node::Folder(_), _) => {}
         }
@@ -167,7 +170,11 @@ impl<'a> Selection<'a> {
         let is_included =
             options.include_tags.as_deref().is_none_or(|tags| tags.is_empty() || chain.has_any_tag(tags));
         let is_excluded = options.exclude_tags.as_deref().is_some_and(|tags| chain.has_any_tag(tags));
-        if !is_included || is_excluded || options.tests_only == Some(true) && !has_checks(item) {
+        let methods = options.methods();
+        let has_method =
+            methods.is_empty() || methods.contains(&item.request().method().to_ascii_uppercase());
+        if !is_included || is_excluded || !has_method || options.tests_only == Some(true) && !has_checks(item)
+        {
             self.filtered += 1;
         } else if item.is_http() {
             self.targets.push(path);

@@ -5,10 +5,14 @@ use serde_json::{Map, Value};
 
 use super::pieces::{TEXT, body_piece, bounded, clipped, list, within};
 use super::verdict::{Entry, Verdict};
-use crate::ports::bru::{Check, Response};
+use crate::ports::bru::{Body, Check, Response};
 
 /// The bytes of one page of results, or one piece of a body or of the output.
 pub(super) const PAGE: usize = 6000;
+
+/// What to do about a body that was not kept.
+pub(super) const LEFT_OUT: &str = "The run's bodies were past BRUNO_MCP_RUN_REPORT_LIMIT_BYTES, so this one was not \
+    kept. Run the request by itself, or have the user raise that.";
 
 /// The bytes that each part of a result may have.
 #[derive(Clone, Copy)]
@@ -16,15 +20,17 @@ pub(super) struct Room {
     body: usize,
     headers: usize,
     checks: usize,
+    /// One message.
+    message: usize,
 }
 
 /// For a request that passed, among others.
 pub(super) const LISTED: Room = Room { body: 0, ..BRIEF };
 /// For one that needs a look.
-pub(super) const BRIEF: Room = Room { body: 800, headers: 0, checks: 1500 };
+pub(super) const BRIEF: Room = Room { body: 800, headers: 0, checks: 1500, message: TEXT };
 /// For the only target of a run.
-pub(super) const SINGLE: Room = Room { body: 3500, headers: 1500, checks: 2000 };
-const FULL: Room = Room { body: PAGE, headers: 4000, checks: 12_000 };
+pub(super) const SINGLE: Room = Room { body: 3500, headers: 1500, checks: 2000, message: 1500 };
+const FULL: Room = Room { body: PAGE, headers: 4000, checks: 12_000, message: 10_000 };
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,6 +46,8 @@ pub(super) struct ShownResult {
     failures: Vec<Failure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     more_failures: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     request: Option<ShownRequest>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,16 +93,33 @@ struct ShownResponse {
     headers: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     body: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    binary: Option<Binary>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     body_truncated: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    body_omitted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
 }
 
+/// What stands for a body that is no text.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Binary {
+    content_type: Option<String>,
+    size_bytes: Option<u64>,
+    sha256: String,
+}
+
 impl ShownResult {
     pub(super) fn new(index: usize, entry: &Entry, room: Room) -> Self {
-        let (failures, more) =
-            within(room.checks, entry.checks.iter().filter(|check| !check.passed).map(Failure::new));
+        let failed = entry.checks.iter().filter(|check| !check.passed);
+        let (failures, more) = within(room.checks, failed.clone().map(|check| Failure::new(check, room)));
+        let reason = entry.reason.as_deref().map(|reason| clipped(reason, room.message.max(2 * TEXT)));
+        let is_whole =
+            |(shown, check): (&Failure, &Check)| shown.message == check.message && shown.check == check.name;
+        let is_cut = more > 0 || reason != entry.reason || !failures.iter().zip(failed).all(is_whole);
         let request = match &entry.request {
             Some(sent) if room.body > 0 => Some(ShownRequest {
                 method: clipped(&sent.method, TEXT),
@@ -109,9 +134,14 @@ impl ShownResult {
             relative_path: entry.relative_path.clone(),
             iteration: entry.iteration,
             status: entry.verdict,
-            reason: entry.reason.as_deref().map(|reason| clipped(reason, 2 * TEXT)),
+            reason,
             failures,
             more_failures: if more > 0 { Some(more) } else { None },
+            hint: if is_cut {
+                Some(format!("get_run with index {index} and messages: true has all of it."))
+            } else {
+                None
+            },
             request,
             response: entry.response.as_ref().map(|response| ShownResponse::new(index, response, room)),
             checks_passed: None,
@@ -124,9 +154,7 @@ impl ShownResult {
         if let (Some(shown), Some(sent)) = (&mut result.request, &entry.request) {
             shown.url = clipped(&sent.url, FULL.headers);
             shown.headers = Some(headers(&sent.headers, FULL.headers));
-            if !sent.body.is_null() {
-                shown.body = Some(bounded(&sent.body, PAGE / 3));
-            }
+            shown.body = sent.body.as_ref().map(|body| bounded(&body.parse(), PAGE / 3));
         }
         let passed = entry.checks.iter().filter(|check| check.passed);
         result.checks_passed = Some(list(PAGE / 3, passed.map(|check| &check.name)));
@@ -135,12 +163,12 @@ impl ShownResult {
 }
 
 impl Failure {
-    fn new(check: &Check) -> Self {
+    fn new(check: &Check, room: Room) -> Self {
         Self {
             check: clipped(&check.name, TEXT),
             expected: check.expected.as_ref().map(|value| bounded(value, TEXT)),
             actual: check.actual.as_ref().map(|value| bounded(value, TEXT)),
-            message: check.message.as_deref().map(|message| clipped(message, TEXT)),
+            message: check.message.as_deref().map(|message| clipped(message, room.message)),
         }
     }
 }
@@ -153,14 +181,27 @@ impl ShownResponse {
             shown.size_bytes = response.size_bytes;
             shown.headers = Some(headers(&response.headers, room.headers));
         }
-        if room.body > 0 && !response.body.is_null() {
-            let (body, next) = body_piece(&response.body, 0, room.body);
-            shown.body = Some(body);
-            if next.is_some() {
-                shown.body_truncated = true;
-                shown.hint =
-                    Some(format!("get_run with index {index} and a pointer or cursor has the rest."));
+        match &response.body {
+            _ if room.body == 0 => {}
+            Body::Text(text) => {
+                let (body, next) = body_piece(&text.parse(), 0, room.body);
+                shown.body = Some(body);
+                if next.is_some() {
+                    shown.body_truncated = true;
+                    shown.hint =
+                        Some(format!("get_run with index {index} and a pointer or cursor has the rest."));
+                }
             }
+            Body::Binary { sha256 } => {
+                let content_type = response.headers.get("content-type").and_then(Value::as_str);
+                shown.binary = Some(Binary {
+                    content_type: content_type.map(|text| clipped(text, TEXT)),
+                    size_bytes: response.size_bytes,
+                    sha256: sha256.clone(),
+                });
+            }
+            Body::LeftOut => (shown.body_omitted, shown.hint) = (true, Some(LEFT_OUT.to_owned())),
+            _ => {}
         }
         shown
     }

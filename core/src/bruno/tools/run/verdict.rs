@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::RelPath;
 use crate::ports::bru::{Check, Request, RequestResult, Response, Skip};
 
 /// What became of one request.
@@ -29,13 +30,32 @@ pub(super) enum Verdict {
     Skipped,
 }
 
+impl Entry {
+    /// A target that `bru` has no result for.
+    pub(super) fn unsent(path: &RelPath, verdict: Verdict, reason: &str) -> Self {
+        Self { relative_path: path.to_string(), verdict, reason: Some(reason.to_owned()), ..Self::default() }
+    }
+
+    /// Why it did not pass: the reason, then each failed check with its whole message.
+    pub(super) fn messages(&self) -> Vec<String> {
+        let failed = self.checks.iter().filter(|check| !check.passed);
+        let failed =
+            failed.map(|check| format!("{}: {}", check.name, check.message.as_deref().unwrap_or("failed")));
+        self.reason.iter().cloned().chain(failed).collect()
+    }
+}
+
 /// Judges one request by its checks and, if it has none, by its HTTP status.
 pub(super) fn judge(result: RequestResult) -> Entry {
     let is_unchecked = result.checks_after.is_empty();
     let checks: Vec<Check> = result.checks_before.into_iter().chain(result.checks_after).collect();
     let (verdict, reason) = match (&result.response, result.skipped) {
+        _ if result.stopped.is_some() => (Verdict::Error, result.stopped),
+        (None, Some(Skip::Unreadable)) => {
+            (Verdict::Error, Some(format!("bru cannot read it: {}", result.error.unwrap_or_default())))
+        }
         _ if checks.iter().any(|check| !check.passed) => (Verdict::Failed, result.error),
-        (None, Some(skip)) => (Verdict::Skipped, Some(result.error.unwrap_or_else(|| describe(skip)))),
+        (None, Some(skip)) => (Verdict::Skipped, Some(describe(skip))),
         (None, None) => {
             (Verdict::Error, Some(result.error.unwrap_or_else(|| "No response arrived.".to_owned())))
         }

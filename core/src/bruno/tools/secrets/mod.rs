@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::bruno::format::Document;
+use crate::bruno::model::Hosts;
 use crate::bruno::model::view::{EnvironmentView, Row};
-use crate::bruno::store::{Editor, EnvironmentFile, Store, Subject, names};
+use crate::bruno::store::{Editor, EnvironmentFile, Rebind, Store, Subject, names};
 use crate::bruno::tools::arguments::{OwnerArguments, require_confirmation};
 use crate::bruno::tools::reply::ChangeReply;
 use crate::ports::secrets::Secret;
@@ -22,6 +23,8 @@ pub struct SetSecret {
     target: Target,
     #[schemars(with = "String")]
     value: Secret,
+    /// Only runs confined to these get it, e.g. api.x.com, *.x.com
+    hosts: Option<Vec<String>>,
 }
 
 /// The input of `rename_secret`.
@@ -53,11 +56,21 @@ struct Target {
     dry_run: bool,
 }
 
-pub(crate) fn set(store: &Store, call: &Call, SetSecret { target, value }: SetSecret) -> Result<ChangeReply> {
+pub(crate) fn set(store: &Store, call: &Call, input: SetSecret) -> Result<ChangeReply> {
+    let hosts = input.hosts.as_deref().map(Hosts::parse_binding).transpose()?;
+    set_and_bind(store, call, input, hosts.map(Rebind::Narrow))
+}
+
+fn set_and_bind(
+    store: &Store,
+    call: &Call,
+    SetSecret { target, value, .. }: SetSecret,
+    rebind: Option<Rebind>,
+) -> Result<ChangeReply> {
     check_value(&value)?;
     target.commit(store, call, |editor, file, before| {
         let after = declare(before, &target.name, &mut editor.warnings)?;
-        editor.set_secret(editor.collection.secret(&file.name, &target.name), value.clone());
+        editor.set_secret(editor.collection.secret(&file.name, &target.name), value.clone(), rebind.clone());
         editor.put_environment(&file.path, before, &after, Some(value.expose()))
     })
 }

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
+use super::SetSecret;
+use crate::bruno::model::Hosts;
 use crate::bruno::model::view::EnvironmentView;
-use crate::bruno::store::{LoadedEnvironment, Reader, SecretKey, Store};
+use crate::bruno::store::{LoadedEnvironment, Reader, Rebind, SecretKey, Store};
 use crate::bruno::tools::arguments::OwnerArguments;
+use crate::bruno::tools::reply::ChangeReply;
+use crate::{Call, Result};
 
 /// A declared secret, and whether it has a value.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -35,6 +38,28 @@ pub(crate) fn list(
     let (keys, unreadable) = readable_secrets(&store.reader(&owner.open(store)?), environment)?;
     let values = store.secret_values(&keys)?;
     Ok((keys.into_iter().zip(values).map(|(key, value)| state(key, value.is_some())).collect(), unreadable))
+}
+
+pub(crate) fn set(store: &Store, call: &Call, input: SetSecret) -> Result<ChangeReply> {
+    let rebind = match input.hosts.as_deref() {
+        None => None,
+        Some([]) => Some(Rebind::Replace(None)),
+        Some(hosts) => Some(Rebind::Replace(Some(Hosts::parse_binding(hosts)?))),
+    };
+    super::set_and_bind(store, call, input, rebind)
+}
+
+pub(crate) fn hosts(
+    store: &Store,
+    owner: &OwnerArguments,
+    environment: &str,
+    name: &str,
+) -> Result<Option<Hosts>> {
+    let key = owner.open(store)?.secret(environment, name);
+    match store.stored_secrets(std::slice::from_ref(&key))?.pop().flatten() {
+        Some(secret) => secret.hosts(&key),
+        None => Ok(None),
+    }
 }
 
 pub(crate) fn declares(

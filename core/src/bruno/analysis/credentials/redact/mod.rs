@@ -130,7 +130,8 @@ impl Hidden {
     }
 }
 
-fn without_scheme(credential: &str) -> &str {
+/// A credential without the `Bearer` or the like before it.
+pub(crate) fn without_scheme(credential: &str) -> &str {
     let is_scheme = |word: &str| ["basic", "bearer", "token"].iter().any(|s| word.eq_ignore_ascii_case(s));
     credential.split_once(' ').filter(|(word, _)| is_scheme(word)).map_or(credential, |(_, rest)| rest)
 }

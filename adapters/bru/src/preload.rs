@@ -1,0 +1,46 @@
+//! The JavaScript that Node loads before the CLI, and how it gets there.
+
+use std::ffi::OsString;
+
+use base64::Engine;
+use serde_json::{Value, json};
+
+/// Names the file from which the preloaded module takes its job.
+pub(crate) const JOB_VARIABLE: &str = "BRUKIT_JOB";
+/// Makes the preloaded module wait on stdin for [`modules`], and then for that name.
+pub(crate) const WAIT_VARIABLE: &str = "BRUKIT_WAIT";
+
+/// The command line of a run until the preloaded module replaces it. Where that does not load, `bru`
+/// prints its version and sends nothing.
+pub(crate) const STAND_INS: [&str; 2] = ["--version", "--brukit-job"];
+
+/// What to add to `NODE_OPTIONS`. That also reaches the Node that a wrapper starts, and the URL needs no file.
+pub(crate) fn node_option() -> OsString {
+    let bootstrap = base64::engine::general_purpose::STANDARD.encode(include_str!("preload/bootstrap.mjs"));
+    format!("--import=data:text/javascript;base64,{bootstrap}").into()
+}
+
+/// The modules that the bootstrap links.
+pub(crate) fn modules() -> Value {
+    json!({
+        "./files.cjs": include_str!("preload/files.cjs"),
+        "./hosts.cjs": include_str!("preload/hosts.cjs"),
+        "./loading.cjs": include_str!("preload/loading.cjs"),
+        "./main.cjs": include_str!("preload/main.cjs"),
+        "./notes.cjs": include_str!("preload/notes.cjs"),
+        "./patch.cjs": include_str!("preload/patch.cjs"),
+        "./requests.cjs": include_str!("preload/requests.cjs"),
+        "./results.cjs": include_str!("preload/results.cjs"),
+        "./run.cjs": include_str!("preload/run.cjs"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_option_fits_into_a_command_line_of_cmd_exe() {
+        assert!(node_option().len() < 8191 / 2, "{}", node_option().len());
+    }
+}

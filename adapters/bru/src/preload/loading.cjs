@@ -1,0 +1,45 @@
+// Doing the CLI's slow start before there is a job. Whatever fails here is only done later.
+'use strict';
+
+const { attempt } = require('./patch.cjs');
+
+/**
+ * Loads all but the argument parser, which takes the arguments when it is loaded.
+ * @param {NodeRequire} cli
+ */
+async function loadAhead(cli) {
+  for (const name of ['../src/commands/run', '../src/commands/import', '../src/commands/docs', 'yargs/yargs']) {
+    attempt(() => cli(name));
+  }
+  await loadScriptEngine(cli);
+
+  // These do much of their work at their first use.
+  const { PATH } = process.env;
+  await attempt(() => cli('@usebruno/requests').initializeShellEnv())?.catch(() => {});
+  if (PATH !== undefined) process.env.PATH = PATH;
+  attempt(() => cli('@usebruno/filestore').parseRequest('get {\n  url: a\n}\n', { format: 'bru' }));
+  attempt(() => cli('@usebruno/js/src/sandbox/quickjs').executeQuickJsVm({ script: '1', context: {}, scriptType: 'expression' }));
+  await attempt(() => rehearseScript(cli))?.catch(() => {});
+}
+
+/**
+ * V8 optimises the script engine only once that has worked. Each script gets a new context in it, so
+ * nothing of this one remains.
+ * @param {NodeRequire} cli
+ * @returns {Promise<unknown>}
+ */
+function rehearseScript(cli) {
+  const { TestRuntime } = cli('@usebruno/js');
+  const [request, response] = [{ url: '', headers: {} }, { headers: {} }];
+  return new TestRuntime().runTests('test("a", () => expect(1).to.equal(1));', request, response, {}, {}, '', () => {});
+}
+
+/**
+ * An assertion fails falsely if its response arrives before the engine has loaded.
+ * @param {NodeRequire} cli
+ */
+async function loadScriptEngine(cli) {
+  await attempt(() => cli('@usebruno/js/src/sandbox/quickjs').loader())?.catch(() => {});
+}
+
+module.exports = { loadAhead, loadScriptEngine };

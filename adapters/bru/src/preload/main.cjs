@@ -1,0 +1,93 @@
+// Puts the guards in place and gives the CLI its job. The CLI itself runs unchanged.
+'use strict';
+
+const childProcess = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { guardFiles } = require('./files.cjs');
+const { guardConnections } = require('./hosts.cjs');
+const { loadAhead } = require('./loading.cjs');
+const { observeTraffic, observeValues } = require('./notes.cjs');
+const { attempt, before, watchModules } = require('./patch.cjs');
+const { followRequests } = require('./requests.cjs');
+const { beginRun } = require('./run.cjs');
+
+/**
+ * @typedef {object} Job
+ * @property {string} privateFolder Holds all the files of the job.
+ * @property {string} folder The working folder.
+ * @property {string[]} arguments
+ * @property {string[]} standIns What the command line has in their place, so that a CLI without guards does nothing.
+ * @property {Record<string, string>} environment What a waiting process was not given.
+ * @property {import('./run.cjs').Run | null} run
+ */
+
+const server = process.ppid;
+
+/** @param {NodeRequire} cli `require` as the entry point has it. @param {Job} job */
+function start(cli, job) {
+  install(cli);
+  // A wrapper may also start the CLI for ends of its own.
+  if (!job.standIns.every((argument) => process.argv.includes(argument))) return;
+  process.argv.splice(process.argv.indexOf(job.standIns[0]), job.standIns.length, ...job.arguments);
+  take(job);
+}
+
+/** @param {NodeRequire} cli @param {() => Promise<Job>} nextJob */
+async function startAhead(cli, nextJob) {
+  install(cli);
+  await loadAhead(cli);
+  const job = await nextJob();
+  Object.assign(process.env, job.environment);
+  process.chdir(job.folder);
+  process.argv.push(...job.arguments);
+  take(job);
+}
+
+/** The CLI's modules keep the functions that they find when they load, so this comes first. @param {NodeRequire} cli */
+function install(cli) {
+  forgetOwnVariables();
+  keepShellProfileOut();
+  watchModules(path.dirname(cli.resolve('../package.json')));
+  guardFiles();
+  guardConnections();
+  observeTraffic();
+  observeValues();
+  followRequests(cli);
+}
+
+/** @param {Job} job */
+function take(job) {
+  endWithServer(job);
+  if (job.run) beginRun(job.run);
+}
+
+/** Nothing that `bru` starts or reads should see these. */
+function forgetOwnVariables() {
+  const options = process.env.NODE_OPTIONS?.replace(/ ?--import=data:\S+/, '');
+  if (options) process.env.NODE_OPTIONS = options;
+  else delete process.env.NODE_OPTIONS;
+  delete process.env.BRUKIT_JOB;
+  delete process.env.BRUKIT_WAIT;
+}
+
+/** `bru` asks the login shell for its variables, and goes without them if no shell starts. */
+function keepShellProfileOut() {
+  before(childProcess, 'spawn', (given) => {
+    if (given[1]?.[0] === '-ilc') throw new Error('The shell profile is not read.');
+  });
+}
+
+/**
+ * A server that is killed outright cannot clean up. On Windows its job object ends this process.
+ * @param {Job} job
+ */
+function endWithServer(job) {
+  setInterval(() => {
+    if (process.ppid === server) return;
+    attempt(() => fs.rmSync(job.privateFolder, { recursive: true, force: true }));
+    process.kill(0, 'SIGKILL');
+  }, 500).unref();
+}
+
+module.exports = { start, startAhead };

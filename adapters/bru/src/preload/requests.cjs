@@ -1,0 +1,144 @@
+// Follows each request of the collection from its start to its result, and keeps it from being sent
+// without its login or its body.
+'use strict';
+
+const path = require('node:path');
+const { loadScriptEngine } = require('./loading.cjs');
+const { notePostponed } = require('./notes.cjs');
+const { hook } = require('./patch.cjs');
+const { cut, tellResult, withoutDetails } = require('./results.cjs');
+const { currentRun, exchanges, passGate, requireGuard, tell } = require('./run.cjs');
+
+/**
+ * @typedef {import('./run.cjs').Run} Run
+ * @typedef {import('./run.cjs').Exchange} Exchange
+ * @typedef {(...given: any[]) => any} Original
+ */
+
+let count = 0;
+/** @type {Exchange | undefined} The request whose script is inside `bru.runRequest` just now. */
+let calling;
+
+/** @param {NodeRequire} cli */
+function followRequests(cli) {
+  requireGuard(hook('runSingleRequest', (original, given) => runRequest(cli, original, given)));
+  requireGuard(hook('prepareRequest', prepareRequest));
+  requireGuard(hook('getOAuth2Token', fetchToken));
+  // The CLI makes a client for each request, after its scripts, its variables and its login.
+  requireGuard(hook('makeAxiosInstance', (original, given) => {
+    notePostponed();
+    const [run, exchange] = [currentRun(), exchanges.getStore()];
+    const refusal = run && exchange && whyNotSend(run, exchange);
+    if (refusal) throw new Error(refusal);
+    return original(...given);
+  }));
+
+  // These only improve a result.
+  hook('parseDataFromResponse', (original, given) => {
+    const [parsed, exchange] = [original(...given), exchanges.getStore()];
+    if (exchange) exchange.bytes = parsed?.dataBuffer;
+    return parsed;
+  });
+  // The CLI would mask a `.env` value such as `1` inside file names too. The server redacts.
+  hook('sanitizeRunnerResults', (original, [iterations]) => original(iterations, { secretValues: [] }));
+}
+
+/** @param {NodeRequire} cli @param {Original} original @param {any[]} given */
+async function runRequest(cli, original, given) {
+  const [run, caller] = [currentRun(), calling];
+  if (!run) return original(...given);
+  passGate();
+  /** @type {Exchange} */
+  const exchange = { id: ++count, path: path.relative(run.copy, given[0].pathname).replaceAll(path.sep, '/'), caller };
+  await loadScriptEngine(cli);
+
+  // The one function among the arguments is what `bru.runRequest` calls.
+  const passed = given.map((argument) => (typeof argument === 'function' ? calledBy(exchange, argument) : argument));
+  const result = await exchanges.run(exchange, original, ...passed);
+  notePostponed();
+  tellResult(run, exchange, result, given.find((argument) => argument?.runnerIterationDetails)?.runnerIterationDetails);
+  return caller ? result : withoutDetails(exchange, result);
+}
+
+/** @param {Exchange} exchange @param {(...given: any[]) => Promise<unknown>} runByPath */
+function calledBy(exchange, runByPath) {
+  return async (/** @type {any[]} */ ...given) => {
+    calling = exchange;
+    const response = runByPath(...given);
+    calling = undefined;
+    try {
+      return await response;
+    } catch (error) {
+      // The script gets this as a value, and goes on.
+      tell('missed', { caller: exchange.path, path: cut(String(given[0]), 300) });
+      throw error;
+    }
+  };
+}
+
+/** @param {Original} original @param {any[]} given */
+async function prepareRequest(original, given) {
+  const exchange = exchanges.getStore();
+  if (!exchange) return original(...given);
+  exchange.isPreparing = true;
+  try {
+    const request = await original(...given);
+    const { body } = given[0].request;
+    exchange.request = request;
+    exchange.wantsToken = Boolean(request.oauth2);
+    exchange.wantsFile = body?.mode === 'file' && body.file?.some((/** @type {any} */ file) => file.selected && file.filePath);
+    return request;
+  } finally {
+    exchange.isPreparing = false;
+  }
+}
+
+/**
+ * The CLI only logs a failure, and sends the request without a token.
+ * @param {Original} original
+ * @param {any[]} given
+ */
+async function fetchToken(original, given) {
+  const exchange = exchanges.getStore();
+  if (!exchange) return original(...given);
+  try {
+    const token = await original(...given);
+    if (token) exchange.wantsToken = false;
+    return token;
+  } catch (/** @type {any} */ error) {
+    const { response, message, code } = error ?? {};
+    const cause = response
+      ? `the token endpoint answered ${response.status}: ${cut(textOf(response.data), 1500)}`
+      : cut(String(message || code), 1500);
+    exchange.refusal = `It was not sent, because its OAuth 2 login failed: ${cause}`;
+    throw error;
+  }
+}
+
+/** @param {unknown} data @returns {string} */
+function textOf(data) {
+  return typeof data === 'string' || Buffer.isBuffer(data) ? data.toString() : JSON.stringify(data ?? '');
+}
+
+/** @param {Run} run @param {Exchange} exchange @returns {string | undefined} */
+function whyNotSend({ withoutLogin, methods }, exchange) {
+  const { request, path } = exchange;
+  if (exchange.stop || exchange.refusal || !request) return exchange.stop ?? exchange.refusal;
+
+  // A script or a header may supply the login instead.
+  const hasLogin = Object.entries(request.headers).some(([name, value]) => value && /^authorization$/i.test(name));
+  if (!hasLogin && Object.hasOwn(withoutLogin, path)) return `It was not sent. ${withoutLogin[path]}`;
+  if (!hasLogin && exchange.wantsToken) {
+    return 'It was not sent, because bru got no OAuth 2 token for it. It needs a token URL, and autoFetchToken on.';
+  }
+  if (exchange.wantsFile && request.data === undefined) {
+    return 'It was not sent, because the file that is its body cannot be read.';
+  }
+  const method = String(request.method).toUpperCase();
+  if (methods && !exchange.caller && !methods.exempt.includes(path) && !methods.allowed.includes(method)) {
+    return `It was not sent, because a script changed its method to ${method}, which methods does not list.`;
+  }
+  return undefined;
+}
+
+module.exports = { followRequests };
