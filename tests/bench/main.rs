@@ -12,10 +12,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use brukit_tests::{Api, FORMATS, Outcome, Sandbox, Server, bru, repository};
+use brukit_tests::{Api, FORMATS, Outcome, Response, Sandbox, Server, bru, repository};
 use measure::Target::{Better, Within};
 use measure::{in_node, median, peak_memory, row, time};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const REQUESTS: usize = 2_000;
 const NOTES: usize = 5_000;
@@ -185,6 +185,21 @@ fn runs(sandbox: &Sandbox) {
         assert_eq!(api.take().len(), 6);
         row(&format!("A later `run_request`, {requests} requests"), "ms", ours, baseline, Better(least));
     }
+    large_responses(sandbox);
+}
+
+/// Many small objects, because those take the most memory once they are parsed.
+fn large_responses(sandbox: &Sandbox) {
+    const COUNT: usize = 500;
+    let rows: Value = (0..4400).map(|id| json!({"id": id, "name": "a"})).collect();
+    assert!(rows.to_string().len() >= 100_000);
+    let api = Api::start(move |_| Response::json(200, &rows));
+    let root = fixtures::collection(sandbox, "yml", COUNT, &api.url());
+    let mut server = sandbox.bruno();
+    let reply = server.ok("run_collection", json!({"collectionRoot": root, "timeoutMs": 3_600_000}));
+    let verdicts = ["passed", "failed"].map(|verdict| reply["summary"][verdict].as_u64().unwrap());
+    assert_eq!(verdicts.iter().sum::<u64>(), COUNT as u64);
+    row("Memory after 500 responses of 100 KB", "MB", peak_memory(&server), 150.0, Within(1.0));
 }
 
 /// Here the baseline is our own figure at a tenth of the size.

@@ -96,7 +96,7 @@ fn may_use(from: &[String], to: &[String]) -> bool {
         "store" => "format analysis model settings write text ports bru",
         "format" | "analysis" => "model text",
         "model" => "text",
-        "settings" => "ports bru",
+        "settings" => "model ports bru",
         "bruto" | "registry" => "write text ports",
         "write" => "text ports",
         "fuzzing" => "tools format model text",

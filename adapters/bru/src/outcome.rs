@@ -1,6 +1,6 @@
 //! What a process that has ended left behind, as the result of its run.
 
-use brukit_ports::bru::{Cli, Job, JobEnvironment, RunResult};
+use brukit_ports::bru::{Body, Cli, Job, JobEnvironment, RunResult, Skip};
 use brukit_ports::storage::{Contents, Fault, Limit, StorageError};
 use brukit_ports::{Code, Error, Result};
 
@@ -51,11 +51,10 @@ impl<'a> Attempt<'a> {
         self.ended.ending == Ending::Exited(Some(0)) && self.ended.stdout.lines().any(is_version)
     }
 
-    pub(crate) fn into_result(mut self, cli: &Cli) -> Result<RunResult> {
+    pub(crate) fn into_result(mut self, cli: &Cli) -> RunResult {
         let mut result = RunResult::default();
-        result.warnings = self.warnings();
+        result.warnings = [self.warnings(), self.bru.warnings(cli)].concat();
         result.output = vec![self.reword(&self.ended.stderr), self.reword(&self.ended.stdout)];
-        self.add_variables(&mut result)?;
         result.requests = std::mem::take(&mut self.events.results);
         result.missed_calls = std::mem::take(&mut self.events.missed_calls);
         result.report_bytes = self.events.bytes;
@@ -63,7 +62,8 @@ impl<'a> Attempt<'a> {
         result.failure = self.refusal(cli).or_else(|| self.add_report(&mut result).err());
         // Parallel iterations end in any order.
         result.requests.sort_by_key(|request| request.iteration);
-        Ok(result)
+        self.add_variables(&mut result);
+        result
     }
 
     /// Messages name the collection and not its copy.
@@ -95,7 +95,7 @@ impl<'a> Attempt<'a> {
         warnings
     }
 
-    fn add_variables(&self, result: &mut RunResult) -> Result<()> {
+    fn add_variables(&self, result: &mut RunResult) {
         let read = |file: &str| self.bru.ports.storage.read(&self.stage.at(file), WRITTEN_BY_SCRIPTS);
         let read_back = |file: &str, given: &JobEnvironment, is_global| {
             environment::read(&read(file).ok()??.bytes, given, is_global)
@@ -105,12 +105,17 @@ impl<'a> Attempt<'a> {
             result.global_environment = read_back(environment::GLOBAL_FILE, global, true);
         }
         // The notes hold what the files of variables lack: values that were replaced, or set with `setVar`.
-        let notes = read(NOTES).map_err(|error| {
-            let hint = "The requests were sent. Have the scripts keep less in variables, and run again.";
-            Error::from(error).within("What scripts set cannot be redacted").with_hint(hint)
-        })?;
-        result.observed = notes.map(|notes| events::read_notes(&notes.bytes)).unwrap_or_default();
-        Ok(())
+        match read(NOTES) {
+            Ok(Some(notes)) => result.observed = events::read_notes(&notes.bytes),
+            Ok(None) => {}
+            Err(error) => {
+                result.warnings.push(format!(
+                    "Only the verdicts are shown, because what scripts set cannot be redacted: {error}. Have the \
+                     scripts keep less in variables."
+                ));
+                keep_only_verdicts(result);
+            }
+        }
     }
 
     /// Why the run was not let begin.
@@ -172,6 +177,31 @@ impl<'a> Attempt<'a> {
                 ),
                 "See its output. check_collection finds files that bru refuses; brukit works with bru 4.",
             ),
+        }
+    }
+}
+
+/// Takes out every text that a script or a server had a hand in.
+fn keep_only_verdicts(result: &mut RunResult) {
+    const GONE: &str = "(not shown)";
+    result.output.clear();
+    result.missed_calls.clear();
+    result.stray_stop.iter_mut().for_each(|text| *text = format!("HOST_NOT_ALLOWED {GONE}"));
+    for request in &mut result.requests {
+        request.request = None;
+        request.error.iter_mut().for_each(|text| *text = GONE.to_owned());
+        request.stopped.iter_mut().for_each(|text| *text = format!("HOST_NOT_ALLOWED {GONE}"));
+        if let Some(Skip::Prompts(text) | Skip::Other(text)) = &mut request.skipped {
+            *text = GONE.to_owned();
+        }
+        for check in request.checks_before.iter_mut().chain(&mut request.checks_after) {
+            let passed = check.passed;
+            *check = Default::default();
+            (check.name, check.passed) = (GONE.to_owned(), passed);
+        }
+        if let Some(response) = &mut request.response {
+            (response.status_text, response.headers, response.body) =
+                (String::new(), Default::default(), Body::Absent);
         }
     }
 }

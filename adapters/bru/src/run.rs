@@ -82,7 +82,7 @@ impl PreparedRun for Run {
         let Some(stage) = self.stage.take().filter(|_| !watcher.is_cancelled()) else {
             return Err(cancelled());
         };
-        let result = self.send(&stage, watcher).await?.into_result(&self.cli)?;
+        let result = self.send(&stage, watcher).await?.into_result(&self.cli);
         drop(stage);
         if result.failure.is_none() {
             self.bru.keep_one_waiting(&self.cli, &self.job.process_variables).await;

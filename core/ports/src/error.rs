@@ -59,7 +59,7 @@ pub enum Code {
     CliUnavailable,
     /// A run passed its deadline.
     RunTimeout,
-    /// A run left no usable report.
+    /// A run ended early.
     RunFailed,
     /// A rule that the user set forbids the change.
     Refused,

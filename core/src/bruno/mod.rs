@@ -17,9 +17,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use environment::{Scope, SecretOrigin, SecretState};
-pub use model::Hosts;
 use serde_json::Value;
-pub use settings::{Policy, RunSettings, Settings};
+pub use settings::{Hosts, Policy, RunSettings, Settings};
 use store::Store;
 use tools::reply::render;
 use tools::run::Runner;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::bruno::model::Hosts;
+pub use crate::bruno::model::Hosts;
 pub use crate::ports::bru::RunSettings;
 use crate::ports::storage::Limit;
 

@@ -18,6 +18,17 @@ use super::install::Mount;
 use super::{Binary, SharedCommand, SharedFlags, bruno_checks, check, flag, install_bru, secret};
 use crate::catalogue::{Product, Selection};
 
+/// What `bru` needs on a network with a proxy or an authority of its own.
+const NETWORK_VARIABLES: &[&str] = &[
+    "HTTPS_PROXY",
+    "https_proxy",
+    "HTTP_PROXY",
+    "http_proxy",
+    "NO_PROXY",
+    "no_proxy",
+    "NODE_EXTRA_CA_CERTS",
+];
+
 /// Lets AI agents explore, edit and run Bruno API collections.
 ///
 /// Without a command it is an MCP server on stdin and stdout.
@@ -82,7 +93,8 @@ impl Binary for Bruno {
     const ADVICE: &[&str] = bruno_checks::ADVICE;
 
     fn mount(&self, _: &Config) -> Mount {
-        let mut mount = Mount { name: "bruno", programs: Vec::new(), notes: Vec::new() };
+        let mut mount =
+            Mount { name: "bruno", programs: Vec::new(), needs: NETWORK_VARIABLES, notes: Vec::new() };
         match self.cli_status() {
             Ok(cli) => {
                 let node = cli.node.map(|node| ("BRUNO_MCP_NODE_PATH", node));

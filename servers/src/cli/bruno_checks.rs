@@ -17,7 +17,7 @@ use super::{Terminal, bruno_guards, count};
 pub(super) const ADVICE: &[&str] = &[
     "REVISION_CONFLICT: the file changed since it was read. Read it again and use the new revision.",
     "CROSS_DEVICE_MOVE_UNSUPPORTED: folders move only within one filesystem. Copy it yourself and register the copy.",
-    "RUN_FAILED: bru left no usable report. Try the same target with `bru run` in the collection's folder.",
+    "RUN_FAILED: bru ended early. Try the same target with `bru run` in the collection's folder.",
     "Desktop shows an old state: the files are saved, so close and reopen the collection there.",
     "A changed setting has no effect: restart the server in your client.",
 ];
@@ -29,6 +29,7 @@ pub(super) fn all(bruno: &Bruno, config: &Config) -> Vec<Check> {
     let can_run = bru.ok;
     checks.push(bru);
     if can_run {
+        checks.extend(stale_paths(config));
         checks.push(bruno_guards::prove(config));
     }
     checks.push(Check::of(
@@ -71,6 +72,21 @@ fn places(survey: Survey, config: &Config) -> Vec<Check> {
         ));
     }
     checks.extend(survey.problem.map(|problem| Check::of("root", Err(problem))));
+    checks
+}
+
+/// Runs go on with what a search finds, which may not be what the user meant.
+fn stale_paths(config: &Config) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for (name, path) in
+        [("BRUNO_CLI_PATH", &config.bruno.cli_path), ("BRUNO_MCP_NODE_PATH", &config.bruno.node_path)]
+    {
+        if let Some(path) = path.as_ref().filter(|path| path.is_absolute() && !path.exists()) {
+            let detail =
+                format!("{name} names {}, which is gone, so a search took its place.", path.display());
+            checks.push(Check::problem("settings", detail, "Repeat `bruno-mcp install`, or unset it."));
+        }
+    }
     checks
 }
 

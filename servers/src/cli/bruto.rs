@@ -59,7 +59,7 @@ impl Binary for Bruto {
     fn mount(&self, config: &Config) -> Mount {
         let note = "Unless the entry has --project, the server looks for a board upward from where the client starts it.";
         let notes = config.bruto.project.is_none().then(|| note.to_owned());
-        Mount { name: "bruto", programs: Vec::new(), notes: notes.into_iter().collect() }
+        Mount { name: "bruto", programs: Vec::new(), needs: &[], notes: notes.into_iter().collect() }
     }
 
     fn examine(&self, _: &Config) -> Vec<Check> {

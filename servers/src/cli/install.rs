@@ -35,6 +35,8 @@ pub(super) struct Mount {
     pub(super) name: &'static str,
     /// Where the programs are that the server runs, since a client gives it a bare `PATH`.
     pub(super) programs: Vec<(&'static str, PathBuf)>,
+    /// The variables that those programs need if this shell has them, and that a client does not pass on.
+    pub(super) needs: &'static [&'static str],
     /// What the user should know about this set-up.
     pub(super) notes: Vec<String>,
 }
@@ -75,7 +77,7 @@ pub(super) fn run(install: Install, mount: Mount, config: &Config) -> Result<Exi
     });
     let command = [binary.display().to_string()].into_iter().chain(given_flags(config)).collect();
     let launch = Launch { command, variables: found.chain(own).collect() };
-    mount.notes.into_iter().chain(surprises(config, &launch)).for_each(print);
+    mount.notes.into_iter().chain(surprises(config, &launch, mount.needs)).for_each(print);
 
     let by_hand = |client: Client| {
         client.instructions(name, &launch, &programs.iter().map(|(name, _)| *name).collect::<Vec<_>>())
@@ -103,13 +105,15 @@ pub(super) fn run(install: Install, mount: Mount, config: &Config) -> Result<Exi
 }
 
 /// What would make the installed server differ from what the user expects, though it passes its test.
-fn surprises(config: &Config, launch: &Launch) -> Vec<String> {
+fn surprises(config: &Config, launch: &Launch, needs: &[&str]) -> Vec<String> {
     let missing = folders_given(config, "--project")
         .chain(folders_given(config, "--root"))
         .filter(|folder| !folder.exists())
         .map(|folder| format!("Warning: {} does not exist.", folder.display()));
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let left_behind = settings_from_variables(config)
-        .filter(|name| !launch.variables.iter().any(|variable| variable.name == *name))
+        .chain(needs.iter().copied().filter(is_set))
+        .filter(|name| !launch.variables.iter().any(|variable| variable.name.eq_ignore_ascii_case(name)))
         .map(|name| format!("Warning: this shell's {name} is not carried over. Give it with --env."));
     missing.chain(left_behind).collect()
 }

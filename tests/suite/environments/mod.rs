@@ -1,5 +1,6 @@
 //! Environments, variables and secrets, against a real Secret Service and a real trash.
 
+mod bindings;
 mod command;
 mod moves;
 mod outages;

@@ -88,6 +88,9 @@ fn a_timeout_names_what_had_finished_and_leaves_nothing() {
             ["a/spawns", "quick"].map(|path| json!({"relativePath": shop.file(path), "response": 200}));
         assert_eq!(error["finished"], json!(finished));
         assert_eq!(error["output"], "********");
+        assert_eq!(error["summary"], json!({"passed": 2, "failed": 0, "errors": 0, "skipped": 0}));
+        assert_eq!(shop.result(&error, "quick")["status"], "passed");
+        assert_eq!(shop.get_run(&error, json!({"index": 1, "pointer": "/url"}))["body"], "/quick");
         let kept = shop.get_run(&error, json!({}));
         assert_eq!((&kept["status"], &kept["error"]["code"]), (&json!("failed"), &json!("RUN_TIMEOUT")));
         wait_until_nothing_remains(&shop);
@@ -175,16 +178,39 @@ fn a_background_run_is_followed_with_get_run_and_counts_towards_the_limit() {
 }
 
 #[test]
-fn output_and_reports_are_bounded() {
+fn a_background_run_is_cancelled_and_keeps_the_results_that_it_had() {
+    for pair in PAIRS {
+        let (mut shop, _gate) = gated(pair, &[]);
+        shop.add("a/rejected", json!({"assertions": rows(&[("res.status", "eq 201")])}));
+        let (tool, arguments) = shop.call_for(".", json!({"background": true}));
+        let started = shop.server.ok(tool, arguments);
+        wait_for_slow(&shop);
+
+        let ended = shop.get_run(&started, json!({"cancel": true}));
+
+        assert_eq!((&ended["status"], &ended["error"]["code"]), (&json!("failed"), &json!("CANCELLED")));
+        let rejected = shop.result(&ended, "a/rejected");
+        assert_eq!(rejected["failures"][0]["actual"], 422);
+        assert_eq!(rejected["response"]["body"]["reason"], "isbn must have 13 digits");
+        assert_eq!(shop.result(&ended, "quick")["status"], "passed");
+        assert!(processes(&shop).is_empty() && !shop.has_private_folder());
+        assert_eq!(shop.get_run(&started, json!({"cancel": true})), ended);
+    }
+}
+
+#[test]
+fn output_and_bodies_are_bounded() {
     let limits = [("BRUNO_MCP_RUN_OUTPUT_LIMIT_BYTES", "300"), ("BRUNO_MCP_RUN_REPORT_LIMIT_BYTES", "20000")];
     let (mut shop, _gate) = gated(PAIRS[0], &limits);
     shop.add("large", json!({"script": {"req": "for (let n = 0; n < 5000; n++) console.log('line', n)"}}));
 
-    let error = shop.fails("LIMIT_EXCEEDED", "large", json!({}));
+    let reply = shop.passes("large", json!({}));
 
-    assert_eq!((&error["setting"], &error["finishedCount"]), (&json!(limits[1].0), &json!(1)));
-    assert_mentions(&error["warnings"], &[limits[0].0]);
-    let output = shop.get_run(&error, json!({"output": true}))["output"].take();
+    assert_eq!(reply["results"][0]["response"]["bodyOmitted"], true);
+    let asked = json!({"runId": reply["runId"], "pointer": "/rows"});
+    assert_mentions(&shop.server.fails("LIMIT_EXCEEDED", "get_run", asked), &[limits[1].0]);
+    assert_mentions(&reply["warnings"], &[limits[0].0]);
+    let output = shop.get_run(&reply, json!({"output": true}))["output"].take();
     assert!(
         output.as_str().is_some_and(|text| text.starts_with("line 0\n") && text.len() <= 303),
         "{output}"

@@ -1,15 +1,22 @@
 //! Runs with the real `bru`, against loopback servers. Starting it is slow, so each run checks much.
 
+#[cfg(target_os = "linux")]
+mod bindings;
 mod copy;
 mod finding;
+#[cfg(unix)]
+mod guards;
+mod hosts;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod options;
+mod results;
 #[cfg(target_os = "linux")]
 mod secrets;
 mod tls;
 mod verdict;
 
+use std::net::TcpListener;
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::process::Command;
@@ -103,6 +110,15 @@ impl Shop {
         );
     }
 
+    /// Stores a secret in `dev`. `more` has further arguments.
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    fn set_secret(&mut self, name: &str, value: &str, mut more: Value) {
+        more["expectedRevision"] = self.revision("environments/dev.x").into();
+        (more["environment"], more["name"], more["value"]) = ("dev".into(), name.into(), value.into());
+        self.ok("set_secret", more);
+    }
+
     /// The tool and the arguments that run `target` in `dev`: `.`, `folder/` or a request without its extension.
     fn call_for(&self, target: &str, mut options: Value) -> (&'static str, Value) {
         options["collectionRoot"] = json!(self.root);
@@ -165,6 +181,19 @@ impl Shop {
         found.unwrap_or_else(|| panic!("no result for {path}: {reply:#}"))
     }
 
+    /// All the results of a run, from every page.
+    fn all_results(&mut self, reply: &Value) -> Value {
+        let mut page = self.get_run(reply, json!({}));
+        let mut results = Vec::new();
+        loop {
+            results.append(page["results"].as_array_mut().unwrap());
+            if page["nextCursor"].is_null() {
+                return json!({ "results": results });
+            }
+            page = self.get_run(reply, json!({"cursor": page["nextCursor"]}));
+        }
+    }
+
     /// The paths and queries that arrived since the last look.
     fn urls(&self) -> Vec<String> {
         self.api.take().into_iter().map(|request| request.url).collect()
@@ -209,12 +238,41 @@ fn respond(request: &Received) -> Response {
             response.headers.push(("Set-Cookie".into(), "sid=cookie-from-login; Path=/".into()));
             response
         }
+        "redirect" => {
+            let (_, target) = request.url.split_once("?to=").unwrap();
+            let target = target.replace("%3A", ":").replace("%2F", "/");
+            Response { status: 307, headers: vec![("Location".into(), target)], body: Vec::new() }
+        }
         "grant" => Response::json(
             200,
             &json!({"access_token": "granted-for-now", "refresh_token": "granted-for-later", "expires_in": 600}),
         ),
         _ => Response::json(200, &request.to_json()),
     }
+}
+
+/// A loopback port that must see no connection.
+struct Forbidden(TcpListener);
+
+impl Forbidden {
+    fn new() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        Self(listener)
+    }
+
+    fn host(&self) -> String {
+        self.0.local_addr().unwrap().to_string()
+    }
+
+    #[track_caller]
+    fn assert_untouched(&self) {
+        assert!(self.0.accept().is_err(), "something connected to {}", self.host());
+    }
+}
+
+fn host_of(api: &Api) -> String {
+    api.url().replace("http://", "")
 }
 
 fn rows(pairs: &[(&str, &str)]) -> Value {

@@ -11,21 +11,13 @@ use super::{CROSSED, PAIRS, Shop, assert_mentions, respond, rows};
 const SECRET: &str = "Qz7first/Wx8second+Ev9third&Rt1fourth \"Yu2fifth\"\\Io3sixth";
 const LINES: &str = "Pa4seventh\nSd5eighth";
 
-fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring) -> Shop {
+pub(super) fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring) -> Shop {
     let configure = |command: &mut std::process::Command| {
         command.envs([keyring.variable()]).env("BRUKIT_LOG_LEVEL", "debug");
     };
     let mut shop = Shop::start(pair, Api::start(respond), configure);
     shop.warm_if_yaml(configure);
     shop
-}
-
-fn set_secret(shop: &mut Shop, name: &str, value: &str) {
-    let revision = shop.ok("get_environment", json!({"environment": "dev"}))["revision"].take();
-    shop.ok(
-        "set_secret",
-        json!({"environment": "dev", "expectedRevision": revision, "name": name, "value": value}),
-    );
 }
 
 /// The reply and all that `get_run` has.
@@ -52,8 +44,8 @@ fn a_secret_is_sent_and_comes_back_in_no_form() {
     for pair in PAIRS.into_iter().chain(CROSSED) {
         let keyring = Keyring::start();
         let mut shop = with_keyring(pair, &keyring);
-        set_secret(&mut shop, "desk", SECRET);
-        set_secret(&mut shop, "lines", LINES);
+        shop.set_secret("desk", SECRET, json!({}));
+        shop.set_secret("lines", LINES, json!({}));
         shop.write(".env", "VENDOR=Fg6ninth\n");
         let script = "const s = bru.getEnvVar('desk'); console.log(s, { s }, JSON.stringify({ s }), btoa('me:' + s)); \
                       console.error({ lines: bru.getEnvVar('lines').repeat(5) }); bru.setCollectionVar('kept', s); bru.setEnvVar('copy', s);";
@@ -139,7 +131,7 @@ fn a_run_needs_the_keychain_only_for_a_secret_that_it_uses() {
         let team = shop.server.ok("create_environment", json!({"workspacePath": workspace, "name": "team"}));
         let secret = json!({"workspacePath": workspace, "environment": "team", "expectedRevision": team["revision"], "name": "shared", "value": "Hj7tenth"});
         shop.server.ok("set_secret", secret);
-        set_secret(&mut shop, "desk", "Kl8eleventh");
+        shop.set_secret("desk", "Kl8eleventh", json!({}));
         shop.set_variables(json!({"indirect": "{{desk}}"}));
         shop.add("open", json!({}));
         shop.add(
@@ -169,12 +161,12 @@ fn what_a_script_made_of_a_secret_stays_hidden_and_stays_with_its_environment() 
     for pair in CROSSED {
         let keyring = Keyring::start();
         let mut shop = with_keyring(pair, &keyring);
-        set_secret(&mut shop, "desk", "Mn4thirteenth");
+        shop.set_secret("desk", "Mn4thirteenth", json!({}));
         let script = "const s = bru.getEnvVar('desk'); bru.setEnvVar('copy', 'id-' + s); bru.setEnvVar('coded', btoa(s))";
         shop.add("copies", json!({"script": {"req": script}}));
         shop.add("uses", json!({"url": "{{base}}/{{copy}}/{{coded}}"}));
         shop.passes("copies", json!({}));
-        set_secret(&mut shop, "desk", "rotated");
+        shop.set_secret("desk", "rotated", json!({}));
 
         let reply = shop.passes("uses", json!({}));
 

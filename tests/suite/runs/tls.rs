@@ -52,6 +52,8 @@ fn tls_is_verified_unless_a_call_opts_out_and_certificates_are_presented() {
     for pair in PAIRS {
         let mut shop = Shop::start(pair, brukit_tests::Api::echo(), |command| {
             command.env("NODE_TLS_REJECT_UNAUTHORIZED", "0").env("BRUNO_MCP_RUN_PASS_ENV", "NODE_*");
+            // TLS works under the rules that allow it.
+            command.env("BRUNO_MCP_ALLOWED_HOSTS", "127.0.0.1").env("BRUNO_MCP_READ_ONLY_HOSTS", "127.0.0.1");
         });
         let _https = Https::start(&mut shop);
 

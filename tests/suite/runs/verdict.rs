@@ -33,11 +33,11 @@ fn failures_come_first_with_their_cause() {
         assert_eq!(reply["status"], "failed");
         let statuses: Vec<_> =
             reply["results"].as_array().unwrap().iter().map(|it| it["status"].as_str().unwrap()).collect();
-        assert_eq!(statuses[..5], ["failed", "failed", "failed", "error", "passed"], "{reply:#}");
+        assert_eq!(statuses[..5], ["failed", "failed", "failed", "error", "error"], "{reply:#}");
         let counts = ["requests", "passed", "failed", "errors", "skipped", "checksPassed", "checksFailed"];
         assert_eq!(
             counts.map(|key| reply["summary"][key].as_u64().unwrap()),
-            [11, 4, 3, 1, 3, 3, 2],
+            [11, 4, 3, 2, 2, 3, 2],
             "{reply:#}"
         );
         assert_eq!(shop.result(&reply, "rejected")["response"]["body"]["reason"], "isbn must have 13 digits");
@@ -47,15 +47,9 @@ fn failures_come_first_with_their_cause() {
         assert_eq!(compared("asserted"), [201, 422]);
         assert_eq!(compared("tested"), ["POST", "GET"]);
         assert_mentions(&shop.result(&reply, "throws")["reason"], &["not ready"]);
+        assert_mentions(&shop.result(&reply, "broken")["reason"], &["cannot be read", "line 2"]);
         assert_mentions(&reply["output"], &["said 1"]);
-        let warnings = [
-            "{{bokId}}",
-            "mean {{bookId}}?",
-            r#"override \"page\""#,
-            "Which",
-            "ws-request",
-            &shop.file("broken"),
-        ];
+        let warnings = ["{{bokId}}", "mean {{bookId}}?", r#"override \"page\""#, "Which", "ws-request"];
         assert_mentions(&reply["warnings"], &warnings);
         assert!(!reply.to_string().contains("brukit-run-") && reply.to_string().len() < 10_000, "{reply:#}");
 

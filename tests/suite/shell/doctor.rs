@@ -41,6 +41,7 @@ fn bruno_names_each_problem_and_is_content_once_they_are_fixed() {
     let sandbox = Sandbox::new();
     let mut broken = sandbox.command("bruno-mcp");
     broken.env("BRUNO_MCP_WORKSPACE_PATHS", "gone/workspace.yml").env("BRUNO_CLI_PATH", "gone/bru");
+    broken.env("PATH", sandbox.home());
     broken.env("XDG_DATA_HOME", sandbox.write("a-file", "")).args(["--root", "gone"]);
     assert_eq!(doctor(&mut broken).0, ["workspace", "root", "bru", "keychain", "trash"]);
 
@@ -48,6 +49,7 @@ fn bruno_names_each_problem_and_is_content_once_they_are_fixed() {
     let (problems, report) = doctor(sandbox.bruno_command().envs([keyring.variable()]));
     assert!(problems.is_empty(), "{report:#}");
     assert!(report["checks"].to_string().contains("4.3.0"));
+    assert!(report["checks"].to_string().contains("in a run on loopback they masked"), "{report:#}");
 }
 
 #[cfg(unix)]
@@ -60,6 +62,21 @@ fn a_bru_that_hangs_is_a_problem() {
     let mut command = sandbox.bruno_command();
     let (_, report) = doctor(command.env("BRUNO_CLI_PATH", bru).env("BRUNO_MCP_RUN_TIMEOUT_MS", "1000"));
     assert!(report["checks"].to_string().contains("did not finish within 1000 ms"), "{report:#}");
+}
+
+#[test]
+fn a_malformed_host_stops_start_up_with_its_text() {
+    let sandbox = Sandbox::new();
+    for variable in ["BRUNO_MCP_ALLOWED_HOSTS", "BRUNO_MCP_READ_ONLY_HOSTS"] {
+        for (given, named) in [("a.test, https://b.test", "https://b.test"), ("*", "\"*\""), (" , ", "empty")]
+        {
+            let said = Outcome::of(sandbox.command("bruno-mcp").env(variable, given)).failure();
+            assert!(said.contains(variable) && said.contains(named), "{said}");
+        }
+    }
+    let file = sandbox.write("config.toml", "[bruno]\nallowed_hosts = []\n");
+    let (problems, report) = doctor(sandbox.command("bruno-mcp").arg("--config").arg(file));
+    assert!(problems == ["settings"] && report.to_string().contains("bruno.allowed_hosts"), "{report}");
 }
 
 #[test]

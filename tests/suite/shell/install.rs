@@ -145,7 +145,9 @@ fn an_entry_goes_nowhere_that_the_user_did_not_mean() {
     sandbox.write("settings.toml", "[bruto]\nproject = 'elsewhere'");
     let mut command = sandbox.command("bruno-mcp");
     command.args(["install", "--client", "claude-code", "--config", "settings.toml", "--root", "typo"]);
-    let shown = Outcome::of(command.env("BRUNO_MCP_READ_ONLY", "1")).success();
+    let shown = Outcome::of(command.env("BRUNO_MCP_READ_ONLY", "1").env("HTTPS_PROXY", "http://127.0.0.1:9"))
+        .success();
+    assert!(shown.contains("HTTPS_PROXY is not carried over"), "{shown}");
     assert!(shown.contains("typo does not exist"), "{shown}");
     assert!(shown.contains("BRUNO_MCP_READ_ONLY is not carried over"), "{shown}");
     assert!(sandbox.path(".mcp.json").exists() && !sandbox.path("elsewhere").exists());

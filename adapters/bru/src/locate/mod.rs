@@ -50,7 +50,6 @@ impl BruCli {
     }
 
     /// What each run should say about `cli`, which [`BruCli::find_cli`] gave.
-    #[allow(dead_code, reason = "runs do not report these yet")]
     pub(crate) fn warnings(&self, cli: &Cli) -> Vec<String> {
         let mut warnings = Vec::new();
         if let Some(version) = &cli.version

@@ -4,10 +4,11 @@
 
 const { AsyncLocalStorage } = require('node:async_hooks');
 const http = require('node:http');
+const http2 = require('node:http2');
 const https = require('node:https');
 const net = require('node:net');
 const { urlToHttpOptions } = require('node:url');
-const { around, attempt } = require('./patch.cjs');
+const { around, attempt, before } = require('./patch.cjs');
 const { currentRun, exchanges, passGate, tell } = require('./run.cjs');
 
 /**
@@ -32,6 +33,12 @@ function guardConnections() {
       });
     }
   }
+
+  // The socket would be stopped too, but axios leaves that error unhandled, which would end the run.
+  before(http2, 'connect', ([authority]) => {
+    const run = runWithRules();
+    if (run) checkUnseen(run, placeOfUrl(String(authority)));
+  });
 
   const connect = net.Socket.prototype.connect;
   /** @this {net.Socket} @param {any} given */
@@ -92,10 +99,17 @@ function checkSocket(run, given) {
   }
   const peer = place(options.host, options.port);
   const target = checkedTargets.getStore();
-  if (target && isSame(peer, target)) return;
-  // This is a proxy, or a protocol whose methods cannot be seen.
-  checkWritable(run, peer, 'A connection that is no plain HTTP request');
-  if (!target || !isUsersProxy(peer)) checkAllowed(run, peer);
+  if (!target || !(isSame(peer, target) || isUsersProxy(peer))) checkUnseen(run, peer);
+}
+
+/**
+ * Checks a connection whose methods cannot be seen: one to a proxy, or in another protocol.
+ * @param {Run} run
+ * @param {Place} peer
+ */
+function checkUnseen(run, peer) {
+  checkAllowed(run, peer);
+  checkWritable(run, peer, 'A connection other than plain HTTP');
 }
 
 /** @param {Run} run @param {Place} target */

@@ -30,7 +30,7 @@ function observeValues() {
       note('variable', { [name]: value }, LONGEST_EARLY_NOTE);
       return original(name, value, ...rest);
     }, { isInLibrary: true });
-    // Before version 4 a script cannot set the variables of the collection.
+    // Version 2 lacks this one. Where it exists, it is in the same class as the others.
     if (setter !== 'setCollectionVar') requireGuard(noting);
   }
 

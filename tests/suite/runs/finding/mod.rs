@@ -5,7 +5,7 @@ mod installs;
 #[cfg(unix)]
 mod layouts;
 #[cfg(unix)]
-mod scratch;
+pub(super) mod scratch;
 
 use serde_json::json;
 

@@ -131,7 +131,9 @@ fn plan<'a>(
     warnings.extend_from_slice(&reader.collection.warnings);
     warnings.extend_from_slice(&selection.warnings);
     if selection.filtered > 0 {
-        warnings.push(format!("The filters left out {} of the requests.", selection.filtered));
+        let filters =
+            if job.methods.is_empty() { "tags and testsOnly" } else { "tags, methods and testsOnly" };
+        warnings.push(format!("The {filters} left out {} of the requests.", selection.filtered));
     }
     if !preflight.may_use_others {
         values.drop_unused_prompts(&preflight.used);

@@ -126,20 +126,29 @@ fn hide_observed(result: &RunResult, values: &RunVariables, hidden: &mut Hidden)
 /// Adds the credentials in the responses: in `all` of them, or else in those from which a script stored one.
 /// That is a login, and what came with its token, such as a refresh token, is worth as much.
 fn hide_in_responses(result: &RunResult, all: bool, hidden: &mut Hidden) {
-    let mut stored = HashSet::new();
-    for observed in &result.observed {
-        if let Observed::Variable(_, value) = observed {
-            stored.extend(strings_in(&value.parse()).into_iter().map(|text| without_scheme(text).to_owned()));
-        }
-    }
-    if stored.is_empty() && !all {
+    let stored = || {
+        result.observed.iter().filter_map(|observed| match observed {
+            Observed::Variable(_, value) => Some(value),
+            _ => None,
+        })
+    };
+    if !all && stored().next().is_none() {
         return;
     }
+    let mut by_response: Vec<Vec<String>> = Vec::new();
     for response in result.requests.iter().filter_map(|request| request.response.as_ref()) {
-        let body = response.body.value();
-        let credentials = members::credentials(&body);
-        if all || credentials.iter().any(|text| stored.contains(*text)) {
-            credentials.into_iter().for_each(|text| hidden.add_secret(text));
+        by_response
+            .push(members::credentials(&response.body.value()).into_iter().map(str::to_owned).collect());
+    }
+    let mut not_stored: HashSet<&str> = by_response.iter().flatten().map(String::as_str).collect();
+    for value in stored() {
+        for text in strings_in(&value.parse()) {
+            not_stored.remove(without_scheme(text));
+        }
+    }
+    for credentials in &by_response {
+        if all || credentials.iter().any(|text| !not_stored.contains(text.as_str())) {
+            credentials.iter().for_each(|text| hidden.add_secret(text));
         }
     }
 }
