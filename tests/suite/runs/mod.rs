@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod bindings;
 mod copy;
+mod fidelity;
 mod finding;
 #[cfg(unix)]
 mod guards;

@@ -105,6 +105,10 @@ impl<'a> Script<'a> {
         }
     }
 
+    pub(crate) fn comments(&self) -> impl Iterator<Item = &Range<usize>> {
+        self.regions.iter().filter(|(_, context)| *context == Context::Comment).map(|(range, _)| range)
+    }
+
     /// The string and template literals.
     pub(crate) fn literals(&self) -> impl Iterator<Item = Literal<'a>> {
         let strings = self.regions.iter().filter(|(_, context)| *context != Context::Comment);

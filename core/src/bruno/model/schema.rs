@@ -50,7 +50,7 @@ fn names_with(is_wanted: fn(&Shape) -> bool) -> HashSet<&'static str> {
 }
 
 /// The words with which an assertion's value can start.
-pub(super) const OPERATORS: &str = "eq neq gt gte lt lte in notIn contains notContains length matches notMatches \
+pub(crate) const OPERATORS: &str = "eq neq gt gte lt lte in notIn contains notContains length matches notMatches \
     startsWith endsWith between isEmpty isNotEmpty isNull isUndefined isDefined isTruthy isFalsy isJson isNumber \
     isString isBoolean isArray";
 

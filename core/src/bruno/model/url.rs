@@ -126,6 +126,30 @@ pub(crate) fn decode(piece: &str) -> Cow<'_, str> {
     percent_encoding::percent_decode_str(piece).decode_utf8_lossy()
 }
 
+/// The warning for a query that `encodeUrl` will not let arrive as it is written.
+pub(crate) fn double_encoding<'a>(
+    pairs: impl Iterator<Item = &'a str>,
+    has_path_rows: bool,
+) -> Option<&'static str> {
+    let mut is_respelled = false;
+    for pair in pairs {
+        if decode(pair) != pair {
+            return Some(
+                "settings.encodeUrl is on, so the %-escapes in the query are encoded again (%20 is sent as \
+                 %2520). Write the plain characters, or turn it off.",
+            );
+        }
+        is_respelled |= pair.contains(|c: char| !c.is_ascii_graphic() || "\"'<>#".contains(c));
+    }
+    if !is_respelled || !has_path_rows {
+        return None;
+    }
+    Some(
+        "With path params and settings.encodeUrl on, bru encodes spaces, quotes and non-ASCII letters in the \
+         query twice, and cuts it at #. Turn encodeUrl off for this request.",
+    )
+}
+
 fn find_outside_variables(text: &str, wanted: char) -> Option<usize> {
     let mut from = 0;
     loop {

@@ -6,6 +6,8 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
+use super::schema::{AUTH_MODES, BODY_MODES};
+
 /// The one auth mode whose member has another name.
 const AKAMAI: (&str, &str) = ("akamai-edgegrid", "akamaiEdgegrid");
 
@@ -74,6 +76,16 @@ impl<'a> Item<'a> {
 
     pub(crate) fn encodes_url(self) -> bool {
         self.0["settings"]["encodeUrl"] == true
+    }
+
+    pub(crate) fn omits_headers(self) -> bool {
+        !elements(&self.0["settings"]["omitHeaders"]).is_empty()
+    }
+
+    /// Whether it follows redirects, but without its `Authorization` if they lead to another origin.
+    pub(crate) fn keeps_authorization_from_redirects(self) -> bool {
+        let settings = &self.0["settings"];
+        settings["forwardAuthorizationHeader"] == false && settings["followRedirects"] != false
     }
 
     pub(crate) fn request(self) -> Request<'a> {
@@ -231,9 +243,23 @@ impl<'a> Auth<'a> {
         &self.0[self.member()]
     }
 
+    /// One text among the settings of its mode.
+    pub(crate) fn setting(self, name: &str) -> &'a str {
+        text(&self.settings()[name])
+    }
+
+    pub(crate) fn has_known_mode(self) -> bool {
+        AUTH_MODES.contains(&self.mode())
+    }
+
+    /// Whether an OAuth 2 login fetches its token without being asked to.
+    pub(crate) fn fetches_token(self) -> bool {
+        self.settings()["autoFetchToken"] != false
+    }
+
     /// What the modes add that need no computing while the request is sent.
     pub(crate) fn login(self) -> Option<Login<'a>> {
-        let setting = |name: &str| text(&self.settings()[name]);
+        let setting = |name: &str| self.setting(name);
         let (name, value) = (setting("key"), setting("value"));
         match (self.mode(), setting("placement")) {
             ("bearer", _) => Some(Login::Bearer { token: setting("token") }),
@@ -263,6 +289,11 @@ pub(crate) struct Body<'a>(&'a Value);
 impl<'a> Body<'a> {
     pub(crate) fn mode(self) -> &'a str {
         text(&self.0["mode"])
+    }
+
+    /// A request that names no mode has no body.
+    pub(crate) fn has_known_mode(self) -> bool {
+        self.mode().is_empty() || BODY_MODES.contains(&self.mode())
     }
 
     /// The member of its mode, which is what is sent.
@@ -380,6 +411,14 @@ impl<'a> ConfigView<'a> {
     /// The other folders from which scripts in the developer sandbox may load modules.
     pub(crate) fn additional_context_roots(self) -> impl Iterator<Item = &'a str> {
         texts(&self.0["scripts"]["additionalContextRoots"])
+    }
+
+    pub(crate) fn certificates(self) -> Rows<'a> {
+        Rows::new(&self.0["clientCertificates"]["certs"])
+    }
+
+    pub(crate) fn disables_certificates(self) -> bool {
+        self.0["clientCertificates"]["enabled"] == false
     }
 
     /// The proxy and the client certificates, which may hold variables and credentials.

@@ -1,12 +1,12 @@
 //! The one assembly of the variables that come from outside a request's chain: environments,
 //! workspaces, `.env` and the process. Resolving, checking, searching and running all start here.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::allowlist;
 use super::workspaces::WORKSPACE_FILE;
 use super::{Collection, DOTENV, LoadedEnvironment, Reader, Workspace};
-use crate::bruno::analysis::variables::{Scope, Variables, dotenv};
+use crate::bruno::analysis::variables::{PROCESS_PREFIX, Scope, Variables, dotenv};
 use crate::text::encoding;
 use crate::{Code, Error, Location, RelPath, Result};
 
@@ -41,6 +41,22 @@ pub(crate) struct Dotenv {
     pub(crate) text: String,
     /// The names and values, in order.
     pub(crate) entries: Vec<(String, String)>,
+}
+
+/// The names in the `.env` files of a collection's workspaces, each with its file. Desktop reads those
+/// files, and `bru` does not.
+pub(crate) struct WorkspaceDotenv(BTreeMap<String, Location>);
+
+impl WorkspaceDotenv {
+    /// What to say of an undefined variable, such as `process.env.KEY`, if it is one of them.
+    pub(crate) fn warning(&self, variable: &str) -> Option<String> {
+        let name = variable.strip_prefix(PROCESS_PREFIX)?;
+        Some(format!(
+            "{name:?} is only in the workspace's {}, which Desktop reads and bru does not, so it is undefined \
+             in a run. Copy it to a {DOTENV} in the collection's own folder.",
+            self.0.get(name)?
+        ))
+    }
 }
 
 impl Reader<'_> {
@@ -109,6 +125,18 @@ impl Reader<'_> {
             }
         }
         all
+    }
+
+    /// Only for explaining a lack, so a file that cannot be read is passed over.
+    pub(crate) fn workspace_dotenv(&self) -> WorkspaceDotenv {
+        let mut names = BTreeMap::new();
+        for workspace in self.workspaces_around() {
+            let Ok(Some(dotenv)) = self.of(&workspace).dotenv(&mut Vec::new()) else { continue };
+            for (name, _) in dotenv.entries {
+                names.entry(name).or_insert_with(|| workspace.location.join(DOTENV));
+            }
+        }
+        WorkspaceDotenv(names)
     }
 
     /// That of the first workspace around the collection that has one of this name, broken or not.

@@ -23,7 +23,7 @@ pub(crate) struct Chain<'a> {
     layers: Vec<Layer<'a>>,
 }
 
-/// A header row that is sent.
+/// An enabled header row.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Header<'a> {
     pub(crate) layer: Layer<'a>,
@@ -31,6 +31,13 @@ pub(crate) struct Header<'a> {
     index: usize,
     pub(crate) name: &'a str,
     pub(crate) value: &'a str,
+}
+
+impl Header<'_> {
+    /// The JSON pointer of its `name` or `value` in its file's model.
+    pub(crate) fn pointer(&self, member: &str) -> String {
+        format!("/request/headers/{}/{member}", self.index)
+    }
 }
 
 impl<'a> Layer<'a> {
@@ -64,6 +71,17 @@ impl<'a> Chain<'a> {
     /// `bru` merges by exact name, and its HTTP client then keeps the spelling that came last. So
     /// with `a` in the collection, `A` in a folder and `a` in the request, the folder's is sent.
     pub(crate) fn headers(&self) -> Vec<Header<'a>> {
+        let exact = keep_last(self.header_rows(), str::to_owned);
+        keep_last(exact, str::to_ascii_lowercase)
+    }
+
+    /// The one of [`Self::headers`] that has this name, in any case.
+    pub(crate) fn header(&self, name: &str) -> Option<Header<'a>> {
+        self.headers().into_iter().find(|header| header.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The enabled header rows of all files, whether or not another replaces them.
+    pub(crate) fn header_rows(&self) -> Vec<Header<'a>> {
         let mut all = Vec::new();
         for &layer in &self.layers {
             for (index, row) in layer.item().request().headers().iter().enumerate() {
@@ -72,8 +90,7 @@ impl<'a> Chain<'a> {
                 }
             }
         }
-        let exact = keep_last(all, str::to_owned);
-        keep_last(exact, str::to_ascii_lowercase)
+        all
     }
 
     /// The request's own auth or, for `inherit`, the nearest one above. A folder's `none` is passed

@@ -133,6 +133,7 @@ pub(crate) fn is_sent_unfilled(pointer: &str) -> bool {
     matches!(
         steps.as_slice(),
         ["", "request", "body", "formUrlEncoded" | "multipartForm", _, "name"]
+            | ["", "request", "body", "multipartForm", _, "contentType"]
             | ["", "request", "body", "file", _, "filePath"]
     )
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde_json::Value;
 
-use super::mentions::{self, Action, placeholders, root_of};
+use super::mentions::{self, Action, placeholders, root_of, without_braces};
 use super::{Chain, Definition, EXTERNAL_PREFIX, PROCESS_PREFIX, Role, Scope, Variables};
 use crate::bruno::model::view::SCRIPTS;
 use crate::text::json::strings_in;
@@ -14,6 +14,9 @@ use crate::text::suggest;
 const DEEPEST: usize = 32;
 /// The work allowed for filling in one text, so that values which multiply each other end.
 const MOST_BYTES: usize = 256 * 1024;
+
+/// Stands for a value that is not known before a run. It has the braces of a variable, and no name.
+pub(crate) const UNKNOWN: &str = "{{}}";
 
 /// The variables from outside together with those of a request's chain.
 pub(crate) struct InForce<'a> {
@@ -71,6 +74,18 @@ pub(crate) struct Undefined {
     pub(crate) offset: usize,
     /// Whether a script asks for it, and gets `undefined`. Otherwise the braces are sent.
     pub(crate) is_in_script: bool,
+}
+
+/// The state of filling in one text.
+struct Filling<'a> {
+    filled: String,
+    /// Stands for each value that is not known.
+    hidden: &'a str,
+    /// Whether a value counts as not known if a script may replace it before the request is sent.
+    is_settled_only: bool,
+    /// The paths whose values are being filled in, the outermost first.
+    open: Vec<String>,
+    budget: usize,
 }
 
 /// Where in its source a mention is.
@@ -164,6 +179,21 @@ impl<'a> InForce<'a> {
             .collect()
     }
 
+    /// The definition in an environment that loses to another value in the request's chain. A global
+    /// environment counts only if it was chosen.
+    pub(crate) fn shadowed_environment(&self, name: &str) -> Option<&Definition> {
+        let all = self.definitions(name);
+        let (winner, hidden) = (all.first()?, *all.iter().find(|it| !it.scope.is_in_tree())?);
+        let counts = match hidden.scope {
+            Scope::Environment => true,
+            Scope::Global => !hidden.source.is_empty(),
+            _ => false,
+        };
+        let mut values = hidden.value.iter().chain(&hidden.candidates).peekable();
+        let is_same = values.peek().is_some() && values.all(|value| Some(value) == winner.value.as_ref());
+        if winner.scope.is_in_tree() && counts && !is_same { Some(hidden) } else { None }
+    }
+
     /// What a run of the request does with variables.
     pub(crate) fn usage(&self) -> Usage {
         let mut usage = Usage::default();
@@ -219,41 +249,66 @@ impl<'a> InForce<'a> {
     /// `text` with its variables filled in. What has no value yet keeps its braces, and `hidden`
     /// stands for each value that must not be shown.
     pub(crate) fn fill(&self, text: &str, hidden: &str) -> String {
-        let mut filled = String::new();
-        self.fill_into(&mut filled, text, hidden, &mut Vec::new(), &mut { MOST_BYTES });
-        filled
+        self.filled(text, hidden, false)
     }
 
-    fn fill_into(
-        &self,
-        filled: &mut String,
-        text: &str,
-        hidden: &str,
-        open: &mut Vec<String>,
-        budget: &mut usize,
-    ) {
+    /// `text` with the values that it is sure to be sent with, and [`UNKNOWN`] for the others.
+    pub(crate) fn fill_settled(&self, text: &str) -> String {
+        self.filled(text, UNKNOWN, true)
+    }
+
+    /// What [`Self::fill_settled`] gives. If `text` is just a variable with a value in each environment
+    /// or data row, there is a text for each of those.
+    pub(crate) fn possible_texts(&self, text: &str) -> Vec<String> {
+        let path = without_braces(text);
+        if path != text
+            && let Meaning::Defined { name, definition, .. } = self.meaning(path)
+            && !definition.candidates.is_empty()
+            && (definition.scope == Scope::Data || !self.is_set_before_sending(name))
+        {
+            let values =
+                definition.candidates.iter().filter_map(|value| follow(value, path.get(name.len()..)?));
+            return values.map(|value| self.fill_settled(&spelled(value))).collect();
+        }
+        vec![self.fill_settled(text)]
+    }
+
+    fn filled(&self, text: &str, hidden: &str, is_settled_only: bool) -> String {
+        let mut filling =
+            Filling { filled: String::new(), hidden, is_settled_only, open: Vec::new(), budget: MOST_BYTES };
+        self.fill_into(&mut filling, text);
+        filling.filled
+    }
+
+    fn fill_into(&self, filling: &mut Filling<'_>, text: &str) {
         let mut copied = 0;
         for inside in placeholders(text) {
             let path = &text[inside.clone()];
-            let Meaning::Defined { definition, value, .. } = self.meaning(path) else { continue };
-            let value = match value {
-                Some(Value::String(text)) => text.clone(),
-                Some(other) => other.to_string(),
-                None if definition.value.is_none() => hidden.to_owned(),
-                None => continue,
+            let value = match self.meaning(path) {
+                Meaning::Defined { name, .. }
+                    if filling.is_settled_only && self.is_set_before_sending(name) =>
+                {
+                    filling.hidden.to_owned()
+                }
+                Meaning::Defined { value: Some(value), .. } => spelled(value),
+                Meaning::Defined { definition, .. } if definition.value.is_none() => {
+                    filling.hidden.to_owned()
+                }
+                _ if filling.is_settled_only => filling.hidden.to_owned(),
+                _ => continue,
             };
-            if open.len() == DEEPEST || open.iter().any(|outer| outer == path) {
+            if filling.open.len() == DEEPEST || filling.open.iter().any(|outer| outer == path) {
                 continue;
             }
-            let Some(left) = budget.checked_sub(value.len() + 1) else { break };
-            *budget = left;
-            filled.push_str(&text[copied..inside.start - 2]);
+            let Some(left) = filling.budget.checked_sub(value.len() + 1) else { break };
+            filling.budget = left;
+            filling.filled.push_str(&text[copied..inside.start - 2]);
             copied = inside.end + 2;
-            open.push(path.to_owned());
-            self.fill_into(filled, &value, hidden, open, budget);
-            open.pop();
+            filling.open.push(path.to_owned());
+            self.fill_into(filling, &value);
+            filling.open.pop();
         }
-        filled.push_str(&text[copied..]);
+        filling.filled.push_str(&text[copied..]);
     }
 
     fn winner(&self, name: &str) -> Option<&Definition> {
@@ -262,6 +317,14 @@ impl<'a> InForce<'a> {
 
     fn both(&self) -> impl Iterator<Item = &Variables> {
         [&self.own, self.outer].into_iter()
+    }
+}
+
+/// A value as it is filled in: a text as it is, and anything else as JSON.
+fn spelled(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
 }
 

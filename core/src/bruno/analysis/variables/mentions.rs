@@ -105,6 +105,10 @@ pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = Range<usize>> + '
     })
 }
 
+pub(crate) fn has_placeholder(text: &str) -> bool {
+    placeholders(text).next().is_some()
+}
+
 pub(super) fn find(role: Role, text: &str) -> Vec<Mention<'_>> {
     let mut found = Vec::new();
     let mut add = |range: Range<usize>, action| {

@@ -19,12 +19,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) use chain::{Chain, Layer};
+pub(crate) use chain::{Chain, Header, Layer};
 pub(crate) use environment::Environment;
 pub(crate) use fields::{Field, Role, fields, is_sent_unfilled};
-pub(crate) use in_force::{InForce, Meaning, Source, Undefined, Usage, follow};
+pub(crate) use in_force::{InForce, Meaning, Source, UNKNOWN, Undefined, Usage, follow};
 pub(crate) use index::VariableIndex;
-pub(crate) use mentions::{Action, Mention, placeholders, root_of, without_braces};
+pub(crate) use mentions::{Action, Mention, has_placeholder, placeholders, root_of, without_braces};
 
 /// What the names of the process environment and of `.env` start with.
 pub(crate) const PROCESS_PREFIX: &str = "process.env.";
@@ -51,6 +51,13 @@ pub(crate) enum Scope {
     Process,
 }
 
+impl Scope {
+    /// Whether its variables are rows of the collection's, a folder's or a request's own file.
+    pub(crate) fn is_in_tree(self) -> bool {
+        matches!(self, Self::Collection | Self::Folder | Self::Request)
+    }
+}
+
 /// One value for a name.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Definition {
@@ -59,7 +66,8 @@ pub(crate) struct Definition {
     pub(crate) source: String,
     /// `None` if it must not be shown or is not known before a run.
     pub(crate) value: Option<Value>,
-    /// The values that it may turn out to have, while no environment is chosen.
+    /// The values that it may turn out to have, while no environment is chosen or in the rows of a
+    /// data file.
     candidates: Vec<Value>,
 }
 
@@ -79,6 +87,15 @@ impl Variables {
         let place = definitions.partition_point(|known| known.scope <= scope);
         definitions
             .insert(place, Definition { scope, source: source.to_owned(), value, candidates: Vec::new() });
+    }
+
+    /// Adds a column of a data file, which has one of `values` in each iteration.
+    pub(crate) fn define_column(&mut self, name: &str, values: &[Value]) {
+        self.define(Scope::Data, "the data file", name, None);
+        let mut definitions = self.defined.get_mut(name).into_iter().flatten();
+        if let Some(definition) = definitions.rfind(|known| known.scope == Scope::Data) {
+            definition.candidates = values.to_vec();
+        }
     }
 
     /// Takes back the definitions of `name` in one scope, as when a script has deleted it.
@@ -112,7 +129,11 @@ impl Variables {
     pub(crate) fn add_possible_environment(&mut self, scope: Scope, environment: &Environment) {
         let own = environment.variables.iter().filter(|variable| variable.environment == environment.name);
         let external = environment.external_names.iter().map(|name| (name, None));
-        for (name, value) in own.map(|variable| (&variable.name, Some(&variable.value))).chain(external) {
+        let own = own.map(|variable| match variable.is_secret {
+            true => (&variable.name, None),
+            false => (&variable.name, Some(&variable.value)),
+        });
+        for (name, value) in own.chain(external) {
             if !self.defined.get(name).is_some_and(|all| all.iter().any(|known| known.scope == scope)) {
                 self.define(scope, "", name, None);
             }

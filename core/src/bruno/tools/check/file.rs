@@ -5,10 +5,9 @@ use serde_json::Value;
 use super::problem::{Kind, Pending, Spot};
 use crate::RelPath;
 use crate::bruno::analysis::credentials::credentials_in;
-use crate::bruno::analysis::variables::{Field, fields, is_sent_unfilled};
+use crate::bruno::analysis::variables::{Field, fields};
 use crate::bruno::format::{FindingKind, ParsedFile};
 use crate::bruno::model::FieldPath;
-use crate::bruno::model::patch::params;
 use crate::bruno::store::{Collection, Store};
 use crate::text::lines::clip;
 
@@ -30,11 +29,6 @@ pub(super) fn problems(
             };
             report(kind, Spot::Line(finding.line), finding.message.clone());
         }
-        if parsed.is_request() {
-            for sentence in params::out_of_step(model) {
-                report(Kind::ParamsOutOfStep, Spot::at("/request/url", 0), sentence);
-            }
-        }
     }
     for field in fields(model) {
         for credential in credentials_in(model, &field) {
@@ -43,11 +37,6 @@ pub(super) fn problems(
                 Spot::at(&field.pointer, credential.start),
                 exposed(model, &field),
             );
-        }
-        if field.is_live && field.text.contains("{{") && is_sent_unfilled(&field.pointer) {
-            let message =
-                "bru fills in no variables in the name of a form's field or the path of a file body.";
-            report(Kind::Misread, Spot::at(&field.pointer, 0), message.to_owned());
         }
         if field.is_live
             && field.names_a_file(model)

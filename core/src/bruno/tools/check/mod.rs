@@ -121,7 +121,7 @@ fn check(
     let (mut pending, tally) = into_inner(gathered);
     let closed = snapshot.items.iter().filter(|item| item.file().is_none());
     pending.extend(closed.filter_map(|item| Some(Pending::unreadable(item.path(), item.error()?))));
-    pending.extend(context.conclude(tally));
+    pending.extend(context.conclude(reader, tally));
     match context.secrets_without_value(store) {
         Ok(problems) => pending.extend(problems),
         Err(error) => warnings.push(format!("Secrets were not checked for values. {}", error.message())),

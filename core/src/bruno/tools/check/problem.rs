@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::bruno::analysis::fidelity::{Difference, Effect};
 use crate::text::lines::clip;
 use crate::{Error, RelPath};
 
@@ -84,6 +85,10 @@ pub(super) enum Kind {
     ParamsOutOfStep,
     MissingFile,
     TooNew,
+    LoginNotSent,
+    NotSentAsWritten,
+    ShadowedVariable,
+    NeedsNewerCli,
 }
 
 impl Kind {
@@ -99,6 +104,10 @@ impl Kind {
             Self::ParamsOutOfStep => ("PARAMS_OUT_OF_STEP", Severity::Warning),
             Self::MissingFile => ("MISSING_FILE", Severity::Error),
             Self::TooNew => ("SYNTAX_TOO_NEW", Severity::Info),
+            Self::LoginNotSent => ("LOGIN_NOT_SENT", Severity::Warning),
+            Self::NotSentAsWritten => ("NOT_SENT_AS_WRITTEN", Severity::Warning),
+            Self::ShadowedVariable => ("SHADOWED_VARIABLE", Severity::Warning),
+            Self::NeedsNewerCli => ("NEEDS_NEWER_CLI", Severity::Info),
         }
     }
 }
@@ -141,6 +150,20 @@ impl Spot {
 impl Pending {
     pub(super) fn new(kind: Kind, path: &RelPath, spot: Spot, message: impl Into<String>) -> Self {
         Self { kind, path: path.clone(), spot, message: message.into(), typo: None }
+    }
+
+    /// `None` for the settings that are reported as too new already. `path` is the difference's file.
+    pub(super) fn of_difference(path: &RelPath, difference: Difference) -> Option<Self> {
+        let kind = match difference.effect {
+            Effect::NoLogin => Kind::LoginNotSent,
+            Effect::Altered | Effect::Skipped => Kind::NotSentAsWritten,
+            Effect::Misread => Kind::Misread,
+            Effect::OutOfStep => Kind::ParamsOutOfStep,
+            Effect::Shadowed => Kind::ShadowedVariable,
+            Effect::OldCli if difference.pointer.starts_with("/settings/") => return None,
+            Effect::OldCli => Kind::NeedsNewerCli,
+        };
+        Some(Self::new(kind, path, Spot::at(difference.pointer, difference.offset), difference.message))
     }
 
     /// A file or folder that cannot be read.

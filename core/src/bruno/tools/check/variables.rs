@@ -1,10 +1,11 @@
-//! The problems with variables, which take the whole collection to see.
+//! The problems that depend on variables or on inheritance, which take the whole collection to see.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
 use super::problem::{Kind, Pending, Spot, Typo};
+use crate::bruno::analysis::fidelity::{self, Difference};
 use crate::bruno::analysis::variables::Source;
 use crate::bruno::analysis::variables::{
     Chain, Environment, Meaning, PROCESS_PREFIX, Role, Scope, Undefined, VariableIndex, Variables, fields,
@@ -42,6 +43,10 @@ pub(super) struct Tally {
     index: VariableIndex,
     /// Each place once, however many requests inherit it.
     undefined: BTreeMap<(RelPath, Spot), Lack>,
+    /// The names that only a global environment's values lack, each with the first request that it affects.
+    lacked_by_globals: BTreeMap<String, RelPath>,
+    /// Each once, too.
+    differences: BTreeSet<Difference>,
     /// The variables that more than one request can see.
     shared: Vec<(String, Pending)>,
     /// The variables of a request that it does not use.
@@ -137,6 +142,7 @@ impl Context {
                 tally.unused.push(problem);
             }
         }
+        tally.differences.extend(fidelity::differences(&chain, &in_force, &usage));
         let mut rows = HashMap::new();
         for undefined in &usage.undefined {
             if let Some(place) = self.place_of(&chain, undefined, &mut rows) {
@@ -146,15 +152,18 @@ impl Context {
                     is_in_script,
                     request: Some(path.clone()),
                 });
+            } else if undefined.name.starts_with(PROCESS_PREFIX) {
+                tally.lacked_by_globals.insert(undefined.name.clone(), path.clone());
             }
         }
         tally
     }
 
     /// The problems that are left once every file has been counted.
-    pub(super) fn conclude(&self, mut tally: Tally) -> Vec<Pending> {
+    pub(super) fn conclude(&self, reader: &Reader<'_>, mut tally: Tally) -> Vec<Pending> {
         self.add_lacks_of_environments(&mut tally);
-        let Tally { index, undefined, shared, mut unused, unparsed_words } = tally;
+        let mut problems = take_lacks_of_workspace_dotenv(reader, &mut tally);
+        let Tally { index, undefined, differences, shared, mut unused, unparsed_words, .. } = tally;
         let is_unused = |name: &str| {
             !unparsed_words.contains(root_of(name))
                 && !index.may_use(name)
@@ -165,7 +174,11 @@ impl Context {
             lack.name.starts_with(PROCESS_PREFIX) || !unparsed_words.contains(root_of(&lack.name))
         });
         let undefined = undefined.filter_map(|((path, spot), lack)| self.describe(lack, &path, spot, &index));
-        let mut problems: Vec<Pending> = undefined.chain(unused).collect();
+        problems.extend(undefined.chain(unused));
+        for difference in differences {
+            let path = self.file_of(&difference.source, &difference.pointer);
+            problems.extend(Pending::of_difference(&path, difference));
+        }
         for LoadedEnvironment { path, flat, .. } in &self.environments {
             let broken = flat.warnings.iter();
             problems.extend(
@@ -232,7 +245,7 @@ impl Context {
         undefined: &Undefined,
         rows: &mut HashMap<RelPath, RowsByName<'a>>,
     ) -> Option<(RelPath, Spot)> {
-        let mut path = RelPath::default().join(&undefined.source);
+        let path = RelPath::default().join(&undefined.source);
         let (list, table) = match chain.layers().iter().find(|layer| layer.source == undefined.source) {
             Some(layer) => ("/request/vars/req", layer.item().request().variables()),
             None => {
@@ -250,10 +263,16 @@ impl Context {
                 format!("{list}/{}/value", by_name.get(name.as_str())?)
             }
         };
+        Some((self.file_of(&undefined.source, &pointer), Spot::at(pointer, undefined.offset)))
+    }
+
+    /// A chain has the collection's configuration in its settings, though `bruno.json` holds it.
+    fn file_of(&self, source: &str, pointer: &str) -> RelPath {
         if pointer.starts_with("/config/") {
-            path = self.marker_file.clone();
+            self.marker_file.clone()
+        } else {
+            RelPath::default().join(source)
         }
-        Some((path, Spot::at(pointer, undefined.offset)))
     }
 
     fn describe(&self, lack: Lack, path: &RelPath, spot: Spot, index: &VariableIndex) -> Option<Pending> {
@@ -296,6 +315,28 @@ impl Context {
     }
 }
 
+/// The problems of the names that Desktop finds in a workspace's `.env`. They leave the tally.
+fn take_lacks_of_workspace_dotenv(reader: &Reader<'_>, tally: &mut Tally) -> Vec<Pending> {
+    let mut unplaced = std::mem::take(&mut tally.lacked_by_globals);
+    if unplaced.is_empty() && !tally.undefined.values().any(|lack| lack.name.starts_with(PROCESS_PREFIX)) {
+        return Vec::new();
+    }
+    let (unread, mut problems) = (reader.workspace_dotenv(), Vec::new());
+    let mut report = |name: &str, path: &RelPath, spot: Spot| {
+        let Some(message) = unread.warning(name) else { return false };
+        problems.push(Pending::new(Kind::PossiblyUndefinedVariable, path, spot, message));
+        true
+    };
+    tally.undefined.retain(|(path, spot), lack| {
+        unplaced.remove(&lack.name);
+        !report(&lack.name, path, spot.clone())
+    });
+    for (name, request) in unplaced {
+        report(&name, &request, Spot::at("/request/url", 0));
+    }
+    problems
+}
+
 impl Tally {
     /// Keeps one broken file from making many variables look undefined or unused.
     pub(super) fn of_unparsed(bytes: &[u8]) -> Self {
@@ -307,6 +348,12 @@ impl Tally {
     /// The result does not depend on the order in which files arrive.
     pub(super) fn absorb(&mut self, other: Self) {
         self.index.absorb(other.index);
+        self.differences.extend(other.differences);
+        for (name, request) in other.lacked_by_globals {
+            if self.lacked_by_globals.get(&name).is_none_or(|known| request < *known) {
+                self.lacked_by_globals.insert(name, request);
+            }
+        }
         self.shared.extend(other.shared);
         self.unused.extend(other.unused);
         self.unparsed_words.extend(other.unparsed_words);

@@ -2,6 +2,7 @@
 
 pub(crate) mod read;
 pub(crate) mod relocate;
+mod shadowing;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,10 +55,13 @@ impl From<Changed> for NamedReply {
 }
 
 pub(crate) fn create(store: &Store, call: &Call, input: CreateEnvironment) -> Result<NamedReply> {
-    Ok(store
-        .write(call, &input.owner.open(store)?, input.dry_run)
-        .commit(|editor| input.plan(editor))?
-        .into())
+    let changed = store.write(call, &input.owner.open(store)?, input.dry_run).commit(|editor| {
+        let subject = input.plan(editor)?;
+        let warnings = shadowing::warnings(editor, subject.path());
+        editor.warnings.extend(warnings);
+        Ok(subject)
+    })?;
+    Ok(changed.into())
 }
 
 pub(crate) fn update(store: &Store, call: &Call, input: UpdateEnvironment) -> Result<ChangeReply> {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::sent_url;
+use crate::bruno::analysis::fidelity::{self, Difference, Effect};
 use crate::bruno::analysis::variables::{Chain, InForce, Layer, Scope, Usage, is_sent_unfilled};
 use crate::bruno::model::FieldPath;
 use crate::bruno::model::view::{Item, Login, Row, Rows};
@@ -21,6 +22,8 @@ const BUDGET: usize = 12_000;
 const LONGEST: usize = 2_000;
 /// The most entries in a list.
 const MOST: usize = 50;
+/// The most warnings about what `bru` does otherwise than written.
+const MOST_DIFFERENCES: usize = 10;
 
 /// The `resolved` member of `get_request`.
 #[derive(Serialize)]
@@ -132,9 +135,15 @@ impl<'a> Resolver<'a> {
     }
 
     fn into_warnings(mut self, usage: &Usage) -> Vec<String> {
-        if !usage.prompts.is_empty() {
-            self.warnings
-                .push("Prompt variables ({{?…}}) work only in Desktop; bru skips this request.".into());
+        let mut seen = HashSet::new();
+        let differences = fidelity::differences(self.chain, self.in_force, usage).into_iter();
+        // The variables show what they shadow, and no CLI is looked for.
+        let shown = differences.filter(|it| !matches!(it.effect, Effect::Shadowed | Effect::OldCli));
+        let own = self.chain.layers().last().map(|layer| layer.source);
+        for Difference { source, message, .. } in
+            shown.filter(|it| seen.insert(it.message.clone())).take(MOST_DIFFERENCES)
+        {
+            self.warnings.push(if own == Some(&source) { message } else { format!("{source}: {message}") });
         }
         if self.is_cut {
             self.warnings.push(
@@ -148,16 +157,7 @@ impl<'a> Resolver<'a> {
         let mut template = self.item.request().url().to_owned();
         if let Some(Login::KeyInQuery { name, value }) = self.chain.auth().and_then(|(_, auth)| auth.login())
         {
-            let with_key = sent_url::with_api_key(&template, name, value);
-            if with_key.is_none() || template.contains("{{") || value.contains("{{") {
-                let outcome =
-                    if with_key.is_some() { "those are sent unfilled" } else { "this key is not sent" };
-                self.warnings.push(format!(
-                    "Unlike Desktop, bru adds an API key to the query before it fills in variables, so {outcome}. \
-                     Put the key in the URL itself."
-                ));
-            }
-            template = with_key.unwrap_or(template);
+            template = sent_url::with_api_key(&template, name, value).unwrap_or(template);
         }
         let mut filled = sent_url::with_scheme(self.fill(&template));
         // Of several rows with one name, the first counts.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
+use crate::bruno::analysis::fidelity::parses_unfilled;
 use crate::bruno::analysis::variables::placeholders;
 use crate::bruno::model::url::{Url, halves, placeholders_in};
 use crate::text::javascript::{COMPONENT, FORM};
@@ -77,10 +78,10 @@ pub(super) fn encoded(url: &str) -> String {
 /// It adds the key before it fills in variables. So it fails on a URL that starts with one, and
 /// otherwise escapes the braces of the rest, which are then sent.
 pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> {
-    let url = Url::split(url);
-    if !url.has_literal_scheme() || url.authority.contains(":{{") {
+    if key.is_empty() || !parses_unfilled(url) {
         return None;
     }
+    let url = Url::split(url);
     let form = |text: &str| {
         let words: Vec<_> = text.split(' ').map(|word| utf8_percent_encode(word, FORM).to_string()).collect();
         words.join("+")
@@ -93,7 +94,11 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
     pairs.retain(|(name, _)| *name != key);
     pairs.insert(place, (key, form(value)));
     let query: Vec<_> = pairs.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    Some(format!("{}{}?{}", url.origin(), url.path.replace('{', "%7B").replace('}', "%7D"), query.join("&")))
+    let path = match url.has_literal_scheme() {
+        true => url.path.replace('{', "%7B").replace('}', "%7D"),
+        false => url.path.to_owned(),
+    };
+    Some(format!("{}{path}?{}", url.origin(), query.join("&")))
 }
 
 fn encode_around_placeholders(text: &str, escaped: &'static AsciiSet) -> String {

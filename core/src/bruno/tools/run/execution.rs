@@ -125,6 +125,7 @@ fn plan<'a>(
     let connection = json!([proxy, certificates, option_files.certificates]);
     let preflight = Preflight::new(&selection, &values, &option_files.columns, &connection.to_string());
     let mut warnings = preflight.warnings(&values)?;
+    warnings.extend(preflight.old_cli_warnings(|| runner.bru.locate()));
     warnings.append(&mut values.warnings);
     warnings.extend(file_warnings);
     warnings.extend(options.warnings(selection.first.len() + selection.targets.len()));

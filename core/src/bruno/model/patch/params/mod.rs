@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value, json};
 
 use crate::Result;
-use crate::bruno::model::url::{Url, decode, halves};
+use crate::bruno::model::url::{Url, double_encoding, halves};
 use crate::bruno::model::view::{Item, Row, is_enabled};
 use crate::text::lines::clip;
 
@@ -121,19 +121,10 @@ impl Sides {
 
     /// The warning for a query that will not arrive as it is written.
     fn double_encoding(&self) -> Option<&'static str> {
-        let any_pair = |test: fn(&str) -> bool| self.encodes && self.url.pairs.iter().any(|pair| test(pair));
-        if any_pair(|pair| decode(pair) != pair) {
-            return Some(
-                "settings.encodeUrl is on, so the %-escapes in the query are encoded again (%20 is sent as \
-                 %2520). Write the plain characters, or turn it off.",
-            );
+        if !self.encodes {
+            return None;
         }
-        let is_respelled =
-            any_pair(|pair| pair.contains(|c: char| !c.is_ascii_graphic() || "\"'<>#".contains(c)));
-        (is_respelled && self.path_rows().next().is_some()).then_some(
-            "With path params and settings.encodeUrl on, bru encodes spaces, quotes and non-ASCII letters in the \
-             query twice, and cuts it at #. Turn encodeUrl off for this request.",
-        )
+        double_encoding(self.url.pairs.iter().map(String::as_str), self.path_rows().next().is_some())
     }
 
     /// A row without a type is a query param, unless a placeholder is waiting for it.

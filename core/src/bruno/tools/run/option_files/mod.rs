@@ -1,9 +1,12 @@
 //! The files that a run's options name: data rows and certificates.
 
-use std::collections::BTreeSet;
+mod csv_table;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use self::csv_table::{SEPARATORS, Table};
 use super::Options;
 use super::job_files::confine;
 use crate::bruno::model::view::text;
@@ -13,27 +16,40 @@ use crate::ports::storage::Fault;
 use crate::text::json;
 use crate::{Error, Result};
 
+/// How many rows a title may have.
+const FIRST_ROWS: usize = 10;
+
 /// What the rest of a run needs to know about those files.
 #[derive(Default)]
 pub(super) struct OptionFiles {
-    /// The names that the data files give values to.
-    pub(super) columns: Vec<String>,
+    pub(super) columns: Columns,
     /// The contents of `clientCertConfigPath`, which may hold variables and passphrases.
     pub(super) certificates: Value,
+}
+
+/// What the data files hold.
+#[derive(Default)]
+pub(super) struct Columns {
+    /// The names that they give values to, each with the values of its rows.
+    pub(super) values: BTreeMap<String, Vec<Value>>,
+    /// The cells of the CSV file's first rows, among which a header would be that has a title above it.
+    pub(super) first_cells: BTreeSet<String>,
+    /// How many rows of the CSV file were left out as empty.
+    pub(super) empty_rows: usize,
 }
 
 /// Reads and validates the files, and puts their texts into the job.
 pub(super) fn add(job: &mut Job, reader: &Reader<'_>, options: &Options) -> Result<OptionFiles> {
     let mut files = OptionFiles::default();
     job.ca_certificates = read(reader, "caCertPath", options.ca_cert_path.as_deref())?;
-    job.csv_data = read(reader, "csvFilePath", options.csv_file_path.as_deref())?;
-    if let Some(csv) = &job.csv_data {
-        let header = csv.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        files.columns.extend(header.split(',').map(|name| name.trim().trim_matches('"').to_owned()));
+    if let Some(text) = read(reader, "csvFilePath", options.csv_file_path.as_deref())? {
+        let table = Table::parse(&text).map_err(|error| error.within("csvFilePath"))?;
+        job.csv_data = Some(table.to_csv());
+        files.columns = csv_columns(table);
     }
     job.json_data = read(reader, "jsonFilePath", options.json_file_path.as_deref())?;
     if let Some(text) = &job.json_data {
-        files.columns.extend(json_columns(&parse_json("jsonFilePath", text)?)?);
+        files.columns.values.extend(json_columns(&parse_json("jsonFilePath", text)?)?);
     }
     let option = "clientCertConfigPath";
     job.client_certificates = read(reader, option, options.client_cert_config_path.as_deref())?;
@@ -50,10 +66,29 @@ fn read(reader: &Reader<'_>, option: &str, given: Option<&str>) -> Result<Option
     text.map(Some).map_err(|error| error.within(option))
 }
 
-fn json_columns(rows: &Value) -> Result<BTreeSet<String>> {
+fn csv_columns(table: Table) -> Columns {
+    // A title has no separator to go by, so the rows below it may not have been split.
+    let cells = table.rows.iter().take(FIRST_ROWS).flatten().flat_map(|cell| cell.split(SEPARATORS));
+    let first_cells = cells.map(|cell| cell.trim().to_owned()).collect();
+    let mut values = vec![Vec::new(); table.names.len()];
+    for row in table.rows {
+        values.iter_mut().zip(row).for_each(|(column, cell)| column.push(cell.into()));
+    }
+    Columns {
+        values: table.names.into_iter().zip(values).collect(),
+        first_cells,
+        empty_rows: table.empty_rows,
+    }
+}
+
+fn json_columns(rows: &Value) -> Result<BTreeMap<String, Vec<Value>>> {
     match rows.as_array() {
         Some(rows) if rows.iter().all(Value::is_object) => {
-            Ok(rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys().cloned()).collect())
+            let mut columns = BTreeMap::<String, Vec<Value>>::new();
+            for (name, value) in rows.iter().filter_map(Value::as_object).flatten() {
+                columns.entry(name.clone()).or_default().push(value.clone());
+            }
+            Ok(columns)
         }
         _ => Err(Error::invalid(
             "jsonFilePath must hold a list of objects.",

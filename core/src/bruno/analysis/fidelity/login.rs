@@ -1,0 +1,142 @@
+//! The logins that `bru` does not perform, or performs with other values.
+
+use super::{Effect, Review, parses_unfilled};
+use crate::bruno::analysis::variables::{Layer, Scope, has_placeholder};
+use crate::bruno::model::url::{Url, halves};
+use crate::bruno::model::view::{Auth, Login};
+
+const MODE: &str = "/request/auth/mode";
+
+pub(super) fn review(review: &mut Review<'_>) {
+    let Some((layer, auth)) = review.chain.auth() else { return };
+    folders_without_auth(review, layer);
+    let mut report = |effect, member: &str, message: &str| {
+        let pointer = match auth.settings().get(member) {
+            Some(_) => format!("/request/auth/{}/{member}", auth.member()),
+            None => MODE.to_owned(),
+        };
+        review.report(effect, layer, &pointer, message);
+    };
+    if let Some((member, reason)) = why_no_login(auth) {
+        return report(Effect::NoLogin, member, &reason);
+    }
+    if auth.mode() == "oauth2" && auth.setting("tokenSource") == "id_token" {
+        report(
+            Effect::Altered,
+            "tokenSource",
+            "bru ignores tokenSource and sends the access token, not the ID token. Fetch the ID token in a \
+             request of its own, and send it with bearer auth.",
+        );
+    }
+    if auth.mode() == "digest"
+        && let Some(member) =
+            ["username", "password"].into_iter().find(|it| has_placeholder(auth.setting(it)))
+    {
+        report(Effect::OldCli, member, "bru 4.0 fills in no variables in digest auth. Use bru 4.3 or newer.");
+    }
+    if let Some(Login::KeyInQuery { name, value }) = auth.login() {
+        key_in_query(review, layer, name, value);
+    }
+}
+
+/// The setting that keeps `bru` from logging in, whatever the request, and the reason.
+fn why_no_login(auth: Auth<'_>) -> Option<(&'static str, String)> {
+    let first_blank =
+        |members: &[&'static str]| members.iter().copied().find(|it| auth.setting(it).is_empty());
+    let lacks = |member, login: &str| {
+        (member, format!("The {login} has no {member}, so bru does not log in. Fill it in."))
+    };
+    match auth.mode() {
+        "oauth2" => {
+            let needed: &[_] = match auth.setting("grantType") {
+                "client_credentials" => &["accessTokenUrl", "clientId"],
+                "password" => &["accessTokenUrl", "clientId", "username", "password"],
+                grant => return Some(("grantType", unsupported_grant(grant))),
+            };
+            if !auth.fetches_token() {
+                let reason = "autoFetchToken is off, and bru has none of the tokens that Desktop keeps, so it \
+                              does not log in. Turn autoFetchToken on.";
+                return Some(("autoFetchToken", reason.to_owned()));
+            }
+            Some(lacks(first_blank(needed)?, "OAuth 2 login"))
+        }
+        "digest" => Some(lacks(first_blank(&["username", "password"])?, "digest auth")),
+        "awsv4" if auth.setting("profileName").is_empty() => {
+            Some(lacks(first_blank(&["accessKeyId", "secretAccessKey"])?, "AWS login without a profile"))
+        }
+        "wsse" if has_placeholder(auth.setting("password")) => {
+            let reason = "bru computes the WSSE digest before it fills in variables, so it logs in with the \
+                          braces as the password. Set the auth to none, and build the X-WSSE header in a \
+                          pre-request script.";
+            Some(("password", reason.to_owned()))
+        }
+        "apikey" if auth.setting("value").is_empty() => None,
+        "apikey" if auth.login().is_none() => {
+            let reason = "The API key's placement is neither header nor queryparams, so bru does not send the \
+                          key. Choose one.";
+            Some(("placement", reason.to_owned()))
+        }
+        "apikey" => Some(lacks(first_blank(&["key"])?, "API key auth")),
+        _ if !auth.has_known_mode() => Some((
+            "mode",
+            "Bruno knows no auth mode of this name, so bru does not log in. Correct it.".into(),
+        )),
+        _ => None,
+    }
+}
+
+fn unsupported_grant(grant: &str) -> String {
+    let cause = match grant {
+        "authorization_code" | "implicit" => format!("The OAuth 2 grant {grant} needs Desktop's browser"),
+        _ => "The OAuth 2 login has no known grantType".to_owned(),
+    };
+    format!(
+        "{cause}, so bru does not log in. Use the client_credentials or password grant, or bearer auth with a \
+         token that is kept in a secret."
+    )
+}
+
+/// `bru` adds such a key with a URL parser, while the URL and the key still have their braces.
+fn key_in_query(review: &mut Review<'_>, layer: Layer<'_>, name: &str, value: &str) {
+    let text = review.item().request().url();
+    let url = Url::split(text);
+    let (effect, outcome) = if name.is_empty() {
+        return;
+    } else if !parses_unfilled(text) {
+        if url.pairs().any(|pair| halves(pair).0 == name) {
+            return;
+        }
+        (Effect::NoLogin, "this key is not sent, for the URL is not valid until then")
+    } else if has_placeholder(name) || has_placeholder(value) {
+        (Effect::NoLogin, "those in the key are sent unfilled")
+    } else if has_placeholder(url.query.unwrap_or_default())
+        || url.has_literal_scheme() && has_placeholder(url.path)
+    {
+        (Effect::Altered, "those in the URL are sent unfilled")
+    } else if has_placeholder(url.authority) && url.authority.contains(char::is_uppercase) {
+        (Effect::Altered, "those in the host are looked up in lower case")
+    } else {
+        return;
+    };
+    let message = format!(
+        "Unlike Desktop, bru adds an API key to the query before it fills in variables, so {outcome}. Put the \
+         key in the URL itself, and set the auth to none."
+    );
+    let effect = if review.script_calls("setUrl") { Effect::Altered } else { effect };
+    review.report(effect, layer, "/request/auth/apikey/placement", message);
+}
+
+/// `owner` is the file whose auth is used.
+fn folders_without_auth(review: &mut Review<'_>, owner: Layer<'_>) {
+    let below = review.chain.layers().iter().rev().take_while(|layer| layer.source != owner.source);
+    for &folder in below.filter(|layer| layer.scope == Scope::Folder) {
+        if folder.item().request().auth().mode() == "none" {
+            let message = format!(
+                "This folder has no auth, but bru passes over it and gives the auth of {} to the requests that \
+                 inherit. Set their auth to none, or the folder's to inherit.",
+                owner.source
+            );
+            review.report(Effect::Altered, folder, MODE, message);
+        }
+    }
+}
