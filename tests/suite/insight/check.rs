@@ -37,7 +37,7 @@ fn clean(format: &'static str) -> Fixture {
         ..get("{{url}}/orders/:id?kind={{kind}}")
     };
     shop.request("orders/list", &list);
-    shop.request("orders/upload", &Content { upload: "data/logo.txt".into(), ..get("{{url}}/{{?Name}}") });
+    shop.request("orders/upload", &Content { upload: "data/logo.txt".into(), ..get("{{url}}/upload") });
     shop
 }
 
@@ -256,6 +256,71 @@ fn braces_that_bru_does_not_fill_are_reported_and_resolved_as_they_are_sent() {
         let read = shop.with(json!({"relativePath": shop.file("a"), "resolve": true, "environment": "dev"}));
         let sent = &server.ok("get_request", read)["resolved"]["body"]["formUrlEncoded"];
         assert_eq!(*sent, json!([{"name": "{{k}}", "value": "v"}]));
+    }
+}
+
+#[test]
+fn what_bru_sends_otherwise_is_reported_once_where_it_can_be_changed() {
+    for format in FORMATS {
+        let mut shop = Fixture::new(format);
+        shop.environment("dev", None, &rows(&[("host", "dev.test"), ("size", "5")]), &[]);
+        shop.environment("prod", None, &rows(&[("host", "prod.test"), ("size", "5\" hush")]), &[]);
+        shop.folder("legacy", &Content { variables: rows(&[("host", "dev.test")]), ..Content::default() });
+        let revision = shop.ok("get_collection", json!({}))["revision"].take();
+        let auth = json!({"mode": "oauth2", "oauth2": {"grantType": "authorization_code"}});
+        shop.ok(
+            "update_collection",
+            json!({"expectedRevision": revision, "patch": {"request": {"auth": auth}}}),
+        );
+        for stem in ["legacy/a", "legacy/b"] {
+            shop.request(stem, &Content { auth: Some(("inherit", Rows::new())), ..get("{{host}}") });
+        }
+        shop.request("add", &Content { json: "{\n\"size\": \"{{size}}\"\n}".into(), ..get("h") });
+        shop.request("ask", &get("h/{{?Name}}"));
+
+        let at = |code: &str, stem: &str, text: &str| {
+            format!("{code} {}:{}", shop.file(stem), shop.line(&shop.file(stem), text))
+        };
+        let always = [
+            at("LOGIN_NOT_SENT", shop.pick("collection", "opencollection"), "authorization_code"),
+            at("NOT_SENT_AS_WRITTEN", "ask", "?Name"),
+        ];
+        let with_prod = [
+            always[0].clone(),
+            at("NOT_SENT_AS_WRITTEN", "add", "{{size}}"),
+            always[1].clone(),
+            at("SHADOWED_VARIABLE", "legacy/folder", "host"),
+        ];
+        for (environment, expected) in
+            [(json!("dev"), &always[..]), (json!("prod"), &with_prod), (json!(null), &with_prod)]
+        {
+            let page = shop.ok("check_collection", json!({"environment": environment}));
+            assert_eq!(places(&page), expected, "{page:#}");
+            assert!(!page.to_string().contains("hush"));
+        }
+
+        let created = shop
+            .ok("create_environment", json!({"name": "qa", "variables": {"host": "qa.test", "size": "1"}}));
+        let warnings = created["warnings"].as_array().unwrap();
+        let named = format!("\"host\" of {} shadows", shop.file("legacy/folder"));
+        assert!(warnings.len() == 1 && warnings[0].as_str().unwrap().contains(&named), "{created:#}");
+    }
+}
+
+#[test]
+fn a_name_that_only_the_workspace_has_in_its_dotenv_is_reported() {
+    for format in FORMATS {
+        let mut shop = Fixture::new(format);
+        shop.global_environment(&rows(&[("region", "{{process.env.REGION}}")]));
+        shop.sandbox.write(".env", "REGION=hush\nZONE=hush\n");
+        shop.request("ping", &get("h/{{region}}/{{process.env.ZONE}}/{{process.env.FROM_CI}}"));
+        let page = shop.ok("check_collection", json!({}));
+        let messages: Vec<_> =
+            page["items"].as_array().unwrap().iter().map(|it| it["message"].as_str().unwrap()).collect();
+        assert_eq!(messages.len(), 2, "{page:#}");
+        for (message, name) in messages.iter().zip(["REGION", "ZONE"]) {
+            assert!(message.contains(name) && message.contains("bru does not") && !message.contains("hush"));
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::schema::{AUTH_MODES, BODY_MODES};
+use super::schema::AUTH_MODES;
 
 /// The one auth mode whose member has another name.
 const AKAMAI: (&str, &str) = ("akamai-edgegrid", "akamaiEdgegrid");
@@ -289,11 +289,6 @@ pub(crate) struct Body<'a>(&'a Value);
 impl<'a> Body<'a> {
     pub(crate) fn mode(self) -> &'a str {
         text(&self.0["mode"])
-    }
-
-    /// A request that names no mode has no body.
-    pub(crate) fn has_known_mode(self) -> bool {
-        self.mode().is_empty() || BODY_MODES.contains(&self.mode())
     }
 
     /// The member of its mode, which is what is sent.

@@ -45,10 +45,6 @@ pub(super) fn review(review: &mut Review<'_>) {
                 review.report(Effect::OldCli, own, &pointer, message);
             }
         }
-        _ if !body.has_known_mode() => {
-            let message = "Bruno knows no body mode of this name, so bru sends no body. Correct it.";
-            review.report(Effect::Altered, own, MODE, message);
-        }
         _ => {}
     }
 }

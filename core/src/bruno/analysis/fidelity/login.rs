@@ -2,6 +2,7 @@
 
 use super::{Effect, Review, parses_unfilled};
 use crate::bruno::analysis::variables::{Layer, Scope, has_placeholder};
+use crate::bruno::model::Format;
 use crate::bruno::model::url::{Url, halves};
 use crate::bruno::model::view::{Auth, Login};
 
@@ -126,11 +127,13 @@ fn key_in_query(review: &mut Review<'_>, layer: Layer<'_>, name: &str, value: &s
     review.report(effect, layer, "/request/auth/apikey/placement", message);
 }
 
-/// `owner` is the file whose auth is used.
+/// `owner` is the file whose auth is used. A YAML folder that says nothing about auth reads as `none`
+/// too, so only `.bru` shows that the user chose it.
 fn folders_without_auth(review: &mut Review<'_>, owner: Layer<'_>) {
     let below = review.chain.layers().iter().rev().take_while(|layer| layer.source != owner.source);
     for &folder in below.filter(|layer| layer.scope == Scope::Folder) {
-        if folder.item().request().auth().mode() == "none" {
+        if folder.item().request().auth().mode() == "none" && folder.source.ends_with(Format::Bru.extension())
+        {
             let message = format!(
                 "This folder has no auth, but bru passes over it and gives the auth of {} to the requests that \
                  inherit. Set their auth to none, or the folder's to inherit.",
