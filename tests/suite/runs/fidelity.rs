@@ -358,6 +358,7 @@ fn a_csv_file_is_read_as_it_was_saved_or_refused_with_the_cause() {
             ("Cities\ncity,note\nOslo,a\n", "title"),
             ("Cities, 2024\ncity,note\nOslo,a\n", "not in its header"),
             ("Cities\ncity;note\nOslo;a\n", "not in its header"),
+            ("City,note\nOslo,a\n", "case-sensitive"),
             ("city,note\nOslo\n", "Line 2"),
             ("city,city\nOslo,Rome\n", "same name"),
         ] {
@@ -381,4 +382,10 @@ fn a_csv_file_is_read_as_it_was_saved_or_refused_with_the_cause() {
         assert_eq!((bodies.len(), bodies[0]), (2, r#"{"city": "Oslo", "note": " a,b "}"#));
         assert!(bodies[1].starts_with("\"{") && sent.warns("row", "\"note\" has a quote"));
     }
+
+    let mut shop = Shop::new(PAIRS[1]);
+    shop.add("row", json!({}));
+    shop.write("rows.csv", "Oslo,1\n,\nRome,2\n");
+    let reply = shop.passes("row", json!({"csvFilePath": "rows.csv"}));
+    assert_mentions(&reply["warnings"], &["left out 1", "No request uses a column"]);
 }

@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::schema::AUTH_MODES;
 
@@ -194,7 +194,12 @@ impl<'a> Row<'a> {
 
     /// The value, which for a typed variable may be any JSON.
     pub(crate) fn value(self) -> Value {
-        self.0.get("value").cloned().unwrap_or_else(|| "".into())
+        match self.0.get("value") {
+            Some(value) => value.clone(),
+            // An empty object is left out of a model like everything empty.
+            None if self.0["dataType"] == "object" && !self.is_secret() => Value::Object(Map::new()),
+            None => "".into(),
+        }
     }
 
     /// The value as text, or as JSON if it is none. `None` if the row has no value.

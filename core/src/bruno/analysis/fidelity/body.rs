@@ -88,14 +88,16 @@ fn form(review: &mut Review<'_>, content_type: &str) {
     };
     if !fits {
         let message = format!(
-            "The Content-Type header of {} does not fit this form, so bru does not encode it as one. Give the \
+            "The Content-Type header of {} does not fit this form, so bru does not encode it as one. Give \
+             the \
              request the Content-Type {wanted}.",
             if header.layer.source == review.own.source { "the request" } else { header.layer.source }
         );
         review.report(Effect::Altered, review.own, MODE, message);
     } else if !is_multipart && content_type != FORM {
         let message = format!(
-            "bru 4.0 garbles a form unless its Content-Type is exactly {FORM}. Remove the rest, or use bru 4.3 \
+            "bru 4.0 garbles a form unless its Content-Type is exactly {FORM}. Remove the rest, or use \
+             bru 4.3 \
              or newer."
         );
         review.report(Effect::OldCli, header.layer, &header.pointer("value"), message);
@@ -141,7 +143,8 @@ fn json(review: &mut Review<'_>, pointer: &str, written: &str, outcome: &str) {
         // A very large body is filled in only in part.
         if !has_placeholder(&filled) && !is_json(&filled) {
             let message = format!(
-                "The JSON is not valid once variables are filled in, so {outcome}. Correct it, or send it as text/plain."
+                "The JSON is not valid once variables are filled in, so {outcome}. Correct it, or send it \
+                 as text/plain."
             );
             review.report(Effect::Altered, review.own, pointer, message);
         }

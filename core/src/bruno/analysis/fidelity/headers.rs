@@ -14,7 +14,8 @@ pub(super) fn review(review: &mut Review<'_>) {
         let texts = review.in_force.possible_texts(header.value);
         if texts.iter().any(|text| text.trim().contains(is_dropped)) {
             let message = format!(
-                "bru drops the line breaks and the characters outside Latin-1 from the header {:?}. Encode its \
+                "bru drops the line breaks and the characters outside Latin-1 from the header {:?}. \
+                 Encode its \
                  value, for example with %-escapes.",
                 clip(header.name, 80)
             );
@@ -56,7 +57,8 @@ fn repeated(review: &mut Review<'_>, sent: &[Header<'_>]) {
         let name = clip(row.name, 80);
         let message = if winner.layer.source == row.layer.source {
             format!(
-                "The header {name:?} is repeated, and bru sends only one value. Join them with commas in one row."
+                "The header {name:?} is repeated, and bru sends only one value. Join them with commas in \
+                 one row."
             )
         } else {
             format!(
@@ -77,7 +79,8 @@ fn replaced_by_auth(review: &mut Review<'_>, header: Header<'_>) {
     };
     if is_replaced && !is_narrower(owner, header.layer) {
         let message = format!(
-            "The Authorization header is not sent, because the {} auth replaces it. Remove the header, or set \
+            "The Authorization header is not sent, because the {} auth replaces it. Remove the header, or \
+             set \
              the request's auth to none.",
             auth.mode()
         );

@@ -96,6 +96,15 @@ fn json_is_faulted_only_for_values_that_are_known() {
 }
 
 #[test]
+fn an_empty_object_is_a_json_value() {
+    let body = json!({"mode": "json", "json": r#"{"a": {{filter}}}"#});
+    assert_eq!(
+        effects(json!({"body": body, "vars": {"req": [{"name": "filter", "dataType": "object"}]}})),
+        []
+    );
+}
+
+#[test]
 fn a_header_may_replace_a_wider_one_but_not_lose_to_it() {
     let with = |name, value| json!({"request": {"headers": rows(&[(name, value)])}});
     let own = || json!({"headers": rows(&[("a", "own")])});

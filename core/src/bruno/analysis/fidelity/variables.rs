@@ -18,7 +18,8 @@ pub(super) fn review_shadowing(review: &mut Review<'_>, usage: &Usage) {
                 && let Some(hidden) = review.in_force.shadowed_environment(row.name())
             {
                 let message = format!(
-                    "The variable {:?} here shadows that of {}, whose value is not sent. Remove or rename one \
+                    "The variable {:?} here shadows that of {}, whose value is not sent. Remove or rename \
+                     one \
                      of them.",
                     clip(row.name(), 80),
                     if hidden.source.is_empty() { "an environment" } else { &hidden.source }

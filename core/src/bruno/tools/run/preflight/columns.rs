@@ -20,6 +20,14 @@ pub(super) fn review(
             columns.empty_rows
         ));
     }
+    for name in preflight.lacks.undefined_names().map(root_of) {
+        if let Some(column) = columns.values.keys().find(|it| *it != name && it.eq_ignore_ascii_case(name)) {
+            return Err(Error::invalid(
+                format!("The requests use {{{{{name}}}}}, and the data file calls its column {column:?}."),
+                "Names are case-sensitive. Spell both alike.",
+            ));
+        }
+    }
     if columns.values.is_empty()
         || preflight.may_use_others
         || columns.values.keys().any(|name| preflight.used.contains(name))
