@@ -18,8 +18,9 @@ fn a_bound_secret_confines_the_run_that_uses_it_and_is_absent_from_others() {
         shop.set_secret("key", KEY, json!({"hosts": [home]}));
         shop.set_secret("second", "bound-value-2", json!({"hosts": [host_of(&other)]}));
         shop.set_secret("free", "free-value-3", json!({}));
-        shop.set_variables(json!({"indirect": "{{key}}"}));
-        let copies = "bru.setEnvVar('copy', btoa(bru.getEnvVar('key')))";
+        shop.set_secret("outer", "{{key}}", json!({}));
+        shop.set_variables(json!({"indirect": "{{outer}}"}));
+        let copies = "bru.setEnvVar('copy', btoa(req.getHeader('X-Desk')))";
         shop.add(
             "a/home",
             json!({"headers": rows(&[("X-Desk", "{{indirect}}")]), "script": {"res": copies}}),

@@ -114,7 +114,7 @@ fn a_token_from_a_login_works_in_later_runs_until_they_are_fresh() {
 
         let fresh = shop.passes("me", json!({"fresh": true}));
         assert_eq!(shop.api.take()[0].header("x-who").unwrap_or_default(), "");
-        assert_mentions(&fresh["warnings"], &["bruno-mcp secret set", "{{id}}"]);
+        assert_mentions(&fresh["warnings"], &["The secret \\\"key\\\" has no value", "runFirst", "{{id}}"]);
     }
 }
 

@@ -139,18 +139,11 @@ fn plan<'a>(
     if !preflight.may_use_others {
         values.drop_unused_prompts(&preflight.used);
     }
-    let mut withheld = values.withhold_bound(&preflight.used);
-    withheld.retain(|name| preflight.may_use_others || preflight.used.contains(name));
-    if !withheld.is_empty() {
-        warnings.push(format!(
-            "The run is not given {}, bound to hosts. It gets such a value only where a request or its own \
-             script spells out the name, and no other environment hides it.",
-            some_of(withheld.into_iter().map(|name| format!("{name:?}")), 5)
-        ));
-    }
+    warnings.extend(withhold_bound(&mut values, &preflight));
     let rules = HostRules::new(&runner.policy, &values.bindings);
     rules.apply(&mut job)?;
     values.add_to(&mut job);
+    job.without_login = preflight.without_login;
     job.process_variables = allowlist::for_job(settings);
 
     let mut hidden = Hidden::default();
@@ -158,6 +151,20 @@ fn plan<'a>(
     hidden.add_variable("", &connection, false);
     allowlist::hide_credentials(settings, &mut hidden);
     Ok(Plan { selection, job, values, rules, hidden, warnings })
+}
+
+/// Keeps the bound values that no request uses from the run. It warns only where a script may miss one.
+fn withhold_bound(values: &mut RunVariables, preflight: &Preflight) -> Option<String> {
+    let mut withheld = values.withhold_bound(&preflight.used);
+    withheld.retain(|name| preflight.may_use_others || preflight.used.contains(name));
+    if withheld.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "The run is not given {}, bound to hosts. It gets such a value only where a request or its own script \
+         spells out the name, and no other environment hides it.",
+        some_of(withheld.into_iter().map(|name| format!("{name:?}")), 5)
+    ))
 }
 
 /// By the time that the record has its outcome, nothing of the run is left on the machine.

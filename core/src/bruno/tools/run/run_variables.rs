@@ -7,10 +7,11 @@ use serde_json::{Map, Value};
 
 use super::Options;
 use crate::bruno::analysis::credentials::redact::Hidden;
-use crate::bruno::analysis::variables::{Environment, Scope, Variables};
+use crate::bruno::analysis::variables::{Environment, Scope, Variables, placeholders, root_of};
 use crate::bruno::store::script_variables::{Binding, Change, Key};
 use crate::bruno::store::{Choice, Collection, DOTENV, Dotenv, OwnerKind, Reader, Scopes, SecretKey, Store};
 use crate::ports::bru::{FileContents, Job, JobEnvironment};
+use crate::text::json::strings_in;
 use crate::{Error, Result};
 
 /// Everything that gives variables their values from outside the collection's tree.
@@ -112,7 +113,7 @@ impl RunVariables {
     pub(super) fn withhold_bound(&mut self, used: &BTreeSet<String>) -> BTreeSet<String> {
         let mut withheld = BTreeSet::new();
         // The collection's environment comes first, because a name in it hides the global one.
-        let mut wanted = used.clone();
+        let mut wanted = self.with_inner_names(used);
         for environment in [&mut self.own].into_iter().chain(&mut self.global) {
             for (name, bindings) in &environment.bound {
                 if wanted.contains(name) && environment.given.contains_key(name) {
@@ -164,6 +165,19 @@ impl RunVariables {
             let is_secret = self.environments().any(|environment| environment.secrets.contains_key(name));
             hidden.add_variable(name, value, is_secret);
         }
+    }
+
+    /// `used` and the names inside those values, of which a secret's or a script's is known only here.
+    fn with_inner_names(&self, used: &BTreeSet<String>) -> BTreeSet<String> {
+        let (mut all, mut pending) = (used.clone(), Vec::from_iter(used.iter().cloned()));
+        while let Some(name) = pending.pop() {
+            let values = self.environments().filter_map(|environment| environment.given.get(&name));
+            for text in values.flat_map(strings_in) {
+                let inner = placeholders(text).map(|range| root_of(&text[range]).to_owned());
+                pending.extend(inner.filter(|name| all.insert(name.clone())));
+            }
+        }
+        all
     }
 
     /// The names and values that the run starts with.

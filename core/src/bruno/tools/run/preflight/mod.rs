@@ -25,7 +25,6 @@ pub(super) struct Preflight {
     pub(super) used: BTreeSet<String>,
     pub(super) may_use_others: bool,
     /// The expected requests whose login `bru` is sure not to perform, each with the reason and remedy.
-    #[allow(dead_code)]
     pub(super) without_login: BTreeMap<RelPath, String>,
     lacks: Lacks,
     problems: Problems,
