@@ -75,10 +75,11 @@ fn part(path: &[String]) -> &str {
 }
 
 /// The tool modules that are made of others, or that serve all.
-const MADE_OF: [(&str, &str); 4] = [
+const MADE_OF: [(&str, &str); 5] = [
     ("batch", "requests folders moves collections environments variables"),
     ("import", "requests folders"),
     ("requests", "resolve"),
+    ("run", "resolve"),
     ("", "arguments excerpt paging reply"),
 ];
 

@@ -43,13 +43,13 @@ fn every_schema_is_flat_and_every_tool_is_annotated() {
         assert_eq!(hints["readOnlyHint"] == true, reads, "{name}");
         assert_eq!(hints["destructiveHint"] == true, name.starts_with("delete_"), "{name}");
         assert_eq!(hints["openWorldHint"], runs, "{name}");
-        assert_eq!(schema["properties"]["dryRun"].is_object(), !reads && !runs, "{name}");
+        assert_eq!(schema["properties"]["dryRun"].is_object(), !reads, "{name}");
     }
 }
 
 #[test]
 fn the_lists_stay_small() {
-    for (name, most) in [("bruto-mcp", 10_000), ("bruno-mcp", 32_000)] {
+    for (name, most) in [("bruto-mcp", 10_000), ("bruno-mcp", 28_000)] {
         let sandbox = Sandbox::new();
         let response = Server::start(&mut sandbox.command(name)).request("tools/list", json!({}));
         assert!(response.to_string().len() <= most, "{name}: {}", response.to_string().len());

@@ -1,7 +1,7 @@
 //! What the guards tell the server while a run lasts: that they are in place, each result as its request
 //! ends, and the values that have to be redacted.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{BufRead, BufReader, Read};
 
 use brukit_ports::bru::{JsonText, Observed, RequestResult};
@@ -31,7 +31,7 @@ pub(crate) struct Events {
     pub(crate) guards: Guards,
     /// In the order in which they ended.
     pub(crate) results: Vec<RequestResult>,
-    pub(crate) missed_calls: Vec<(String, String)>,
+    pub(crate) remarks: BTreeSet<String>,
     /// The first reason for a stopped connection that belongs to none of the results.
     pub(crate) stray_stop: Option<String>,
     pub(crate) bytes: usize,
@@ -45,7 +45,7 @@ enum Event {
     Started(Vec<String>),
     Result { id: u64, caller: Option<String>, iteration: Option<usize>, result: Box<ReportedResult> },
     Stopped { id: Option<u64>, reason: String },
-    Missed { caller: String, path: String },
+    Remark(String),
 }
 
 impl Events {
@@ -69,7 +69,7 @@ impl Events {
                     ids.push(id);
                 }
                 Event::Stopped { id, reason } => drop(stops.entry(id).or_insert(reason)),
-                Event::Missed { caller, path } => events.missed_calls.push((caller, path)),
+                Event::Remark(text) => drop(events.remarks.insert(reword(&text))),
             }
             line.clear();
         }
@@ -93,6 +93,7 @@ pub(crate) fn read_notes(bytes: &[u8]) -> Vec<Observed> {
                 Value::String(text) => Observed::Secret(text),
                 other => Observed::Secret(other.to_string()),
             },
+            "response" => Observed::Response(value),
             "header" => Observed::Header(name, value.parse()),
             _ => Observed::Variable(name, value),
         })

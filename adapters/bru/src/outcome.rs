@@ -56,7 +56,7 @@ impl<'a> Attempt<'a> {
         result.warnings = [self.warnings(), self.bru.warnings(cli)].concat();
         result.output = vec![self.reword(&self.ended.stderr), self.reword(&self.ended.stdout)];
         result.requests = std::mem::take(&mut self.events.results);
-        result.missed_calls = std::mem::take(&mut self.events.missed_calls);
+        result.remarks = std::mem::take(&mut self.events.remarks).into_iter().collect();
         result.report_bytes = self.events.bytes;
         result.stray_stop = self.events.stray_stop.take();
         result.failure = self.refusal(cli).or_else(|| self.add_report(&mut result).err());
@@ -185,7 +185,7 @@ impl<'a> Attempt<'a> {
 fn keep_only_verdicts(result: &mut RunResult) {
     const GONE: &str = "(not shown)";
     result.output.clear();
-    result.missed_calls.clear();
+    result.remarks.clear();
     result.stray_stop.iter_mut().for_each(|text| *text = format!("HOST_NOT_ALLOWED {GONE}"));
     for request in &mut result.requests {
         request.request = None;

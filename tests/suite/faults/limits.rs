@@ -197,7 +197,7 @@ fn a_line_that_is_longer_than_the_memory_cap_is_refused() {
 
 /// Node would inherit a cap and not start under it, so the server's peak is measured instead.
 #[test]
-fn a_response_past_the_limit_is_refused_unread() {
+fn a_response_past_the_limit_is_left_out_unread() {
     const MEGABYTES: u64 = 24;
     let api = Api::start(|_| Response::json(200, &json!("x".repeat((MEGABYTES as usize) << 20))));
     let shop = Fixture::with_three_requests("yml");
@@ -206,9 +206,12 @@ fn a_response_past_the_limit_is_refused_unread() {
     server.ok("list_items", shop.with(json!({})));
     let (before, request) = (kilobytes(&server, "VmHWM"), shop.with(json!({"relativePath": "b.yml"})));
 
-    let error = server.fails("LIMIT_EXCEEDED", "run_request", request.clone());
+    let reply = server.ok("run_request", request.clone());
 
-    assert_eq!(error["setting"], "BRUNO_MCP_RUN_REPORT_LIMIT_BYTES");
+    assert_eq!(
+        (&reply["status"], &reply["results"][0]["response"]["bodyOmitted"]),
+        (&json!("passed"), &json!(true))
+    );
     assert!(kilobytes(&server, "VmHWM") - before < MEGABYTES << 10);
     server.ok("get_request", request);
 }

@@ -120,7 +120,7 @@ fn a_login_that_bru_does_not_perform_is_named() {
         for (name, _, words) in cases {
             assert!(sent.warns(name, words), "{name}: {:#}", sent.reply["warnings"]);
             match name {
-                "digest" => assert_eq!(sent.find(name).and_then(|it| it.header("authorization")), None),
+                "digest" | "noclient" => assert!(sent.find(name).is_none(), "{name}"),
                 _ => assert_eq!(sent.request(name).header("authorization"), Some("none"), "{name}"),
             }
         }

@@ -130,6 +130,15 @@ fn the_rules_hold_for_the_target_behind_a_proxy_and_for_a_proxy_that_a_file_name
             ("write", json!({"method": "PUT", "url": "https://LIVE.shop.invalid./"})),
             ("script", json!({"script": {"req": "await axios.get('http://other.invalid/')"}})),
             ("script-tunnel", json!({"script": {"req": "await axios.post('https://live.shop.invalid/')"}})),
+            (
+                "header",
+                json!({"url": "http://a.shop.invalid/", "headers": rows(&[("Host", "other.invalid")])}),
+            ),
+            ("slashes", json!({"url": "http://a.shop.invalid//other.invalid/"})),
+            (
+                "slashes-write",
+                json!({"method": "POST", "url": "http://a.shop.invalid//live.shop.invalid/", "body": {"text": "x"}}),
+            ),
             ("itself", json!({"url": proxy.url()})),
         ];
         let paths = stopped.map(|(name, request)| {

@@ -56,12 +56,16 @@ fn a_target_that_is_unread_or_lacks_its_login_or_body_is_an_error_and_is_not_sen
         let mut scripted = login(json!({"grantType": "authorization_code"}));
         scripted["script"] = json!({"req": "req.setHeader('Authorization', 'Bearer from-a-script')"});
         shop.add("a/scripted", scripted);
+        let mut in_url =
+            login(json!({"grantType": "authorization_code", "tokenPlacement": "url", "tokenQueryKey": "t"}));
+        in_url["url"] = "{{base}}/?t=1".into();
+        shop.add("a/in-url", in_url);
         shop.add("a/upload", json!({"method": "PUT", "body": {"file": [{"filePath": "gone.bin"}]}}));
 
         let reply = shop.run("a/", json!({}));
 
-        assert_eq!(shop.urls(), ["/a/good", "/refused", "/a/scripted"]);
-        assert_eq!((&reply["status"], &reply["summary"]["passed"]), (&json!("failed"), &json!(2)));
+        assert_eq!(shop.urls(), ["/a/good", "/refused", "/a/scripted", "/?t=1"]);
+        assert_eq!((&reply["status"], &reply["summary"]["passed"]), (&json!("failed"), &json!(3)));
         let causes = [
             ("merged", "conflict"),
             ("latin", "UTF-8"),
@@ -83,7 +87,7 @@ fn a_target_that_is_unread_or_lacks_its_login_or_body_is_an_error_and_is_not_sen
 fn a_called_request_that_fails_and_a_value_that_breaks_a_body_are_named() {
     for pair in CROSSED {
         let mut shop = shop(pair);
-        shop.add("auth/rejected", json!({"assertions": rows(&[("res.status", "eq 201")])}));
+        shop.add("auth/rejected", json!({"vars": {"res": rows(&[("id", "res.body.data.id")])}, "assertions": rows(&[("res.status", "eq 201")])}));
         let script = "await bru.runRequest('auth/rejected'); await bru.runRequest('auth/gone'); bru.setVar('title', 'a \"b\"')";
         shop.add(
             "calls",
@@ -95,10 +99,34 @@ fn a_called_request_that_fails_and_a_value_that_breaks_a_body_are_named() {
         assert_eq!(reply["summary"]["requests"], 1);
         assert_mentions(
             &reply["warnings"],
-            &[&shop.file("auth/rejected"), "expected 422 to equal 201", "auth/gone", "{{title}}"],
+            &[
+                &shop.file("auth/rejected"),
+                "expected 422 to equal 201",
+                "auth/gone",
+                "{{title}}",
+                "threw: id: cannot read",
+            ],
         );
         assert!(shop.api.take()[1].body.starts_with('"'));
     }
+}
+
+#[test]
+fn a_target_that_one_iteration_goes_past_is_listed_as_skipped_there() {
+    let mut shop = shop(PAIRS[0]);
+    shop.add(
+        "a",
+        json!({"script": {"res": "if (bru.runner.iterationIndex === 0) bru.runner.setNextRequest(null)"}}),
+    );
+    shop.add("b", json!({}));
+
+    let reply = shop.passes(".", json!({"iterations": 2}));
+
+    assert_eq!(
+        [&reply["results"][3]["status"], &reply["results"][3]["iteration"]],
+        [&json!("skipped"), &json!(1)]
+    );
+    assert_mentions(&reply["warnings"], &["Skipped b.bru"]);
 }
 
 #[test]
@@ -168,6 +196,9 @@ fn the_tokens_of_a_login_are_masked_together_and_a_setting_masks_every_credentia
             json!({"script": {"res": "bru.setVar('t', res.body.access_token); console.log(res.body)"}}),
         );
         shop.add("a/login", json!({}));
+        shop.add("calls", json!({"script": {"req": "console.log((await bru.runRequest('a/grant')).data)"}}));
+        let output = shop.passes("calls", json!({}))["output"].to_string();
+        assert!(output.contains("refresh_token") && !output.contains("granted-"), "{output}");
         let bodies = |shop: &mut Shop| {
             let reply = shop.passes("a/", json!({}));
             assert!(!reply.to_string().contains("granted-"), "{reply}");

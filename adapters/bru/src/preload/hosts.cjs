@@ -2,7 +2,7 @@
 // not matter whether a request, a redirect, a script or a login wants the connection.
 'use strict';
 
-const { AsyncLocalStorage } = require('node:async_hooks');
+const { AsyncLocalStorage, AsyncResource } = require('node:async_hooks');
 const http = require('node:http');
 const http2 = require('node:http2');
 const https = require('node:https');
@@ -29,7 +29,9 @@ function guardConnections() {
       around(client, name, (original, given) => {
         const run = runWithRules();
         if (!run) return original(...given);
-        return checkedTargets.run(checkRequest(run, optionsOf(given), port), original, ...given);
+        const options = optionsOf(given);
+        const request = checkedTargets.run(checkRequest(run, options, port), original, ...given);
+        return request.prependOnceListener('socket', AsyncResource.bind(() => checkAgain(run, request, options, port)));
       });
     }
   }
@@ -87,6 +89,22 @@ function checkRequest(run, options, defaultPort) {
     for (const receiver of [target, peer, named ?? target]) checkWritable(run, receiver, unsafe);
   }
   return target;
+}
+
+/**
+ * A proxy's agent rewrites the path to a URL, in which a `Host` header or a path that starts with `//` names
+ * the target. Nothing has been written by the time that a request gets its socket.
+ * @param {Run} run
+ * @param {http.ClientRequest} request
+ * @param {any} options
+ * @param {number} defaultPort
+ */
+function checkAgain(run, request, options, defaultPort) {
+  try {
+    checkRequest(run, { ...options, path: request.path }, defaultPort);
+  } catch (error) {
+    request.destroy(/** @type {Error} */ (error));
+  }
 }
 
 /** @param {Run} run @param {any[]} given The arguments of `connect`, which Node itself passes as one list. */

@@ -9,6 +9,11 @@ const { currentRun, requireGuard } = require('./run.cjs');
 /** A script may set a growing list in a loop, so a larger value is noted only when its request is sent or ends. */
 const LONGEST_EARLY_NOTE = 16384;
 
+/** The answer to a login is small. */
+const LONGEST_LOGIN = 32768;
+
+/** The bytes that may still go to notes of responses. */
+let roomForResponses = 8 << 20;
 /** The lines that are in the file. */
 const noted = new Set();
 /** @type {Map<string, string>} The last line of each variable that was too long to note at once. */
@@ -49,7 +54,18 @@ function observeValues() {
 }
 
 /**
- * @param {'variable' | 'header' | 'secret'} kind
+ * Notes what may be the answer to a login, whose tokens a script can log though no result has its body.
+ * @param {unknown} body
+ * @param {Buffer | undefined} bytes
+ */
+function noteResponse(body, bytes) {
+  if (!bytes || bytes.length > Math.min(LONGEST_LOGIN, roomForResponses) || !/token/i.test(bytes.toString())) return;
+  roomForResponses -= bytes.length;
+  note('response', [body]);
+}
+
+/**
+ * @param {'variable' | 'header' | 'secret' | 'response'} kind
  * @param {object | null | undefined} values
  * @param {number} longest
  * @returns {void}
@@ -75,4 +91,4 @@ function write(line) {
   noted.add(line);
 }
 
-module.exports = { notePostponed, observeTraffic, observeValues };
+module.exports = { notePostponed, noteResponse, observeTraffic, observeValues };

@@ -4,7 +4,7 @@
 
 const path = require('node:path');
 const { loadScriptEngine } = require('./loading.cjs');
-const { notePostponed } = require('./notes.cjs');
+const { notePostponed, noteResponse } = require('./notes.cjs');
 const { hook } = require('./patch.cjs');
 const { cut, tellResult, withoutDetails } = require('./results.cjs');
 const { currentRun, exchanges, passGate, requireGuard, tell } = require('./run.cjs');
@@ -37,8 +37,10 @@ function followRequests(cli) {
   hook('parseDataFromResponse', (original, given) => {
     const [parsed, exchange] = [original(...given), exchanges.getStore()];
     if (exchange) exchange.bytes = parsed?.dataBuffer;
+    noteResponse(parsed?.data, parsed?.dataBuffer);
     return parsed;
   });
+  hook('runPostResponseVars', setVariables, { isInLibrary: true });
   // The CLI would mask a `.env` value such as `1` inside file names too. The server redacts.
   hook('sanitizeRunnerResults', (original, [iterations]) => original(iterations, { secretValues: [] }));
 }
@@ -70,7 +72,8 @@ function calledBy(exchange, runByPath) {
       return await response;
     } catch (error) {
       // The script gets this as a value, and goes on.
-      tell('missed', { caller: exchange.path, path: cut(String(given[0]), 300) });
+      const wanted = cut(String(given[0]), 300);
+      tell('remark', `${exchange.path} called "${wanted}" with bru.runRequest, and there is no such request to send.`);
       throw error;
     }
   };
@@ -83,9 +86,10 @@ async function prepareRequest(original, given) {
   exchange.isPreparing = true;
   try {
     const request = await original(...given);
-    const { body } = given[0].request;
+    const { auth, body } = given[0].request;
     exchange.request = request;
     exchange.wantsToken = Boolean(request.oauth2);
+    if (auth?.oauth2?.tokenPlacement === 'url') exchange.tokenKey = auth.oauth2.tokenQueryKey || 'access_token';
     exchange.wantsFile = body?.mode === 'file' && body.file?.some((/** @type {any} */ file) => file.selected && file.filePath);
     return request;
   } finally {
@@ -115,6 +119,28 @@ async function fetchToken(original, given) {
   }
 }
 
+/**
+ * The CLI says nothing when the expression of a post-response variable throws. In the safe sandbox the
+ * error even becomes the value.
+ * @param {Original} original
+ * @param {any[]} given
+ */
+function setVariables(original, given) {
+  const [rows, , , , variables] = given;
+  const result = original(...given);
+  const failures = result?.error ? [String(result.error)] : [];
+  for (const { name, enabled } of Array.isArray(rows) ? rows : []) {
+    const value = variables?.[name];
+    if (enabled && typeof value?.stack === 'string' && /Error$/.test(value.name) && Object.keys(value).length <= 3) {
+      failures.push(`${name}: ${value.message}. That error is now its value.`);
+    }
+  }
+  for (const failure of failures) {
+    tell('remark', `A post-response variable of ${exchanges.getStore()?.path} threw: ${cut(failure, 500)}`);
+  }
+  return result;
+}
+
 /** @param {unknown} data @returns {string} */
 function textOf(data) {
   return typeof data === 'string' || Buffer.isBuffer(data) ? data.toString() : JSON.stringify(data ?? '');
@@ -125,8 +151,7 @@ function whyNotSend({ withoutLogin, methods }, exchange) {
   const { request, path } = exchange;
   if (exchange.stop || exchange.refusal || !request) return exchange.stop ?? exchange.refusal;
 
-  // A script or a header may supply the login instead.
-  const hasLogin = Object.entries(request.headers).some(([name, value]) => value && /^authorization$/i.test(name));
+  const hasLogin = hasOwnLogin(exchange);
   if (!hasLogin && Object.hasOwn(withoutLogin, path)) return `It was not sent. ${withoutLogin[path]}`;
   if (!hasLogin && exchange.wantsToken) {
     return 'It was not sent, because bru got no OAuth 2 token for it. It needs a token URL, and autoFetchToken on.';
@@ -139,6 +164,12 @@ function whyNotSend({ withoutLogin, methods }, exchange) {
     return `It was not sent, because a script changed its method to ${method}, which methods does not list.`;
   }
   return undefined;
+}
+
+/** Whether a script or a row supplies the login that the CLI did not. @param {Exchange} exchange */
+function hasOwnLogin({ request, tokenKey }) {
+  if (tokenKey && new URLSearchParams(String(request.url).split('?')[1]).get(tokenKey)) return true;
+  return Object.entries(request.headers).some(([name, value]) => value && /^authorization$/i.test(name));
 }
 
 module.exports = { followRequests };

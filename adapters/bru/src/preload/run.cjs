@@ -34,6 +34,7 @@ const fs = require('node:fs');
  * @property {boolean} [isPreparing]
  * @property {boolean} [wantsFile]
  * @property {boolean} [wantsToken]
+ * @property {string} [tokenKey] The query parameter for its OAuth 2 token, if that goes there.
  * @property {string} [refusal] Why it must not be sent.
  * @property {string} [stop] Which of its connections was the first that a host rule stopped.
  * @property {Buffer} [bytes] The body of its response.

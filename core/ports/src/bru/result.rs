@@ -27,8 +27,8 @@ pub struct RunResult {
     pub failure: Option<Error>,
     /// Those that ended, in the order of the run.
     pub requests: Vec<RequestResult>,
-    /// The paths that scripts gave to `bru.runRequest` in vain, each after the request of that script.
-    pub missed_calls: Vec<(String, String)>,
+    /// Whole sentences on faults that the CLI passed over. They may quote the run.
+    pub remarks: Vec<String>,
     /// Why a host rule stopped a connection that belongs to none of them.
     pub stray_stop: Option<String>,
     /// About how many bytes `requests` holds.
@@ -54,6 +54,8 @@ pub enum Observed {
     Header(String, Value),
     /// A value that a variable had at some time, by name.
     Variable(String, JsonText),
+    /// A body that may be the answer to a login. A result may have it too.
+    Response(JsonText),
 }
 
 /// A JSON value that is kept as text, because many parsed bodies would take many times their size.

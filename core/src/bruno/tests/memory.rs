@@ -153,12 +153,17 @@ impl Storage for MemoryStorage {
             if !path.parent().is_some_and(|parent| entered.contains(&parent)) {
                 continue;
             }
+            let mut fault = None;
+            let is_closed = lock(&self.failing)
+                .as_mut()
+                .is_some_and(|failing| failing("scan", &folder.join(&path).absolute()));
             match visit(&path, metadata.kind) {
                 Visit::Skip => continue,
                 Visit::List => {}
+                Visit::Enter if is_closed => fault = Some(Fault::PermissionDenied),
                 Visit::Enter => drop(entered.insert(path.clone())),
             }
-            entries.insert(0, Entry { path, metadata, fault: None });
+            entries.insert(0, Entry { path, metadata, fault });
         }
         if entries.len() as u64 > limit.most {
             Err(Fault::TooLarge { limit }.at(folder))
@@ -242,7 +247,7 @@ impl SecretStore for MemoryKeychain {
     }
 
     fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError> {
-        assert!(account.starts_with("v1:"), "{account} has no version");
+        assert!(account.trim_start_matches("hosts-").starts_with("v1:"), "{account} has no version");
         if *lock(&self.refused) == Some(value.expose()) {
             return Err(SecretError::Unavailable { reason: "it is locked".into() });
         }

@@ -1,6 +1,7 @@
 //! Tests that cross the floors, on ports that need no disk and no process. Their paths are Unix paths.
 
 #[cfg(unix)]
+mod bindings;
 mod memory;
 mod patching;
 #[cfg(unix)]

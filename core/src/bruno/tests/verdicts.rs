@@ -59,6 +59,21 @@ fn a_target_that_bru_does_not_report_has_not_passed() {
 }
 
 #[test]
+fn a_folder_that_cannot_be_read_and_a_target_that_bru_drops_are_errors() {
+    let world = World::new();
+    for path in ["a.bru", "dropped.bru", "closed/b.bru"] {
+        world.request(path, "");
+    }
+    world.storage.fail_when(|method, path| method == "scan" && path.ends_with("closed"));
+    world.bru.expect(|_, result| result.requests.push(answered(200, Value::Null)));
+    let reply = world.run(json!({})).unwrap();
+    let results = reply["results"].as_array().unwrap().iter();
+    let results: Value = results.map(|result| json!([result["relativePath"], result["status"]])).collect();
+    assert_eq!(results, json!([["dropped.bru", "error"], ["closed", "error"], ["a.bru", "passed"]]));
+    assert_eq!(reply["status"], "failed");
+}
+
+#[test]
 fn tests_only_keeps_the_requests_with_a_live_check() {
     let world = World::new();
     world.request("a.bru", "assert {\n  res.status: eq 200\n}\n");

@@ -1,21 +1,29 @@
 //! The members of a JSON body that have a credential's name.
 
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::looks_like_credential;
 use super::redact::without_scheme;
+use crate::bruno::model::url::halves;
 use crate::text::marks::REDACTED;
 
 /// Shorter texts under such a name are words like `none`, which must not be hidden everywhere else.
 const SHORTEST: usize = 8;
 
-/// The texts in `body` that a member's name calls credentials.
-pub(crate) fn credentials(body: &Value) -> Vec<&str> {
+/// The texts in `body` that a member's name calls credentials. A body that is text is read as a form.
+pub(crate) fn credentials(body: &Value) -> Vec<String> {
+    if let Value::String(text) = body {
+        let fields =
+            text.trim().split('&').map(halves).filter(|(name, _)| name.len() < 100 && !name.contains(' '));
+        let form = fields.map(|(name, value)| (name, percent_decode_str(value).decode_utf8_lossy()));
+        return credentials(&form.collect());
+    }
     let (mut found, mut pending) = (Vec::new(), vec![("", body)]);
     while let Some((name, value)) = pending.pop() {
         match value {
             Value::String(text) if without_scheme(text).len() >= SHORTEST && looks_like_credential(name) => {
-                found.push(without_scheme(text));
+                found.push(without_scheme(text).to_owned());
             }
             Value::Array(elements) => pending.extend(elements.iter().map(|element| (name, element))),
             Value::Object(members) => {
@@ -80,6 +88,7 @@ mod tests {
         let mut body = json!([{"Authorization": "Bearer abc", "x-api-key": ["k"], "refresh_token": "long-enough",
                                "pin": 1234, "auth": {"code": "x", "ok": true}, "token_type": "Bearer-type"}]);
         assert_eq!(credentials(&body), ["long-enough"]);
+        assert_eq!(credentials(&json!("scope=everything&refresh_token=long%2Fenough")), ["long/enough"]);
         mask_headers(&mut body);
         let shown = |body: &Value| json!(body[0].as_object().unwrap().values().collect::<Vec<_>>());
         let (bearer, rest) = ("Bearer ********", "Bearer-type");

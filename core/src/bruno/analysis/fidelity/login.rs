@@ -38,6 +38,28 @@ pub(super) fn review(review: &mut Review<'_>) {
     if let Some(Login::KeyInQuery { name, value }) = auth.login() {
         key_in_query(review, layer, name, value);
     }
+    empty_login(review, layer, auth);
+}
+
+/// It is still sent, because a test may want to see it refused.
+fn empty_login(review: &mut Review<'_>, layer: Layer<'_>, auth: Auth<'_>) {
+    let is_empty = |text: &str| review.in_force.fill_settled(text).trim().is_empty();
+    let what = match auth.login() {
+        Some(Login::Bearer { token }) if is_empty(token) => "The bearer token is",
+        Some(Login::Basic { username, password }) if is_empty(username) && is_empty(password) => {
+            "The user name and the password are"
+        }
+        Some(Login::KeyInHeader { value, .. } | Login::KeyInQuery { value, .. }) if is_empty(value) => {
+            "The API key is"
+        }
+        _ => return,
+    };
+    if !review.script_calls("setHeader") {
+        let message = format!(
+            "{what} empty, so the request goes without a login. Give a value, or set the auth to none."
+        );
+        review.report(Effect::Altered, layer, MODE, message);
+    }
 }
 
 /// The setting that keeps `bru` from logging in, whatever the request, and the reason.

@@ -62,7 +62,6 @@ fn a_login_is_judged_by_the_settings_that_its_mode_needs() {
         ("wsse", json!({"username": "{{secret}}", "password": "plain"}), true),
         ("apikey", json!({"key": "k", "value": "v"}), false),
         ("apikey", json!({"value": "v", "placement": "header"}), false),
-        ("apikey", json!({"placement": "header"}), true),
         ("Bearer", json!({}), false),
     ] {
         let expected = if is_sent { vec![] } else { vec![Effect::NoLogin] };
@@ -152,4 +151,14 @@ fn an_assertion_may_leave_out_its_operator() {
     for value in ["200", "not found", "isNull", "eq equals"] {
         assert_eq!(with(value), [], "{value}");
     }
+}
+
+#[test]
+fn an_empty_login_is_named_and_still_sent() {
+    let found = |mode: &str, settings: Value| effects(json!({"auth": {"mode": mode, mode: settings}}));
+    assert_eq!(found("bearer", json!({"token": "{{blank}}"})), [Effect::Altered]);
+    assert_eq!(found("basic", json!({})), [Effect::Altered]);
+    assert_eq!(found("apikey", json!({"key": "k", "placement": "header"})), [Effect::Altered]);
+    assert_eq!(found("bearer", json!({"token": "{{secret}}"})), []);
+    assert_eq!(found("basic", json!({"username": "key"})), []);
 }

@@ -45,11 +45,6 @@ pub(super) fn outcome(result: Redacted, output: String, expected: &Expected) -> 
             Some(_) => {}
         }
     }
-    for (caller, path) in result.missed_calls {
-        let warning =
-            format!("{caller} called {path:?} with bru.runRequest, and there is no such request to send.");
-        calls.entry(path).or_insert(warning);
-    }
     outcome.warnings.extend(calls.into_values());
 
     for (name, path) in result.broken_bodies {
@@ -91,7 +86,7 @@ impl Expected {
         outcome.warnings.extend(self.warnings);
     }
 
-    /// The targets that a run which reached its end has no result for.
+    /// The targets that a run which reached its end has no result for, in each iteration that it began.
     fn unreached(&self, outcome: &Outcome) -> Vec<Entry> {
         if outcome.failure.is_some() {
             return Vec::new();
@@ -101,10 +96,20 @@ impl Expected {
         } else {
             (Verdict::Error, "bru left it out, and no script told it to. Its output may say why.")
         };
-        let reported: BTreeSet<&str> =
-            outcome.entries.iter().map(|entry| entry.relative_path.as_str()).collect();
-        let unreached = self.targets.iter().filter(|path| !reported.contains(path.as_str()));
-        unreached.map(|path| Entry::unsent(path, verdict, reason)).collect()
+        let entries = &outcome.entries;
+        let reported: BTreeSet<_> =
+            entries.iter().map(|entry| (entry.iteration, entry.relative_path.as_str())).collect();
+        let mut iterations: BTreeSet<_> = entries.iter().map(|entry| entry.iteration).collect();
+        if iterations.is_empty() {
+            iterations.insert(None);
+        }
+        let mut unreached = Vec::new();
+        for iteration in iterations {
+            for path in self.targets.iter().filter(|path| !reported.contains(&(iteration, path.as_str()))) {
+                unreached.push(Entry { iteration, ..Entry::unsent(path, verdict, reason) });
+            }
+        }
+        unreached
     }
 }
 

@@ -18,8 +18,6 @@ use crate::{Error, Result};
 pub(super) struct Redacted {
     pub(super) failure: Option<Error>,
     pub(super) requests: Vec<RequestResult>,
-    /// The requests whose scripts called one that does not exist, each with the path that it gave.
-    pub(super) missed_calls: Vec<(String, String)>,
     pub(super) stray_stop: Option<String>,
     /// The variables that made a JSON body invalid, each with a request.
     pub(super) broken_bodies: BTreeMap<String, String>,
@@ -83,15 +81,11 @@ pub(super) fn redact(
         redact_request(&redactor, &mut request, policy.mask_response_credentials);
         requests.push(request);
     }
+    warnings.extend(result.remarks.iter().map(|remark| redactor.text(remark)));
     let recalled = values.environments().flat_map(|environment| &environment.recalled);
     Ok(Redacted {
         failure: result.failure,
         requests,
-        missed_calls: result
-            .missed_calls
-            .iter()
-            .map(|(caller, given)| (path(caller), redactor.text(given)))
-            .collect(),
         stray_stop: result.stray_stop.map(|reason| redactor.text(&reason)),
         broken_bodies: broken_bodies
             .iter()
@@ -135,10 +129,14 @@ fn hide_in_responses(result: &RunResult, all: bool, hidden: &mut Hidden) {
     if !all && stored().next().is_none() {
         return;
     }
-    let mut by_response: Vec<Vec<String>> = Vec::new();
+    let mut by_response = Vec::new();
     for response in result.requests.iter().filter_map(|request| request.response.as_ref()) {
-        by_response
-            .push(members::credentials(&response.body.value()).into_iter().map(str::to_owned).collect());
+        by_response.push(members::credentials(&response.body.value()));
+    }
+    for observed in &result.observed {
+        if let Observed::Response(body) = observed {
+            by_response.push(members::credentials(&body.parse()));
+        }
     }
     let mut not_stored: HashSet<&str> = by_response.iter().flatten().map(String::as_str).collect();
     for value in stored() {
