@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod bindings;
+#[cfg(unix)]
 mod memory;
 mod patching;
 #[cfg(unix)]
