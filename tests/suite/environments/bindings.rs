@@ -89,14 +89,7 @@ fn a_binding_follows_its_secret_through_every_rename_and_move_and_goes_with_it()
 fn a_worktree_has_the_binding_of_the_value_that_it_reads_and_cannot_shed_it() {
     with_keychain(|library, _| {
         library.ok("set_secret", binding(json!(["a.test"])));
-        for command in [
-            &["init", "-q"][..],
-            &["add", "."],
-            &["commit", "-qm", "a"],
-            &["worktree", "add", "-q", "../linked"],
-        ] {
-            library.sandbox.git("library", command);
-        }
+        library.add_worktree();
         library.folder = "linked";
         assert_eq!(hosts(library, "dev"), json!(["a.test"]));
         library.fails("REFUSED", "set_secret", binding(json!(["b.test"])));

@@ -154,6 +154,14 @@ impl Library {
         command
     }
 
+    /// Commits the collection to a new repository, and checks that out again as `linked`.
+    fn add_worktree(&self) {
+        let worktree = ["worktree", "add", "-q", "../linked"];
+        for arguments in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"], &worktree] {
+            self.sandbox.git("library", arguments);
+        }
+    }
+
     fn trashed(&self) -> Vec<String> {
         tree(&self.sandbox.trash()).into_values().map(|bytes| String::from_utf8(bytes).unwrap()).collect()
     }

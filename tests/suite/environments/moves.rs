@@ -108,14 +108,7 @@ fn the_secrets_of_a_file_that_does_not_parse_follow_it_too() {
 fn a_linked_worktree_reads_the_main_value_and_changes_only_its_own() {
     with_keychain(|library, keyring| {
         library.set_secret("dev", "key");
-        for arguments in [
-            &["init", "-q"][..],
-            &["add", "."],
-            &["commit", "-qm", "Start"],
-            &["worktree", "add", "-q", "../linked"],
-        ] {
-            library.sandbox.git("library", arguments);
-        }
+        library.add_worktree();
         library.sandbox.git(".", &["clone", "-q", "library", "clone"]);
         library.folder = "clone";
         assert_eq!(library.present("dev", "key"), false);

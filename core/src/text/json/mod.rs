@@ -63,6 +63,19 @@ impl From<ParseError> for EditError {
     }
 }
 
+/// Whether a text is JSON in the strict sense, as a server or `JSON.parse` takes it.
+pub(crate) fn is_json(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
+/// A value as it is filled into a text: a string as it is, and anything else as JSON.
+pub(crate) fn spelled(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
 /// Every string in a value, in no fixed order. Names of members do not count.
 pub(crate) fn strings_in(value: &Value) -> Vec<&str> {
     let (mut found, mut pending) = (Vec::new(), vec![value]);

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde::de::IgnoredAny;
-
 use super::{Effect, Review};
 use crate::bruno::analysis::scripts::{Context, Script};
 use crate::bruno::analysis::variables::{UNKNOWN, fields, has_placeholder, is_sent_unfilled, placeholders};
 use crate::bruno::model::view::text;
+use crate::text::json::is_json;
 use crate::text::lines::{clip, replace_ranges};
 
 const MODE: &str = "/request/body/mode";
@@ -89,16 +88,14 @@ fn form(review: &mut Review<'_>, content_type: &str) {
     if !fits {
         let message = format!(
             "The Content-Type header of {} does not fit this form, so bru does not encode it as one. Give \
-             the \
-             request the Content-Type {wanted}.",
+             the request the Content-Type {wanted}.",
             if header.layer.source == review.own.source { "the request" } else { header.layer.source }
         );
         review.report(Effect::Altered, review.own, MODE, message);
     } else if !is_multipart && content_type != FORM {
         let message = format!(
             "bru 4.0 garbles a form unless its Content-Type is exactly {FORM}. Remove the rest, or use \
-             bru 4.3 \
-             or newer."
+             bru 4.3 or newer."
         );
         review.report(Effect::OldCli, header.layer, &header.pointer("value"), message);
     }
@@ -149,10 +146,6 @@ fn json(review: &mut Review<'_>, pointer: &str, written: &str, outcome: &str) {
             review.report(Effect::Altered, review.own, pointer, message);
         }
     }
-}
-
-fn is_json(text: &str) -> bool {
-    serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 /// Spaces take the place of the comments, so that offsets stay.

@@ -15,8 +15,7 @@ pub(super) fn review(review: &mut Review<'_>) {
         if texts.iter().any(|text| text.trim().contains(is_dropped)) {
             let message = format!(
                 "bru drops the line breaks and the characters outside Latin-1 from the header {:?}. \
-                 Encode its \
-                 value, for example with %-escapes.",
+                 Encode its value, for example with %-escapes.",
                 clip(header.name, 80)
             );
             review.report(Effect::Altered, header.layer, &header.pointer("value"), message);
@@ -80,8 +79,7 @@ fn replaced_by_auth(review: &mut Review<'_>, header: Header<'_>) {
     if is_replaced && !is_narrower(owner, header.layer) {
         let message = format!(
             "The Authorization header is not sent, because the {} auth replaces it. Remove the header, or \
-             set \
-             the request's auth to none.",
+             set the request's auth to none.",
             auth.mode()
         );
         review.report(Effect::Altered, header.layer, &header.pointer("name"), message);

@@ -19,8 +19,7 @@ pub(super) fn review_shadowing(review: &mut Review<'_>, usage: &Usage) {
             {
                 let message = format!(
                     "The variable {:?} here shadows that of {}, whose value is not sent. Remove or rename \
-                     one \
-                     of them.",
+                     one of them.",
                     clip(row.name(), 80),
                     if hidden.source.is_empty() { "an environment" } else { &hidden.source }
                 );

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::mentions::{self, Action, placeholders, root_of, without_braces};
 use super::{Chain, Definition, EXTERNAL_PREFIX, PROCESS_PREFIX, Role, Scope, Variables};
 use crate::bruno::model::view::SCRIPTS;
-use crate::text::json::strings_in;
+use crate::text::json::{spelled, strings_in};
 use crate::text::suggest;
 
 /// How deep values may refer to other values.
@@ -317,14 +317,6 @@ impl<'a> InForce<'a> {
 
     fn both(&self) -> impl Iterator<Item = &Variables> {
         [&self.own, self.outer].into_iter()
-    }
-}
-
-/// A value as it is filled in: a text as it is, and anything else as JSON.
-fn spelled(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::run_variables::RunVariables;
 use crate::ports::bru::{Observed, Request, RunResult};
+use crate::text::json::is_json;
 
 /// Each body is searched for each variable, and a few show the fault.
 const MOST_BODIES: usize = 20;
@@ -26,7 +26,7 @@ pub(super) fn broken_by(result: &RunResult, values: &RunVariables) -> BTreeMap<S
             return;
         };
         if let Some((path, _)) = invalid.iter().find(|(_, body)| body.contains(text))
-            && serde_json::from_str::<IgnoredAny>(text).is_err()
+            && !is_json(text)
         {
             names.insert(name.to_owned(), (*path).clone());
         }
@@ -47,7 +47,7 @@ fn invalid_json(sent: &Request) -> Option<String> {
         return None;
     }
     match sent.body.as_ref()?.parse() {
-        Value::String(text) if serde_json::from_str::<IgnoredAny>(&text).is_err() => Some(text),
+        Value::String(text) if !is_json(&text) => Some(text),
         _ => None,
     }
 }

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use self::fragments::Fragments;
 use super::looks_like_credential;
+use crate::text::json;
 use crate::text::marks::REDACTED;
 use crate::{Code, Error, Result};
 
@@ -62,7 +63,7 @@ impl Hidden {
     pub(crate) fn behind(&self, value: &Value, redactor: &Redactor) -> Self {
         let mut behind = Self::default();
         if redactor.value(value) != *value {
-            let spelled = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            let spelled = json::spelled(value);
             behind.0.extend(
                 self.0.iter().filter(|(text, _)| spelled.contains(*text)).map(|(k, v)| (k.clone(), *v)),
             );
