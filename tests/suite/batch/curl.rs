@@ -41,6 +41,20 @@ fn credentials_become_variables_and_are_shown_nowhere() {
     }
 }
 
+#[test]
+fn what_is_only_about_a_credential_keeps_its_value() {
+    let url = "http://127.0.0.1/settings?api_key_ids=k1,k2&cookies=off";
+    let body = r#"{"secret_scanning": "enabled", "secrets": "read", "token_expires_at": "2030-01-01", "secret_id": "hush"}"#;
+    for mut shop in shops() {
+        let reply = shop.ok("import_requests", json!({"curl": format!("curl '{url}' --json '{body}'")}));
+        assert_eq!(reply["credentials"], json!([{"variable": "secretId", "from": "body: secret_id"}]));
+        let text = shop.read(reply["relativePath"].as_str().unwrap());
+        assert!(text.contains(url) && text.contains(&body.replace("hush", "{{secretId}}")), "{text}");
+        let report = shop.ok("check_collection", json!({}));
+        assert!(!report.to_string().contains("PLAIN_TEXT_CREDENTIAL"), "{report:#}");
+    }
+}
+
 #[cfg(unix)]
 mod against_curl {
     use brukit_tests::{Api, Outcome, Received, Response};

@@ -18,6 +18,30 @@ const MOST_LAYERS: usize = 3;
 /// A bare `key` is as often the name of a setting, but those are short.
 const SHORTEST_KEY: usize = 16;
 
+/// Values that choose a setting or a permission, whatever their name says.
+const SETTINGS: &[&str] = &[
+    "true",
+    "false",
+    "null",
+    "none",
+    "enabled",
+    "disabled",
+    "on",
+    "off",
+    "yes",
+    "no",
+    "not_set",
+    "active",
+    "inactive",
+    "required",
+    "optional",
+    "read",
+    "write",
+    "include",
+    "omit",
+    "same-origin",
+];
+
 /// Tokens that give themselves away by their form, wherever they stand.
 static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
@@ -91,7 +115,12 @@ pub(crate) fn without_overlaps(mut finds: Vec<Find>) -> Vec<Find> {
     finds
 }
 
-/// All of `value`, less a scheme such as `Basic`, unless variables already stand for it.
+/// Whether a value is plainly a setting, such as `enabled`.
+pub(super) fn is_setting(value: &str) -> bool {
+    SETTINGS.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+/// All of `value`, less a scheme such as `Basic`, unless it is a setting or variables already stand for it.
 pub(crate) fn whole(name: &str, value: &str) -> Option<Find> {
     let is_scheme = |word: &str| match name.to_ascii_lowercase().ends_with("authorization") {
         true => word.len() <= 20 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-'),
@@ -103,8 +132,7 @@ pub(crate) fn whole(name: &str, value: &str) -> Option<Find> {
         let piece = piece.split_once('=').filter(|(_, it)| it.starts_with("{{")).map_or(piece, |(_, it)| it);
         piece.is_empty() || placeholders(piece).next().is_some_and(|name| name.len() + 4 == piece.len())
     };
-    let is_settled = matches!(rest, "true" | "false" | "null" | "include" | "omit" | "same-origin")
-        || rest.split([' ', ';', ',', ':']).all(is_variable);
+    let is_settled = is_setting(rest) || rest.split([' ', ';', ',', ':']).all(is_variable);
     (!is_settled).then(|| Find { range: value.len() - rest.len()..value.len(), name: name.to_owned() })
 }
 

@@ -8,7 +8,7 @@ pub(crate) mod redact;
 
 use std::ops::Range;
 
-use detect::{by_form, in_script, inside, without_overlaps};
+use detect::{by_form, in_script, inside, is_setting, without_overlaps};
 pub(crate) use names::looks_like_credential;
 use serde_json::Value;
 
@@ -58,7 +58,8 @@ fn is_literal(value: &str) -> bool {
     let is_stand_in = bare.starts_with('<') && bare.ends_with('>')
         || ["your-", "your_", "your "].iter().any(|start| bare.starts_with(start))
         || bare.chars().all(|c| matches!(c, 'x' | '*' | '.' | '-'))
-        || matches!(bare, "true" | "false" | "null" | "none" | "string" | "todo" | "[object object]");
+        || is_setting(bare)
+        || matches!(bare, "string" | "todo" | "[object object]");
     !is_stand_in && !bare.contains("{{") && !bare.contains("${")
 }
 
@@ -98,6 +99,16 @@ mod tests {
             "script": {"req": "req.setHeader('Authorization', 'Bearer five'); req.setHeader('X-Token', 'a' + b)"},
         });
         assert_eq!(found(request), ["one", "two", "three", "4444", "five"]);
+    }
+
+    #[test]
+    fn a_setting_is_no_credential_whatever_its_name() {
+        let request = json!({
+            "url": "http://host/a?auth=off&token=offer",
+            "headers": [{"name": "X-Auth", "value": "Disabled"}],
+            "body": {"json": r#"{"secrets": "read", "cookies": "ON", "password": "enabled1"}"#},
+        });
+        assert_eq!(found(request), ["offer", "enabled1"]);
     }
 
     #[test]
