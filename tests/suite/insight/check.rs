@@ -172,6 +172,67 @@ fn an_inherited_fault_is_reported_once_and_an_environment_narrows_what_is_define
 }
 
 #[test]
+fn a_variable_that_is_undefined_in_many_files_is_one_finding() {
+    for format in FORMATS {
+        let mut shop = Fixture::new(format);
+        shop.environment("dev", None, &rows(&[("baseUri", "h")]), &[]);
+        shop.request("a/known", &get("{{baseUri}}"));
+        for number in 0..3 {
+            shop.request(&format!("b/r{number}"), &get("{{baseUrl}}"));
+        }
+        let at = |shop: &Fixture, stem: &str| {
+            format!("UNDEFINED_VARIABLE {}:{}", shop.file(stem), shop.line(&shop.file(stem), "baseUrl"))
+        };
+        let few = shop.ok("check_collection", json!({}));
+        assert_eq!(places(&few), ["b/r0", "b/r1", "b/r2"].map(|stem| at(&shop, stem)));
+        assert!(!few.to_string().contains("other"), "{few:#}");
+
+        // This comes first, but a script's use is only a warning.
+        shop.request("a/script", &Content { tests: "bru.getEnvVar('baseUrl');".into(), ..get("h") });
+        for number in 0..4 {
+            let twice = Content { headers: rows(&[("Origin", "{{baseUrl}}")]), ..get("{{baseUrl}}") };
+            shop.request(&format!("c/r{number}"), &twice);
+        }
+        let many = shop.ok("check_collection", json!({}));
+        assert_eq!(places(&many), [at(&shop, "b/r0")]);
+        assert_eq!((&many["items"][0]["otherFiles"], &many["counts"]["error"]), (&json!(7), &json!(1)));
+        assert_eq!(
+            many["items"][0]["message"],
+            r#"The variable "baseUrl" is not defined. It is undefined in 7 other files that use it. Did you mean "baseUri"?"#
+        );
+
+        let check =
+            |part: &str| Outcome::of(shop.sandbox.command("bruno-mcp").args(["check", part])).failure();
+        for (part, said) in [
+            ("shop", "in 7 other files"),
+            ("shop/c", "in 3 other files"),
+            (&format!("shop/b/{}", shop.file("r2")), "is not defined. Did you mean"),
+        ] {
+            let printed = check(part);
+            assert!(printed.contains(said) && printed.contains(": 1 error,"), "{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_variable_in_an_auth_that_many_requests_inherit_is_one_finding() {
+    for format in FORMATS {
+        let mut shop = Fixture::new(format);
+        let auth = Some(("bearer", rows(&[("token", "{{token}}")])));
+        shop.folder("f", &Content { auth, ..Content::default() });
+        for number in 0..400 {
+            shop.request(
+                &format!("f/r{number}"),
+                &Content { auth: Some(("inherit", Rows::new())), ..get("h") },
+            );
+        }
+        let page = shop.ok("check_collection", json!({}));
+        let line = shop.line("f/folder.x", "{{token}}");
+        assert_eq!(places(&page), [format!("UNDEFINED_VARIABLE {}:{line}", shop.file("f/folder"))]);
+    }
+}
+
+#[test]
 fn the_command_needs_no_roots_and_no_keychain() {
     for format in FORMATS {
         let shop = clean(format);

@@ -2,6 +2,7 @@
 
 mod file;
 mod problem;
+mod repeats;
 mod variables;
 
 use std::path::Path;
@@ -11,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::problem::{Pending, Spot, Typo};
+use self::problem::{Located, Pending, Spot};
 use self::variables::{Context, Tally};
 use crate::bruno::format::Place;
 use crate::bruno::store::{Reader, Store};
@@ -39,34 +40,33 @@ pub struct CheckCollection {
 #[derive(Serialize)]
 pub(crate) struct CheckReply {
     #[serde(flatten)]
-    page: Page<Problem>,
+    page: Page<Located>,
     counts: Value,
     files: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
 }
 
-/// A report whose messages lack their suggestions.
+/// The outcome of a check, whose messages lack their suggestions.
 struct Checked {
     report: Report,
-    /// For each problem of the report.
-    typos: Vec<Option<Typo>>,
+    /// The problems of the report, in the same order.
+    located: Vec<Located>,
     context: Context,
 }
 
 pub(crate) fn check_collection(store: &Store, input: CheckCollection) -> Result<CheckReply> {
     let reader = store.reader(&store.collection(&input.collection_root)?);
-    let Checked { report, typos, mut context } =
+    let Checked { report, mut located, mut context } =
         check(&reader, &RelPath::default(), input.environment.as_deref(), &[])?;
-    let mut problems: Vec<_> = report.problems.iter().zip(&typos).collect();
-    problems.sort_by_key(|(problem, _)| problem.severity);
+    located.sort_by_key(|found| found.problem.severity);
     // Problems also depend on the keychain and on other files than the collection's own.
-    let state = Revision::of_parts(problems.iter().map(|(problem, _)| json!(problem).to_string()));
+    let state = Revision::of_parts(located.iter().map(|found| json!(found).to_string()));
     let asked = json!([input.collection_root, input.environment]).to_string();
-    let page = input.paging.page(state, &asked, &problems, |&(problem, typo)| {
-        let mut problem = problem.clone();
-        problem.message.extend(typo.as_ref().and_then(|typo| context.suggestion(&reader, typo)));
-        problem
+    let page = input.paging.page(state, &asked, &located, |found| {
+        let mut shown = found.clone();
+        shown.problem.message.extend(found.typo.as_ref().and_then(|typo| context.suggestion(&reader, typo)));
+        shown
     })?;
     Ok(CheckReply { page, counts: report.counts(), files: report.files, warnings: report.warnings })
 }
@@ -79,7 +79,7 @@ pub(crate) fn check_path(
 ) -> Result<Report> {
     let (collection, part) = store.collection_around(path)?;
     let reader = store.reader(&collection);
-    let Checked { mut report, typos, mut context } = check(&reader, &part, environment, given)?;
+    let Checked { mut report, located, mut context } = check(&reader, &part, environment, given)?;
     if report.files == 0 && report.problems.is_empty() {
         return Err(Error::new(
             Code::NotFound,
@@ -87,8 +87,8 @@ pub(crate) fn check_path(
             "Bruno skips files of the other format, node_modules, and what the collection's ignore list names.",
         ));
     }
-    let with_typos =
-        report.problems.iter_mut().zip(&typos).filter_map(|(problem, typo)| Some((problem, typo.as_ref()?)));
+    let pairs = report.problems.iter_mut().zip(&located);
+    let with_typos = pairs.filter_map(|(problem, found)| Some((problem, found.typo.as_ref()?)));
     for (problem, typo) in with_typos.take(MOST_SUGGESTIONS) {
         problem.message.extend(context.suggestion(&reader, typo));
     }
@@ -128,16 +128,18 @@ fn check(
     }
     pending.retain(|problem| problem.path.below(part).is_some());
     let files = paths.iter().filter(|path| path.below(part).is_some()).count();
-    let (problems, typos) = locate(reader, pending).into_iter().unzip();
+    // Only now, so that a part reports a variable whose first use lies outside it.
+    let located = repeats::merge(locate(reader, pending));
+    let problems = located.iter().map(|found| found.problem.clone()).collect();
     Ok(Checked {
         report: Report { root: collection.location.absolute(), files, problems, warnings },
-        typos,
+        located,
         context,
     })
 }
 
 /// Gives each problem its line, and orders them by file and line.
-fn locate(reader: &Reader<'_>, mut pending: Vec<Pending>) -> Vec<(Problem, Option<Typo>)> {
+fn locate(reader: &Reader<'_>, mut pending: Vec<Pending>) -> Vec<Located> {
     pending.sort_by(|a, b| a.path.cmp(&b.path));
     let files: Vec<&[Pending]> = pending.chunk_by(|a, b| a.path == b.path).collect();
     let paths: Vec<&RelPath> = files.iter().map(|of_file| &of_file[0].path).collect();
@@ -159,10 +161,10 @@ fn locate(reader: &Reader<'_>, mut pending: Vec<Pending>) -> Vec<(Problem, Optio
                 Spot::Line(line) => line,
                 Spot::Text { .. } => lines.next().unwrap_or(1),
             };
-            problems.push((pending.at_line(line), pending.typo.clone()));
+            problems.push(pending.at_line(line));
         }
     }
-    problems.sort_by(|(a, _), (b, _)| a.order().cmp(&b.order()));
-    problems.dedup_by(|(a, _), (b, _)| a == b);
+    problems.sort_by(|a, b| a.problem.order().cmp(&b.problem.order()));
+    problems.dedup_by(|a, b| a.problem == b.problem);
     problems
 }

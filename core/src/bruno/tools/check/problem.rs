@@ -119,6 +119,23 @@ pub(super) struct Pending {
     pub(super) path: RelPath,
     pub(super) spot: Spot,
     message: String,
+    /// The variable, if the problem is that it is undefined.
+    pub(super) undefined: Option<String>,
+    pub(super) typo: Option<Typo>,
+}
+
+/// A problem at its line. `Problem` is public and built with struct literals, so it can gain no field.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Located {
+    #[serde(flatten)]
+    pub(super) problem: Problem,
+    /// How many other files have this problem and get no finding for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) other_files: Option<usize>,
+    #[serde(skip)]
+    pub(super) undefined: Option<String>,
+    #[serde(skip)]
     pub(super) typo: Option<Typo>,
 }
 
@@ -149,7 +166,7 @@ impl Spot {
 
 impl Pending {
     pub(super) fn new(kind: Kind, path: &RelPath, spot: Spot, message: impl Into<String>) -> Self {
-        Self { kind, path: path.clone(), spot, message: message.into(), typo: None }
+        Self { kind, path: path.clone(), spot, message: message.into(), undefined: None, typo: None }
     }
 
     /// `None` for the settings that are reported as too new already. `path` is the difference's file.
@@ -177,9 +194,10 @@ impl Pending {
         Self::new(Kind::ParseError, path, Spot::Line(line.unwrap_or(1)), message)
     }
 
-    pub(super) fn at_line(&self, line: usize) -> Problem {
+    pub(super) fn at_line(&self, line: usize) -> Located {
         let (code, severity) = self.kind.code_and_severity();
         let message = clip(&self.message, 1_000).to_owned();
-        Problem { code, severity, relative_path: self.path.clone(), line, message }
+        let problem = Problem { code, severity, relative_path: self.path.clone(), line, message };
+        Located { problem, other_files: None, undefined: self.undefined.clone(), typo: self.typo.clone() }
     }
 }

@@ -308,6 +308,7 @@ impl Context {
         }
         let kind = if is_sure { Kind::UndefinedVariable } else { Kind::PossiblyUndefinedVariable };
         let mut problem = Pending::new(kind, path, spot, message);
+        problem.undefined = Some(name.clone());
         if !is_known {
             problem.typo = Some(Typo { name: lack.name, request: lack.request });
         }
@@ -324,7 +325,9 @@ fn take_lacks_of_workspace_dotenv(reader: &Reader<'_>, tally: &mut Tally) -> Vec
     let (unread, mut problems) = (reader.workspace_dotenv(), Vec::new());
     let mut report = |name: &str, path: &RelPath, spot: Spot| {
         let Some(message) = unread.warning(name) else { return false };
-        problems.push(Pending::new(Kind::PossiblyUndefinedVariable, path, spot, message));
+        let mut problem = Pending::new(Kind::PossiblyUndefinedVariable, path, spot, message);
+        problem.undefined = Some(name.to_owned());
+        problems.push(problem);
         true
     };
     tally.undefined.retain(|(path, spot), lack| {
