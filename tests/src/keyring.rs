@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
+
+use crate::sandbox::Running;
 
 const SERVICE: &str = "brukit-bruno";
 
@@ -167,15 +169,5 @@ impl Keyring {
             .envs([("HOME", self.home.path()), ("XDG_RUNTIME_DIR", self.home.path())])
             .envs([self.variable(), ("LANG", "C.UTF-8")]);
         command
-    }
-}
-
-/// A child process that is killed when dropped.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
     }
 }

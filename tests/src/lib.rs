@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod api;
+mod gitea;
 mod keyring;
 mod sandbox;
 mod server;
@@ -12,6 +13,7 @@ mod server;
 use std::path::{Path, PathBuf};
 
 pub use api::{Api, Received, Response};
+pub use gitea::Gitea;
 pub use keyring::Keyring;
 pub use sandbox::{Outcome, Sandbox, Tree, tree};
 pub use server::{Answer, Server};
@@ -44,9 +46,27 @@ pub fn bru(version: &str) -> PathBuf {
 /// The real collections that `BRUKIT_CORPUS` names. They may be copied, read and edited, and must
 /// never be run, because their URLs are of other people's hosts.
 pub fn corpus() -> PathBuf {
-    let folder = PathBuf::from(std::env::var_os("BRUKIT_CORPUS").unwrap_or_default());
-    assert!(folder.is_dir(), "BRUKIT_CORPUS names no folder");
-    folder
+    named_by("BRUKIT_CORPUS")
+}
+
+/// The real API descriptions and exports that `BRUKIT_SAMPLES` names. Like the corpus, what is
+/// imported from them must never be run.
+pub fn samples() -> PathBuf {
+    named_by("BRUKIT_SAMPLES")
+}
+
+/// GitHub's OpenAPI description, a JSON file of 13 MB. What is imported from it must never be run.
+pub fn github_description() -> PathBuf {
+    let file = repository().join("node_modules").join(".github-description").join("api.github.com.json");
+    assert!(file.is_file(), "{} is missing: run scripts/fetch-github-description", file.display());
+    file
+}
+
+/// The file or folder that an environment variable names.
+fn named_by(variable: &str) -> PathBuf {
+    let path = PathBuf::from(std::env::var_os(variable).unwrap_or_default());
+    assert!(path.exists(), "{variable} names nothing that exists; see docs/contributing.md");
+    path
 }
 
 /// The SHA-256 of some bytes in hex, which for a file is its revision.

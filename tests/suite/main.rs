@@ -9,6 +9,7 @@ mod catalogue;
 mod environments;
 mod faults;
 mod fixture;
+mod gitea;
 mod insight;
 mod items;
 mod protocol;
