@@ -7,6 +7,7 @@ pub mod bruno;
 pub mod bruto;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod openapi;
 pub mod ports;
 pub mod registry;
 mod revision;

@@ -69,17 +69,18 @@ fn part(path: &[String]) -> &str {
         ["bruno", floor @ ("tools" | "store" | "format" | "analysis" | "model" | "settings"), ..] => floor,
         ["bruno", ..] => "facade",
         ["ports", "bru", ..] => "bru",
-        [top @ ("ports" | "write" | "text" | "bruto" | "registry" | "fuzzing"), ..] => top,
+        [top @ ("ports" | "write" | "text" | "openapi" | "bruto" | "registry" | "fuzzing"), ..] => top,
         _ => "",
     }
 }
 
 /// The tool modules that are made of others, or that serve all.
-const MADE_OF: [(&str, &str); 5] = [
+const MADE_OF: [(&str, &str); 6] = [
     ("batch", "requests folders moves collections environments variables"),
     ("import", "requests folders"),
     ("requests", "resolve"),
     ("run", "resolve"),
+    ("sync", "import"),
     ("", "arguments excerpt paging reply"),
 ];
 
@@ -93,10 +94,11 @@ fn may_use(from: &[String], to: &[String]) -> bool {
     }
     let below = match part(from) {
         "facade" => "tools store settings ports bru",
-        "tools" => "store format analysis model settings text ports bru",
-        "store" => "format analysis model settings write text ports bru",
-        "format" | "analysis" => "model text",
-        "model" => "text",
+        "tools" => "store format analysis model settings openapi text ports bru",
+        "store" => "format analysis model settings openapi write text ports bru",
+        "analysis" => "model openapi text",
+        "format" => "model text",
+        "model" | "openapi" => "text",
         "settings" => "model ports bru",
         "bruto" | "registry" => "write text ports",
         "write" => "text ports",

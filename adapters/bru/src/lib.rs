@@ -25,8 +25,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use brukit_ports::bru::{Bru, Cli, Job, PassedVariable, PreparedRun, RunSettings};
 use brukit_ports::process::{Processes, Task};
-use brukit_ports::storage::{Fault, Limit};
-use brukit_ports::{Caller, Code, Ports, RelPath, Result};
+use brukit_ports::{Caller, Ports, Result};
 
 /// The real CLI. Making one does no work, and a clone shares its waiting process.
 #[derive(Clone)]
@@ -54,34 +53,6 @@ impl Bru for BruCli {
         let printed =
             self.run_command(&*self.private_folder()?, &["--version".into()], variables, caller).await?;
         Ok(printed.trim().lines().last().unwrap_or_default().trim().to_owned())
-    }
-
-    /// The CLI gets a copy, so that nothing a caller wrote is on its command line. It is asked for its
-    /// JSON export and not for a folder of files, because in a folder an operation that is called
-    /// `folder`, or two that share a file name, overwrite each other.
-    async fn convert_open_api(
-        &self,
-        source: &str,
-        limit: Limit,
-        variables: &[PassedVariable],
-        caller: &dyn Caller,
-    ) -> Result<String> {
-        let private = self.private_folder()?;
-        private.write(&RelPath::default().join("source"), &mut source.as_bytes())?;
-        let arguments =
-            ["import", "openapi", "--source=source", "--output-file=export.json"].map(str::to_owned);
-        self.run_command(&*private, &arguments, variables, caller).await.map_err(|error| {
-            match error.code() {
-                // A stack trace of the converter helps nobody.
-                Code::RunFailed => {
-                    error.map_texts(|text| text.split("\n    at ").next().unwrap_or_default().to_owned())
-                }
-                _ => error,
-            }
-        })?;
-        let export = private.location().join("export.json");
-        let file = self.ports.storage.read(&export, limit)?.ok_or_else(|| Fault::NotFound.at(&export))?;
-        Ok(String::from_utf8_lossy(&file.bytes).into_owned())
     }
 
     fn prepare(&self, job: Job) -> Result<Box<dyn PreparedRun>> {

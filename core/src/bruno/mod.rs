@@ -49,6 +49,11 @@ pub mod import {
     pub use super::tools::import::ImportRequests;
 }
 
+/// A collection and the API descriptions that it follows.
+pub mod openapi {
+    pub use super::tools::sync::SyncOpenApi;
+}
+
 /// Searching, checking and renaming across a collection.
 pub mod insight {
     pub use super::tools::check::{CheckCollection, Problem, Report, Severity};
@@ -299,7 +304,17 @@ impl Bruno {
 
     /// Adds the requests of curl commands or of an OpenAPI file: all of them, or none.
     pub async fn import_requests(&self, call: &Call, input: import::ImportRequests) -> Result<Value> {
-        render(tools::import::import(&self.store, &*self.bru, call, input).await)
+        render(tools::import::import(&self.store, call, input))
+    }
+
+    /// Merges what a description says now into the requests, and keeps the user's edits.
+    pub fn sync_openapi(&self, call: &Call, input: openapi::SyncOpenApi) -> Result<Value> {
+        render(tools::sync::sync(&self.store, call, input))
+    }
+
+    /// The same for a person at a terminal, who needs no revision and gets every item.
+    pub fn sync_openapi_in_full(&self, call: &Call, input: openapi::SyncOpenApi) -> Result<Value> {
+        render(tools::sync::sync_in_full(&self.store, call, input))
     }
 
     /// Sends one request, and gives the verdict with its cause.

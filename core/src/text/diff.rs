@@ -16,21 +16,34 @@ const MOST_LINES_WITHOUT_DEADLINE: usize = 2_500;
 pub(crate) struct Diff {
     text: String,
     budget: usize,
+    /// How many more files it may show.
+    room_for_files: usize,
     lines_left_out: usize,
     files_left_out: usize,
 }
 
 impl Diff {
     pub(crate) fn with_budget(budget: usize) -> Self {
-        Self { text: String::new(), budget, lines_left_out: 0, files_left_out: 0 }
+        Self { text: String::new(), budget, room_for_files: usize::MAX, lines_left_out: 0, files_left_out: 0 }
+    }
+
+    pub(crate) fn of_at_most(self, files: usize) -> Self {
+        Self { room_for_files: files, ..self }
+    }
+
+    /// Counts a file as left out if there is no room for it, so that its texts need not be prepared.
+    pub(crate) fn leaves_out_next_file(&mut self) -> bool {
+        let is_full = self.lines_left_out > 0 || self.room_for_files == 0;
+        self.files_left_out += usize::from(is_full);
+        is_full
     }
 
     /// Adds a file. `before` is `None` for a new one.
     pub(crate) fn file(&mut self, name: &str, before: Option<&str>, after: &str) {
-        if self.lines_left_out > 0 {
-            self.files_left_out += 1;
+        if self.leaves_out_next_file() {
             return;
         }
+        self.room_for_files -= 1;
         let old_name = before.map_or("/dev/null".to_owned(), |_| format!("a/{name}"));
         let before = before.unwrap_or("");
         let lines = before.lines().count() + after.lines().count();
@@ -61,7 +74,8 @@ impl Diff {
     pub(crate) fn finish(self) -> String {
         let Self { text, lines_left_out: lines, files_left_out: files, .. } = self;
         match (lines, files) {
-            (0, _) => text,
+            (0, 0) => text,
+            (0, _) => format!("{text}[diff cut: {files} more files]\n"),
             (_, 0) => format!("{text}[diff cut: {lines} more lines]\n"),
             _ => format!("{text}[diff cut: {lines} more lines, and {files} more files]\n"),
         }

@@ -203,16 +203,29 @@ impl<T> Written<T> {
         budget: usize,
         mask: impl Fn(&Location, &str) -> String,
     ) -> String {
+        self.diff_of(base, Diff::with_budget(budget), self.files(), mask)
+    }
+
+    /// The same for some of its `files`.
+    pub(crate) fn diff_of<'w>(
+        &self,
+        base: &Location,
+        mut diff: Diff,
+        files: impl IntoIterator<Item = (&'w Location, &'w Put)>,
+        mask: impl Fn(&Location, &str) -> String,
+    ) -> String {
         let name = |at: &Location| match at.below(base) {
             Some(path) if !path.is_root() => path.to_string(),
             _ => at.to_string(),
         };
-        let mut diff = Diff::with_budget(budget);
         for (from, to) in self.moves() {
             diff.line(&format!("rename from {}", name(from)));
             diff.line(&format!("rename to {}", name(to)));
         }
-        for (at, put) in self.files() {
+        for (at, put) in files {
+            if diff.leaves_out_next_file() {
+                continue;
+            }
             let shown = |bytes: &[u8]| mask(at, &String::from_utf8_lossy(bytes));
             let before = put.before().map(shown);
             diff.file(&name(at), before.as_deref(), &shown(put.after()));

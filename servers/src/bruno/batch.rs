@@ -32,5 +32,13 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
                 Handle::current().block_on(bruno.import_requests(call, input))
             },
         ),
+        Tool::new(
+            "sync_openapi",
+            Write,
+            REQUESTS,
+            "Bring requests up to date with their OpenAPI file, keeping the user's edits. Preview with dryRun, then \
+             pass its revision.",
+            Bruno::sync_openapi,
+        ),
     ]
 }

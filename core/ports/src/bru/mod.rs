@@ -17,7 +17,7 @@ use crate::process::Task;
 use crate::storage::Limit;
 use crate::{Caller, RelPath, Result};
 
-/// Runs requests and converts API descriptions. It never works in the user's folders.
+/// Runs requests. It never works in the user's folders.
 #[async_trait]
 pub trait Bru: Send + Sync {
     /// The installed CLI that jobs would use. Nothing is started.
@@ -25,15 +25,6 @@ pub trait Bru: Send + Sync {
 
     /// Starts the CLI as a run would, and gives the version that it says it has.
     async fn version(&self, variables: &[PassedVariable], caller: &dyn Caller) -> Result<String>;
-
-    /// Bruno's JSON export of an OpenAPI or Swagger text, if that has at most `limit` bytes.
-    async fn convert_open_api(
-        &self,
-        source: &str,
-        limit: Limit,
-        variables: &[PassedVariable],
-        caller: &dyn Caller,
-    ) -> Result<String>;
 
     /// Does everything that can refuse a job, and sends nothing.
     fn prepare(&self, job: Job) -> Result<Box<dyn PreparedRun>>;

@@ -396,6 +396,11 @@ impl<'a> ConfigView<'a> {
         texts(&self.0["ignore"])
     }
 
+    /// The URL or the path of the description that Desktop syncs with.
+    pub(crate) fn open_api_source(self) -> Option<&'a str> {
+        self.0["openapi"][0]["sourceUrl"].as_str()
+    }
+
     pub(crate) fn default_environment(self) -> Option<&'a str> {
         match text(&self.0["presets"]["defaultEnvironment"]) {
             "" => None,

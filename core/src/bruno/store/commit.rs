@@ -5,12 +5,18 @@ use std::collections::{HashMap, HashSet};
 use super::reader::settings_revision;
 use super::secrets::KeychainWrite;
 use super::{Collection, Editor, Reader, Store, Subject};
+use crate::bruno::analysis::contract::lock::LOCK_FILE;
 use crate::bruno::analysis::credentials::mask;
 use crate::revision::Revision;
+use crate::text::diff::Diff;
 use crate::write::{Written, refuse_if_cancelled};
 use crate::{Call, Error, Location, RelPath, Result};
 
 const DIFF_BUDGET: usize = 5_000;
+
+/// The diff of a change to many files shows this many of them, in this many bytes.
+const SAMPLES: usize = 3;
+const SAMPLES_BUDGET: usize = 900;
 
 /// A change that is about to be planned.
 pub(crate) struct Write<'a> {
@@ -19,6 +25,7 @@ pub(crate) struct Write<'a> {
     collection: &'a Collection,
     locks: Vec<Location>,
     dry_run: bool,
+    shows_samples: bool,
 }
 
 /// What a commit changed or, in a dry run, would have changed. In a dry run every revision is the
@@ -79,7 +86,14 @@ impl Store {
         collection: &'a Collection,
         dry_run: bool,
     ) -> Write<'a> {
-        Write { store: self, call, collection, locks: vec![collection.location.clone()], dry_run }
+        Write {
+            store: self,
+            call,
+            collection,
+            locks: vec![collection.location.clone()],
+            dry_run,
+            shows_samples: false,
+        }
     }
 }
 
@@ -87,6 +101,11 @@ impl Write<'_> {
     /// Locks these folders in place of the collection's. Everything that changes must lie in one.
     pub(crate) fn with_locks(self, locks: Vec<Location>) -> Self {
         Self { locks, ..self }
+    }
+
+    /// Makes the diff a few short samples.
+    pub(crate) fn of_many_files(self) -> Self {
+        Self { shows_samples: true, ..self }
     }
 
     /// Carries out all that `plan` asks for, or nothing. The plan runs again if a file that it read is
@@ -153,9 +172,19 @@ impl Write<'_> {
 
     fn record(&self, written: Written<Plan>, keychain_warnings: Vec<String>) -> Changed {
         let root = self.collection.location.clone();
-        let diff = written.diff(&root, DIFF_BUDGET, |at, text| {
+        let mask = |at: &Location, text: &str| {
             mask::text(at, written.value.stand_ins.get(text).map_or(text, String::as_str))
-        });
+        };
+        let diff = match self.shows_samples {
+            true => {
+                let mut files: Vec<_> =
+                    written.files().filter(|(at, _)| at.path().name() != LOCK_FILE).collect();
+                // A change to a file says more than the start of a new one.
+                files.sort_by_key(|(_, put)| put.before().is_none());
+                written.diff_of(&root, Diff::with_budget(SAMPLES_BUDGET).of_at_most(SAMPLES), files, mask)
+            }
+            false => written.diff(&root, DIFF_BUDGET, mask),
+        };
         let files = self.changed_files(&written);
         let moved = written.moves().map(|(from, to)| (from.clone(), to.clone())).collect();
         let trashed = written.trashed().cloned().collect();

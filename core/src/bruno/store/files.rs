@@ -11,19 +11,22 @@ use crate::{Error, Location, RelPath, Result};
 impl Store {
     /// A whole file that must exist, within the size limit.
     pub(crate) fn read_file(&self, at: &Location) -> Result<Vec<u8>> {
-        Ok(self
-            .ports
-            .storage
-            .read(at, self.settings.file_limit)?
-            .ok_or_else(|| Fault::NotFound.at(at))?
-            .bytes)
+        self.read_within(at, self.settings.file_limit)
     }
 
     /// The text of such a file, without a byte order mark. The error quotes nothing from it.
     pub(crate) fn read_text(&self, at: &Location) -> Result<String> {
-        let bytes = self.read_file(at)?;
+        self.read_text_within(at, self.settings.file_limit)
+    }
+
+    pub(super) fn read_text_within(&self, at: &Location, limit: Limit) -> Result<String> {
+        let bytes = self.read_within(at, limit)?;
         let text = encoding::decode(&bytes).map_err(|cause| cause.without_excerpt().in_file(at))?;
         Ok(text.trim_start_matches(BOM).to_owned())
+    }
+
+    fn read_within(&self, at: &Location, limit: Limit) -> Result<Vec<u8>> {
+        Ok(self.ports.storage.read(at, limit)?.ok_or_else(|| Fault::NotFound.at(at))?.bytes)
     }
 
     pub(crate) fn metadata(&self, at: &Location) -> Result<Option<Metadata>> {

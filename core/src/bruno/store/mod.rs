@@ -7,6 +7,8 @@ pub(crate) mod allowlist;
 mod audit;
 mod cache;
 mod commit;
+mod contracts;
+mod descriptions;
 mod discovery;
 mod editor;
 mod environment_edits;
@@ -41,6 +43,7 @@ use crate::ports::secrets::SecretStore;
 use crate::write::Writer;
 
 pub(crate) use commit::{Changed, Outcome};
+pub(crate) use contracts::Contracts;
 pub(crate) use editor::{Editor, Subject};
 pub(crate) use environments::{EnvironmentFile, LoadedEnvironment};
 pub(crate) use folder_contents::FolderContents;

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use serde_json::{Map, json};
+
 use super::{Collection, Snapshot, Store};
 use crate::bruno::format::{Config, Document, ParsedFile};
 use crate::bruno::model::FileKind;
+use crate::bruno::model::patch::normalize;
 use crate::ports::storage::{Fault, Kind};
 use crate::revision::Revision;
 use crate::write::{Bytes, Listing, Transaction};
@@ -68,6 +71,21 @@ impl<'a> Reader<'a> {
     /// The request, settings file or environment at `path`, if there is one.
     pub(crate) fn document(&self, path: &RelPath) -> Result<Option<Document>> {
         self.read(path)?.map(|bytes| self.parse(path, &bytes)).transpose()
+    }
+
+    /// The settings of a folder, or at the root the collection's. Without a file, they are those that a
+    /// new one would have.
+    pub(crate) fn settings(&self, folder: &RelPath) -> Result<Document> {
+        let format = self.collection.format;
+        match self.document(&self.collection.settings_file(folder))? {
+            Some(document) => Ok(document),
+            None if folder.is_root() => Document::create(format, FileKind::Collection, &json!({})),
+            None => {
+                let given = Map::from_iter([("name".to_owned(), folder.name().into())]);
+                let model = normalize(format, FileKind::Folder, &given, &mut Vec::new())?;
+                Document::create(format, FileKind::Folder, &model)
+            }
+        }
     }
 
     /// Parses the bytes that were read from `path`.

@@ -42,16 +42,6 @@ impl Bru for ScriptedBru {
         panic!("no test expects a question about the version")
     }
 
-    async fn convert_open_api(
-        &self,
-        _: &str,
-        _: Limit,
-        _: &[PassedVariable],
-        _: &dyn Caller,
-    ) -> Result<String> {
-        panic!("no test expects a conversion")
-    }
-
     fn prepare(&self, job: Job) -> Result<Box<dyn PreparedRun>> {
         Ok(Box::new(ScriptedRun(job, lock(&self.0).pop_front())))
     }

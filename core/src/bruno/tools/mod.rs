@@ -21,6 +21,7 @@ mod resolve;
 pub(super) mod run;
 pub(super) mod search;
 pub(super) mod secrets;
+pub(super) mod sync;
 pub(super) mod variables;
 pub(super) mod workspaces;
 

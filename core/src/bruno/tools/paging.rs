@@ -15,6 +15,9 @@ const LARGEST_LIMIT: usize = 200;
 const DEFAULT_BUDGET: usize = 13_000;
 const LARGEST_BUDGET: usize = 54_000;
 
+/// The same in a reply about many things, which also has counts, samples and warnings.
+const BRIEF_BUDGET: usize = 1_800;
+
 /// The arguments of every paged tool, to be flattened into its input.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub(crate) struct Paging {
@@ -36,6 +39,18 @@ pub(crate) struct Page<T> {
     next_cursor: Option<String>,
 }
 
+impl<T> Page<T> {
+    /// A whole list.
+    pub(crate) fn whole(items: Vec<T>) -> Self {
+        Self { total: items.len(), returned: items.len(), items, truncated: false, next_cursor: None }
+    }
+
+    /// For a list that cannot be asked for again.
+    pub(crate) fn without_cursor(self) -> Self {
+        Self { next_cursor: None, ..self }
+    }
+}
+
 impl Paging {
     /// The page that was asked for. `state` stands for the data that was
     /// listed, and `query` for the arguments that chose `all` from it; a cursor works only with
@@ -47,12 +62,44 @@ impl Paging {
         all: &'a [T],
         show: impl FnMut(&'a T) -> Shown,
     ) -> Result<Page<Shown>> {
+        self.page_within(
+            if self.limit.is_some() { LARGEST_BUDGET } else { DEFAULT_BUDGET },
+            state,
+            query,
+            all,
+            show,
+        )
+    }
+
+    /// The page at `cursor`, for a reply about many things.
+    pub(crate) fn brief<T: Clone + Serialize>(
+        cursor: Option<&str>,
+        state: Revision,
+        query: &str,
+        all: &[T],
+    ) -> Result<Page<T>> {
+        Self { limit: None, cursor: cursor.map(str::to_owned) }.page_within(
+            BRIEF_BUDGET,
+            state,
+            query,
+            all,
+            T::clone,
+        )
+    }
+
+    fn page_within<'a, T, Shown: Serialize>(
+        &self,
+        budget: usize,
+        state: Revision,
+        query: &str,
+        all: &'a [T],
+        show: impl FnMut(&'a T) -> Shown,
+    ) -> Result<Page<Shown>> {
         let mut cursor = Cursor { state: digest(state), query: digest(Revision::of(query)), offset: 0 };
         if let Some(text) = self.cursor.as_deref().filter(|text| !text.is_empty()) {
             cursor.offset = cursor.resume(text)?;
         }
         let limit = self.limit.map_or(DEFAULT_LIMIT, |limit| limit.clamp(1, LARGEST_LIMIT));
-        let budget = if self.limit.is_some() { LARGEST_BUDGET } else { DEFAULT_BUDGET };
         let items = fitting(budget, all.iter().skip(cursor.offset as usize).take(limit).map(show));
         let returned = items.len();
         cursor.offset += returned as u32;

@@ -1,10 +1,11 @@
 //! From typed results to JSON, and the reply that all changes share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
 
+use super::paging::fitting;
 use crate::bruno::model::prune;
 use crate::bruno::store::{Changed, Outcome};
 use crate::revision::Revision;
@@ -14,6 +15,9 @@ use crate::{Code, Error, RelPath, Result};
 
 const MOST_CHANGED: usize = 40;
 const MOST_WARNINGS: usize = 20;
+/// In a reply about many things: the files that are listed, and the bytes of the warnings.
+const MOST_OF_MANY: usize = 3;
+const ROOM_FOR_WARNINGS: usize = 1_500;
 /// A listing is for finding things, so it shows no more than this of one text.
 const LONGEST_LISTED: usize = 300;
 
@@ -86,6 +90,19 @@ struct ChangedFile {
 
 impl From<Changed> for ChangeReply {
     fn from(changed: Changed) -> Self {
+        let warnings = bounded_warnings(&changed.warnings);
+        Self::new(changed, warnings, MOST_CHANGED)
+    }
+}
+
+impl ChangeReply {
+    /// The reply to a change that made many files.
+    pub(super) fn of_many(changed: Changed) -> Self {
+        let warnings = counted_warnings(&changed.warnings);
+        Self::new(changed, warnings, MOST_OF_MANY)
+    }
+
+    fn new(changed: Changed, mut warnings: Vec<String>, most_changed: usize) -> Self {
         let Changed { root, subject: Outcome { subject, revision, settings_revision }, .. } = changed;
         let own = root.join(subject.path());
         let mut others = Vec::new();
@@ -96,11 +113,10 @@ impl From<Changed> for ChangeReply {
             };
             others.push(ChangedFile { file, revision });
         }
-        let mut warnings = bounded_warnings(&changed.warnings);
-        if others.len() > MOST_CHANGED {
+        if others.len() > most_changed {
             warnings
-                .push(format!("changed has {MOST_CHANGED} of {} files; list_items has all.", others.len()));
-            others.truncate(MOST_CHANGED);
+                .push(format!("changed has {most_changed} of {} files; list_items has all.", others.len()));
+            others.truncate(most_changed);
         }
         warnings.extend(changed.keychain_warnings);
         let subject = match subject.path() {
@@ -129,6 +145,22 @@ pub(super) fn bounded_warnings(warnings: &[String]) -> Vec<String> {
         distinct.push(format!("{more} more warnings were left out."));
     }
     distinct
+}
+
+/// Warnings for a reply about many things: equal ones are one with a count, and only the first fit.
+pub(super) fn counted_warnings(warnings: &[String]) -> Vec<String> {
+    let mut counts: HashMap<&String, usize> = HashMap::new();
+    warnings.iter().for_each(|warning| *counts.entry(warning).or_default() += 1);
+    let distinct = counts.len();
+    let counted = warnings.iter().filter_map(|warning| match counts.remove(warning)? {
+        1 => Some(warning.clone()),
+        count => Some(format!("{warning} ({count} times)")),
+    });
+    let mut shown = fitting(ROOM_FOR_WARNINGS, counted);
+    if shown.len() < distinct {
+        shown.push(format!("{} more warnings were left out.", distinct - shown.len()));
+    }
+    shown
 }
 
 /// A text as a listing shows it.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
-use crate::bruno::model::patch::{apply_patch, normalize};
+use crate::bruno::model::patch::apply_patch;
 use crate::bruno::model::view::{EnvironmentView, Row, Rows};
 use crate::bruno::store::{Editor, OwnerKind, Reader, Store, Subject, format_of, stem};
 use crate::bruno::tools::arguments::GivenVariables;
@@ -176,16 +176,9 @@ impl Target {
             (Subject::File(path.clone()), path)
         };
         reader.check_revision(&subject, &self.expected_revision)?;
-        let document = match reader.document(&path)? {
-            Some(document) => document,
-            None if subject.path().is_root() => {
-                Document::create(collection.format, FileKind::Collection, &json!({}))?
-            }
-            None => {
-                let given = Map::from_iter([("name".to_owned(), subject.path().name().into())]);
-                let model = normalize(collection.format, FileKind::Folder, &given, &mut Vec::new())?;
-                Document::create(collection.format, FileKind::Folder, &model)?
-            }
+        let document = match subject {
+            Subject::File(_) => reader.parse(&path, &reader.read_existing(&path)?)?,
+            _ => reader.settings(subject.path())?,
         };
         Ok(Holder { subject, path, document })
     }

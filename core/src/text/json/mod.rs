@@ -76,6 +76,11 @@ pub(crate) fn spelled(value: &Value) -> String {
     }
 }
 
+/// The JSON pointer for a way down by keys and indexes.
+pub(crate) fn pointer(keys: &[impl AsRef<str>]) -> String {
+    keys.iter().map(|key| format!("/{}", key.as_ref().replace('~', "~0").replace('/', "~1"))).collect()
+}
+
 /// Every string in a value, in no fixed order. Names of members do not count.
 pub(crate) fn strings_in(value: &Value) -> Vec<&str> {
     let (mut found, mut pending) = (Vec::new(), vec![value]);

@@ -23,16 +23,22 @@ const MAX_ALIASED_BYTES: usize = 4 << 20;
 impl<'text> Document<'text> {
     /// Parses a text that holds at most one document.
     pub(crate) fn parse(text: &'text str) -> Result<Self, ParseError> {
-        Self::build(text).map_err(|error| mishap(text, error.line).unwrap_or(error))
+        Self::parse_with(text, MAX_USES)
     }
 
-    fn build(text: &'text str) -> Result<Self, ParseError> {
+    /// The same, where a node may be used `most_uses` times.
+    pub(super) fn parse_with(text: &'text str, most_uses: usize) -> Result<Self, ParseError> {
+        Self::build(text, most_uses).map_err(|error| mishap(text, error.line).unwrap_or(error))
+    }
+
+    fn build(text: &'text str, most_uses: usize) -> Result<Self, ParseError> {
         let mut builder = Builder {
             document: Self { text, schema: Schema::Core, slots: Vec::with_capacity(64) },
             cursor: if text.starts_with(BOM) { BOM.len_utf8() } else { 0 },
             open: Vec::with_capacity(8),
             anchors: Vec::new(),
             aliased_bytes: 0,
+            most_uses,
         };
         let masked = Masked::new(text);
         match &masked.text {
@@ -99,6 +105,7 @@ struct Builder<'text> {
     /// By the parser's number for each anchor. One is `None` until its node is complete.
     anchors: Vec<Option<Anchor>>,
     aliased_bytes: usize,
+    most_uses: usize,
 }
 
 /// A list or mapping whose end has not come yet.
@@ -247,9 +254,9 @@ impl<'text> Builder<'text> {
         };
         anchor.uses += 1;
         let (index, weight) =
-            (anchor.index, Weight { uses: anchor.uses * anchor.weight.uses, ..anchor.weight });
+            (anchor.index, Weight { uses: anchor.uses.saturating_mul(anchor.weight.uses), ..anchor.weight });
         self.aliased_bytes += weight.bytes;
-        if weight.uses > MAX_USES || self.aliased_bytes > MAX_ALIASED_BYTES {
+        if weight.uses > self.most_uses || self.aliased_bytes > MAX_ALIASED_BYTES {
             return Err(self.fault(range.start, "aliases repeat too much of the file"));
         }
         self.check_depth(weight.depth, range.start)?;

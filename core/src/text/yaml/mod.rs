@@ -21,10 +21,40 @@ pub(crate) mod tests;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use serde_json::Value;
+
 pub(crate) use self::edit::edit;
 pub(crate) use self::emit::{Style, print};
 pub(crate) use self::node::Node;
 use self::scalar::Schema;
+use super::ParseError;
+
+/// The value of a YAML text that Bruno does not read, such as an API description. As the authors of
+/// those expect, `<<` merges mappings, and only the size of all aliases together is limited.
+pub(crate) fn read_data(text: &str) -> Result<Value, ParseError> {
+    let mut value = Document::parse_with(text, usize::MAX)?.root().to_json();
+    if text.contains("<<") {
+        merge_keys(&mut value);
+    }
+    Ok(value)
+}
+
+fn merge_keys(value: &mut Value) {
+    match value {
+        Value::Array(elements) => elements.iter_mut().for_each(merge_keys),
+        Value::Object(members) => {
+            members.values_mut().for_each(merge_keys);
+            let sources = match members.shift_remove("<<") {
+                Some(Value::Array(sources)) => sources,
+                source => Vec::from_iter(source),
+            };
+            for (key, member) in sources.iter().filter_map(Value::as_object).flatten() {
+                members.entry(key).or_insert_with(|| member.clone());
+            }
+        }
+        _ => {}
+    }
+}
 
 /// One parsed YAML document.
 pub(crate) struct Document<'text> {

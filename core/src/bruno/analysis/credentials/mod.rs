@@ -1,10 +1,12 @@
-//! Credentials: finding them in a model, masking them in a reply, and redacting them from a run.
+//! Credentials: finding them in a model, masking them in a reply, redacting them from a run, and
+//! replacing them in an import.
 
 pub(crate) mod detect;
 pub(crate) mod mask;
 pub(crate) mod members;
 mod names;
 pub(crate) mod redact;
+pub(crate) mod replace;
 
 use std::ops::Range;
 
@@ -49,7 +51,7 @@ fn is_held_as_credential(model: &Value, field: &Field<'_>) -> bool {
 }
 
 /// Whether a value is spelled out, and is not plainly a stand-in for the real one.
-fn is_literal(value: &str) -> bool {
+pub(crate) fn is_literal(value: &str) -> bool {
     let lower = value.trim().to_lowercase();
     let bare = ["bearer", "basic", "token"]
         .iter()
@@ -59,7 +61,7 @@ fn is_literal(value: &str) -> bool {
         || ["your-", "your_", "your "].iter().any(|start| bare.starts_with(start))
         || bare.chars().all(|c| matches!(c, 'x' | '*' | '.' | '-'))
         || is_setting(bare)
-        || matches!(bare, "string" | "todo" | "[object object]");
+        || matches!(bare, "0" | "1" | "string" | "todo" | "[object object]");
     !is_stand_in && !bare.contains("{{") && !bare.contains("${")
 }
 

@@ -11,7 +11,7 @@ use crate::revision::Revision;
 use crate::text::encoding;
 use crate::{Code, Error, Location, Result, without_dots};
 
-pub(crate) use registry::Registry;
+pub(crate) use registry::{Registry, relative};
 
 pub(super) const WORKSPACE_FILE: &str = "workspace.yml";
 

@@ -93,18 +93,18 @@ impl<'a> Registry<'a> {
                 real == root || self.storage.canonicalize(root).is_ok_and(|root| root == real)
             })
         };
-        relative(&self.workspace.folder.absolute(), root).filter(leads_there).unwrap_or_else(|| {
+        relative(&self.workspace.folder.absolute(), root, 2).filter(leads_there).unwrap_or_else(|| {
             root.to_string_lossy().trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/")
         })
     }
 }
 
-/// The way from `folder` to `target`, unless it goes up more than twice.
-fn relative(folder: &Path, target: &Path) -> Option<String> {
+/// The way from `folder` to `target`, unless it goes up more than `most_ups` times.
+pub(crate) fn relative(folder: &Path, target: &Path, most_ups: usize) -> Option<String> {
     let (ups, rest) = folder
         .ancestors()
-        .take(3)
         .enumerate()
+        .take_while(|(ups, _)| *ups <= most_ups)
         .find_map(|(ups, above)| Some((ups, target.strip_prefix(above).ok()?)))?;
     let downs = rest.components().map(Component::as_os_str).map(|name| name.to_string_lossy());
     let parts: Vec<_> = std::iter::repeat_n("..".into(), ups).chain(downs).collect();
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn a_path_is_relative_up_to_two_levels() {
-        let from_workspace = |target| relative(Path::new("/a/b/c/w"), Path::new(target));
+        let from_workspace = |target| relative(Path::new("/a/b/c/w"), Path::new(target), 2);
         assert_eq!(from_workspace("/a/b/c/w/collections/x").as_deref(), Some("collections/x"));
         assert_eq!(from_workspace("/a/b/x").as_deref(), Some("../../x"));
         assert_eq!(from_workspace("/a/b/c/w").as_deref(), Some("."));

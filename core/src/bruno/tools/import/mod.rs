@@ -1,31 +1,25 @@
-//! Requests from curl commands and from OpenAPI.
+//! Requests from curl commands and from API descriptions.
 //!
-//! Each source is read into the same [`tree`] of models, loses its credentials ([`credentials`]), and
-//! is then added in the same way as a request that a caller spells out.
+//! Each source is read into models, which lose their credentials and are then added in the same way as a
+//! request that a caller spells out ([`adding`]).
 
-mod credentials;
+mod adding;
 pub(crate) mod curl;
+pub(super) mod generated;
 mod openapi;
-mod openapi_source;
-mod tree;
-
-use std::collections::BTreeSet;
-use std::sync::Mutex;
+pub(super) mod surroundings;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use self::credentials::Credentials;
-use self::tree::{Entry, Tree};
-use crate::bruno::analysis::variables::{VariableIndex, fields};
+use self::surroundings::Surroundings;
+use crate::bruno::analysis::credentials::replace::{Credential, Credentials};
 use crate::bruno::model::url::Url;
 use crate::bruno::model::view::{Item, Request};
-use crate::bruno::store::{Choice, Collection, LoadedEnvironment, Reader, Store};
+use crate::bruno::store::{Reader, Store, Subject};
 use crate::bruno::tools::reply::ChangeReply;
-use crate::ports::bru::Bru;
-use crate::sync::{into_inner, lock};
-use crate::{Call, Error, Result};
+use crate::openapi::{Api, is_description};
+use crate::{Call, Code, Error, Result};
 
 const MOST_CREDENTIALS_SHOWN: usize = 30;
 
@@ -37,7 +31,12 @@ pub struct ImportRequests {
     #[serde(default)]
     parent_path: String,
     curl: Option<String>,
+    /// An OpenAPI or Swagger file
+    path: Option<String>,
+    /// The same as path
     open_api_path: Option<String>,
+    /// Only the operations with these
+    tags: Option<Vec<String>>,
     name: Option<String>,
     #[serde(default)]
     dry_run: bool,
@@ -45,80 +44,108 @@ pub struct ImportRequests {
 
 #[derive(Serialize)]
 pub(crate) struct ImportReply {
+    imported: usize,
     #[serde(flatten)]
     change: ChangeReply,
-    imported: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    credentials: Vec<ReplacedCredential>,
+    credentials: Vec<Credential>,
 }
 
-#[derive(Serialize)]
-struct ReplacedCredential {
-    variable: String,
-    from: String,
-}
-
-pub(crate) async fn import(
-    store: &Store,
-    bru: &dyn Bru,
-    call: &Call,
-    input: ImportRequests,
-) -> Result<ImportReply> {
-    let collection = store.collection(&input.collection_root)?;
-    let (environments, taken) = existing_variables(&store.reader(&collection))?;
-    let mut credentials = Credentials::beside(taken);
-    let given = [&input.curl, &input.open_api_path].map(|given| given.as_deref().unwrap_or_default());
-    let tree = match given {
-        [commands, ""] if !commands.is_empty() => {
-            read_curl(commands, input.name.is_some(), &mut credentials)?
+pub(crate) fn import(store: &Store, call: &Call, input: ImportRequests) -> Result<ImportReply> {
+    let reader = store.reader(&store.collection(&input.collection_root)?);
+    let surroundings = Surroundings::read(&reader)?;
+    let given =
+        [&input.curl, &input.path, &input.open_api_path].map(|given| given.as_deref().unwrap_or_default());
+    let mut reply = match given {
+        [commands, "", ""] if !commands.is_empty() => {
+            from_curl(&reader, &surroundings, call, commands, &input)?
         }
-        ["", path] if !path.is_empty() => {
-            let (source, export) = openapi::convert(store, bru, call, &collection, path).await?;
-            openapi::read(&source, export, collection.format, &environments, &mut credentials)?
+        ["", path, ""] | ["", "", path] if !path.is_empty() => {
+            from_file(&reader, &surroundings, call, path, &input)?
         }
         _ => {
             let hint = "Give the text of a curl command, or the path of an OpenAPI file.";
-            return Err(Error::invalid("Exactly one of curl and openApiPath is required.", hint));
+            return Err(Error::invalid("Exactly one of curl, path and openApiPath is required.", hint));
         }
     };
-    let write = store.write(call, &collection, input.dry_run);
-    let changed = write.commit(|editor| tree.plan(editor, &input.parent_path, input.name.as_deref()))?;
-
-    let mut change = ChangeReply::from(changed);
-    change.warnings.extend(explain(&credentials, &collection, &environments));
-    let shown = credentials.found().iter().take(MOST_CREDENTIALS_SHOWN);
-    let shown =
-        shown.map(|found| ReplacedCredential { variable: found.variable.clone(), from: found.place.clone() });
-    Ok(ImportReply { change, imported: tree.request_count(), credentials: shown.collect() })
+    reply.change.warnings.extend(surroundings.explain(&reply.credentials));
+    let count = reply.credentials.len();
+    if count > MOST_CREDENTIALS_SHOWN {
+        reply.credentials.truncate(MOST_CREDENTIALS_SHOWN);
+        let warning =
+            format!("credentials has {MOST_CREDENTIALS_SHOWN} of {count}; check_collection names all.");
+        reply.change.warnings.push(warning);
+    }
+    Ok(reply)
 }
 
-/// The collection's readable environments, and every name that the collection or a global
-/// environment around it defines, sets or uses.
-fn existing_variables(reader: &Reader<'_>) -> Result<(Vec<LoadedEnvironment>, BTreeSet<String>)> {
-    let index = Mutex::new(VariableIndex::default());
-    let add = |model: &Value| {
-        let own = VariableIndex::of(&fields(model));
-        lock(&index).absorb(own);
-    };
-    let scopes = reader.scopes(Choice::Every, Choice::Every)?;
-    scopes.globals.iter().for_each(|global| add(global.document.model()));
-    reader.parse_each(&reader.snapshot()?.paths(), |_, file| file.iter().for_each(|file| add(file.model())));
-    let VariableIndex { given, used, .. } = into_inner(index);
-    Ok((scopes.environments, given.into_iter().chain(used).collect()))
+fn from_file(
+    Reader { store, collection, .. }: &Reader<'_>,
+    surroundings: &Surroundings<'_>,
+    call: &Call,
+    path: &str,
+    input: &ImportRequests,
+) -> Result<ImportReply> {
+    let at = store.source_at(collection, path)?;
+    let root = store.read_source(&at)?;
+    // Programs that use `openApiPath` know a file that is no description by this code.
+    let has_own_code = input.open_api_path.is_some() && !is_description(&root);
+    let documents = store.description(&at, root).map_err(|error| match has_own_code {
+        true => Error::new(Code::RunFailed, error.message(), error.hint()),
+        false => error,
+    })?;
+    let api = Api::read(&documents).map_err(|error| error.within(&at))?;
+    let source = openapi::Source { at: &at, api: &api, tags: input.tags.as_deref().unwrap_or_default() };
+    source.check()?;
+    let (mut imported, mut credentials) = (0, Vec::new());
+    let changed = store.write(call, collection, input.dry_run).of_many_files().commit(|editor| {
+        let added = source.plan(editor, surroundings, &input.parent_path, input.name.as_deref())?;
+        (imported, credentials) = (added.requests, added.credentials);
+        Ok(Subject::Folder(added.folder))
+    })?;
+    Ok(ImportReply { imported, change: ChangeReply::of_many(changed), credentials })
 }
 
-fn read_curl(commands: &str, is_named: bool, credentials: &mut Credentials) -> Result<Tree> {
-    let curl::Reading { items, notes } = curl::read(commands)?;
-    if items.len() > 1 && is_named {
+/// The subject is the one request that was added, or else their folder.
+fn from_curl(
+    Reader { store, collection, .. }: &Reader<'_>,
+    surroundings: &Surroundings<'_>,
+    call: &Call,
+    commands: &str,
+    input: &ImportRequests,
+) -> Result<ImportReply> {
+    if input.tags.as_ref().is_some_and(|tags| !tags.is_empty()) {
+        return Err(Error::invalid(
+            "tags chooses among the operations of a description.",
+            "Leave it out with curl.",
+        ));
+    }
+    let curl::Reading { mut items, notes } = curl::read(commands)?;
+    if items.len() > 1 && input.name.is_some() {
         let message = format!("name is for one request, but curl holds {} commands.", items.len());
         return Err(Error::invalid(message, "Leave name out, or import the commands one at a time."));
     }
-    let mut entries = Vec::new();
-    for mut model in items {
-        credentials.take_from(&mut model);
-        entries.push(Entry { name: name_after_url(Item::new(&model).request()), model, contents: None });
-    }
-    Ok(Tree { entries, notes })
+    let mut credentials = Credentials::beside(surroundings.names().clone());
+    items.iter_mut().for_each(|model| credentials.take_from(model));
+    let changed = store.write(call, collection, input.dry_run).commit(|editor| {
+        editor.warnings.extend_from_slice(&notes);
+        let parent = editor.ensure_folder(&input.parent_path)?;
+        let mut subject = Subject::Folder(parent.clone());
+        for model in &items {
+            let name = match &input.name {
+                Some(name) => name.clone(),
+                None => {
+                    adding::free_name(editor, &parent, &name_after_url(Item::new(model).request()), false)?
+                }
+            };
+            let (path, _) = adding::request(editor, &parent, &name, model)?;
+            if items.len() == 1 {
+                subject = Subject::File(path);
+            }
+        }
+        Ok(subject)
+    })?;
+    Ok(ImportReply { imported: items.len(), change: changed.into(), credentials: credentials.into_found() })
 }
 
 /// The method and the end of the path, as in `GET users 7`.
@@ -130,31 +157,4 @@ fn name_after_url(request: Request<'_>) -> String {
     }
     let end = parts[parts.len().saturating_sub(2)..].join(" ");
     format!("{} {}", request.method(), end.replace(['{', '}'], ""))
-}
-
-/// Tells the caller that variables now stand for credentials, and how they get their values.
-fn explain(
-    credentials: &Credentials,
-    collection: &Collection,
-    environments: &[LoadedEnvironment],
-) -> Vec<String> {
-    let found = credentials.found();
-    let Some(first) = found.first() else { return Vec::new() };
-    let environment = match environments {
-        [only] => &only.flat.name,
-        _ => "ENVIRONMENT",
-    };
-    let mut warnings = vec![format!(
-        "The credentials were not saved; variables stand for them. {}Give each the text that it replaced with \
-         set_secret, or ask the user to run for each: {}",
-        if environments.is_empty() { "First make an environment with create_environment. " } else { "" },
-        collection.secret(environment, &first.variable).set_command(),
-    )];
-    if found.len() > MOST_CREDENTIALS_SHOWN {
-        let count = found.len();
-        warnings.push(format!(
-            "credentials has {MOST_CREDENTIALS_SHOWN} of {count}; check_collection names all."
-        ));
-    }
-    warnings
 }

@@ -14,7 +14,7 @@ use crate::text::lines::clip;
 
 /// Carries a change of the URL over to the rows, and a change of the rows over to the URL. `named`
 /// holds the rows that a patch addressed by name, which count as changed even if they are not.
-pub(super) fn keep_in_step(
+pub(crate) fn keep_in_step(
     before: &Value,
     after: &mut Value,
     named: Option<&Map<String, Value>>,
@@ -62,6 +62,11 @@ pub(crate) fn out_of_step(item: &Value) -> Vec<String> {
         ));
     }
     sentences
+}
+
+/// Whether each query row of a request is sent as it is listed.
+pub(crate) fn query_is_in_step(item: &Value) -> bool {
+    query::disagreements(&Sides::of(item)).is_empty()
 }
 
 /// The two places in which a request holds its parameters.

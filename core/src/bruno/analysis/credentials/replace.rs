@@ -5,19 +5,20 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::bruno::analysis::credentials::detect::{Find, by_form, inside, whole, without_overlaps};
-use crate::bruno::analysis::credentials::looks_like_credential;
+use super::detect::{Find, by_form, inside, whole, without_overlaps};
+use super::looks_like_credential;
 use crate::bruno::analysis::variables::{Field, Role, fields};
 use crate::text::lines::{clip, replace_ranges};
 
 /// A shorter credential could stand elsewhere in a request by chance.
 const SHORTEST_REPEATED: usize = 16;
 
-/// The credentials that one import has met.
+/// The credentials that one import has met, each with a variable of its own.
 #[derive(Default)]
-pub(super) struct Credentials {
+pub(crate) struct Credentials {
     found: Vec<Credential>,
     /// Those, and the variables that the collection has, which would send another service's credential.
     taken: BTreeSet<String>,
@@ -29,24 +30,66 @@ pub(super) struct Credentials {
     numbers: HashMap<String, usize>,
 }
 
-pub(super) struct Credential {
-    pub(super) variable: String,
+/// A variable that stands for a credential.
+#[derive(Serialize)]
+pub(crate) struct Credential {
+    pub(crate) variable: String,
     /// Where it was, in words.
-    pub(super) place: String,
+    from: String,
+}
+
+/// A credential in a model.
+pub(crate) struct Found<'a> {
+    /// The name that it goes by.
+    pub(crate) name: &'a str,
+    pub(crate) value: &'a str,
+    /// The JSON pointer of the text that holds it.
+    pub(crate) pointer: &'a str,
+    /// False in docs and in saved examples.
+    pub(crate) is_sent: bool,
+}
+
+impl Credential {
+    pub(crate) fn new(variable: &str, name: &str, pointer: &str) -> Self {
+        let part = pointer.split('/').nth(2).unwrap_or("request");
+        Self { variable: variable.to_owned(), from: format!("{part}: {}", clip(name, 60)) }
+    }
+}
+
+/// Puts in the place of each credential in a model the variable that `choose` names, if it names one.
+pub(crate) fn replace_credentials(model: &mut Value, choose: &mut dyn FnMut(Found<'_>) -> Option<String>) {
+    rewrite(model, |model, field| {
+        let finds = without_overlaps(match held_name(model, field) {
+            _ if field.role == Role::Prose => by_form(field.text),
+            Some(name) => whole(name, field.text).into_iter().collect(),
+            None => inside(field.text),
+        });
+        let is_sent = field.role != Role::Prose && !field.pointer.starts_with("/examples/");
+        let mut replacements = Vec::new();
+        for Find { range, name } in finds {
+            let found =
+                Found { name: &name, value: &field.text[range.clone()], pointer: &field.pointer, is_sent };
+            replacements.extend(choose(found).map(|variable| (range, format!("{{{{{variable}}}}}"))));
+        }
+        if replacements.is_empty() { None } else { Some(replace_ranges(field.text, replacements)) }
+    });
 }
 
 impl Credentials {
-    pub(super) fn beside(taken: BTreeSet<String>) -> Self {
+    pub(crate) fn beside(taken: BTreeSet<String>) -> Self {
         Self { taken, ..Self::default() }
     }
 
-    pub(super) fn found(&self) -> &[Credential] {
-        &self.found
+    pub(crate) fn into_found(self) -> Vec<Credential> {
+        self.found
     }
 
     /// Replaces every credential in the model of a request or a folder.
-    pub(super) fn take_from(&mut self, model: &mut Value) {
-        rewrite(model, |model, field| self.replace_in(model, field));
+    pub(crate) fn take_from(&mut self, model: &mut Value) {
+        replace_credentials(model, &mut |found| match found.is_sent {
+            true => Some(self.variable_for(found.name, found.value, found.pointer)),
+            false => Some(variable_name(found.name)),
+        });
         // Elsewhere the same value may stand under a name that says nothing.
         if !self.repeatable.is_empty() {
             rewrite(model, |_, field| self.replace_repeated(field.text));
@@ -71,27 +114,6 @@ impl Credentials {
         if replacements.is_empty() { None } else { Some(replace_ranges(text, replacements)) }
     }
 
-    fn replace_in(&mut self, model: &Value, field: &Field<'_>) -> Option<String> {
-        let finds = without_overlaps(match held_name(model, field) {
-            _ if field.role == Role::Prose => by_form(field.text),
-            Some(name) => whole(name, field.text).into_iter().collect(),
-            None => inside(field.text),
-        });
-        if finds.is_empty() {
-            return None;
-        }
-        let is_sent = field.role != Role::Prose && !field.pointer.starts_with("/examples/");
-        let mut replacements = Vec::new();
-        for Find { range, name } in finds {
-            let variable = match is_sent {
-                true => self.variable_for(&name, &field.text[range.clone()], &field.pointer),
-                false => variable_name(&name),
-            };
-            replacements.push((range, format!("{{{{{variable}}}}}")));
-        }
-        Some(replace_ranges(field.text, replacements))
-    }
-
     fn variable_for(&mut self, name: &str, value: &str, pointer: &str) -> String {
         let base = variable_name(name);
         let variables = self.by_value.entry(value.to_owned()).or_default();
@@ -110,9 +132,7 @@ impl Credentials {
         {
             self.repeatable.entry(start.to_vec()).or_default().insert(value.len());
         }
-        let part = pointer.split('/').nth(2).unwrap_or("request");
-        let place = format!("{part}: {}", clip(name, 60));
-        self.found.push(Credential { variable: variable.clone(), place });
+        self.found.push(Credential::new(&variable, name, pointer));
         variable
     }
 }
@@ -142,7 +162,7 @@ fn held_name<'a>(model: &'a Value, field: &'a Field<'_>) -> Option<&'a str> {
 }
 
 /// A name in camel case, as `apiKey` for `X-API-Key`.
-fn variable_name(name: &str) -> String {
+pub(crate) fn variable_name(name: &str) -> String {
     let name = name.strip_prefix("X-").or(name.strip_prefix("x-")).unwrap_or(name);
     let mut variable = String::new();
     for word in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {

@@ -1,0 +1,214 @@
+//! Adding what was generated from a description, and recording it. An import and a sync both do that.
+
+use std::collections::HashMap;
+
+use serde_json::{Map, Value, json};
+
+use super::adding;
+use super::surroundings::Surroundings;
+use crate::bruno::analysis::contract::generate::{Generated, Generator};
+use crate::bruno::analysis::contract::lock::{FolderRecord, Import, Record};
+use crate::bruno::analysis::contract::merge::print_of;
+use crate::bruno::analysis::contract::print::Hash;
+use crate::bruno::format::Document;
+use crate::bruno::model::patch::{apply_patch, normalize};
+use crate::bruno::model::url::Url;
+use crate::bruno::model::{FileKind, Format};
+use crate::bruno::store::Editor;
+use crate::openapi::{Api, Operation};
+use crate::text::lines::clip;
+use crate::{Code, RelPath, Result};
+
+/// The parts of a model that it can do without, if a format cannot hold them.
+const DISPENSABLE: [(&str, &str); 5] =
+    [("", "examples"), ("/request", "docs"), ("", "docs"), ("/request", "body"), ("/request", "headers")];
+
+/// Adds the requests of one import, each last in its folder.
+#[derive(Default)]
+pub(crate) struct Adder {
+    next_seqs: HashMap<RelPath, u64>,
+}
+
+impl Adder {
+    /// Adds the folder for `tag` to the import's own.
+    pub(crate) fn folder(
+        &mut self,
+        editor: &mut Editor<'_>,
+        import: &mut Import,
+        tag: &str,
+        mut model: Value,
+    ) -> Result<RelPath> {
+        model["seq"] = self.next_seq(editor, &import.folder)?.into();
+        let name = free_name(editor, &import.folder, tag, true)?;
+        let ((path, file), lost) =
+            writable(model, |model| adding::folder(editor, &import.folder, &name, model))?;
+        editor.warnings.extend(lost.map(|lost| format!("{path}: {lost}")));
+        import
+            .folders
+            .insert(tag.to_owned(), FolderRecord { path: path.clone(), parts: print_of(file.model()) });
+        Ok(path)
+    }
+
+    /// Adds a request to `folder`. One that the format cannot hold is left out with a warning.
+    pub(crate) fn request(
+        &mut self,
+        editor: &mut Editor<'_>,
+        folder: &RelPath,
+        operation: &Operation<'_>,
+        generated: Generated,
+    ) -> Result<Option<Record>> {
+        let Generated { name, mut model, digest, notes, .. } = generated;
+        model["seq"] = self.next_seq(editor, folder)?.into();
+        let name = free_name(editor, folder, &name, false)?;
+        match writable(model, |model| adding::request(editor, folder, &name, model)) {
+            Ok(((path, file), lost)) => {
+                editor.warnings.extend(notes.into_iter().chain(lost.map(|lost| format!("{path}: {lost}"))));
+                Ok(Some(Record { requests: vec![path], ..record_of(operation, digest, &file) }))
+            }
+            Err(error) if is_about_contents(error.code()) => {
+                editor.warnings.push(format!(
+                    "{} was left out: {}",
+                    clip(&operation.label(), 200),
+                    error.message()
+                ));
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn next_seq(&mut self, editor: &mut Editor<'_>, folder: &RelPath) -> Result<u64> {
+        let seq = match self.next_seqs.get(folder) {
+            Some(known) => *known,
+            None => editor.next_seq(folder)?,
+        };
+        self.next_seqs.insert(folder.clone(), seq + 1);
+        Ok(seq)
+    }
+}
+
+/// The file that an import would write for a generated model.
+pub(crate) fn file_of(format: Format, kind: FileKind, model: &Value) -> Result<Document> {
+    let create = |model: &Value| {
+        let mut given = model.as_object().cloned().unwrap_or_default();
+        given.extend([("name".to_owned(), json!("Generated")), ("seq".to_owned(), json!(1))]);
+        Document::create(format, kind, &normalize(format, kind, &given, &mut Vec::new())?)
+    };
+    Ok(writable(model.clone(), create)?.0)
+}
+
+/// The record of an operation for which `file` was generated. It names no request yet.
+pub(crate) fn record_of(operation: &Operation<'_>, digest: Hash, file: &Document) -> Record {
+    let url = Url::split(file.item().request().url()).base().to_owned();
+    Record { id: operation.id.to_owned(), url, digest, parts: print_of(file.model()), ..Record::default() }
+}
+
+/// What `write` makes of the model or, failing that, of the model without some parts, which a sentence names.
+fn writable<T>(mut model: Value, mut write: impl FnMut(&Value) -> Result<T>) -> Result<(T, Option<String>)> {
+    let first_error = match write(&model) {
+        Err(error) if is_about_contents(error.code()) => error,
+        written => return Ok((written?, None)),
+    };
+    let mut lost = Vec::new();
+    for (holder, part) in DISPENSABLE {
+        let Some(value) =
+            model.pointer_mut(holder).and_then(|holder| holder.as_object_mut()?.shift_remove(part))
+        else {
+            continue;
+        };
+        lost.push((holder, part, value));
+        let Ok(written) = write(&model) else { continue };
+        let parts: Vec<&str> = lost.iter().map(|(_, part, _)| *part).collect();
+        return Ok((
+            written,
+            Some(format!("its {} had to be left out: {}", parts.join(", "), first_error.message())),
+        ));
+    }
+    Err(first_error)
+}
+
+fn is_about_contents(code: Code) -> bool {
+    matches!(code, Code::UnrepresentableValue | Code::InvalidArgument | Code::LimitExceeded)
+}
+
+fn free_name(editor: &mut Editor<'_>, parent: &RelPath, wanted: &str, is_folder: bool) -> Result<String> {
+    let (wanted, name) = (adding::one_line(wanted), adding::free_name(editor, parent, wanted, is_folder)?);
+    if name != wanted {
+        editor.warnings.push(format!("{wanted:?} is reserved or taken in {parent}, so it became {name:?}."));
+    }
+    Ok(name)
+}
+
+/// The start of a new import's URLs: `{{baseUrl}}`, with a number if another API has that. Parts of
+/// one API share theirs, so that an environment moves them all.
+pub(crate) fn free_base(
+    others: &[Import],
+    spec: &str,
+    api: &Api<'_>,
+    surroundings: &Surroundings<'_>,
+) -> String {
+    let is_same_api = |other: &&Import| other.spec == spec && other.title == Hash::of(&api.title.into());
+    if let Some(other) = others.iter().filter(|other| !other.base.is_empty()).find(is_same_api) {
+        return other.base.clone();
+    }
+    let numbered =
+        (2_usize..).map(|number| format!("baseUrl{number}")).filter(|name| !surroundings.has(name));
+    let mut names = std::iter::once("baseUrl".to_owned()).chain(numbered);
+    let name = names.find(|name| others.iter().all(|other| other.base_variable() != Some(name)));
+    format!("{{{{{}}}}}", name.unwrap_or_default())
+}
+
+/// Gives a new import's base the URL of the first server. As a variable of the collection, it yields to
+/// every environment. A value that is there already stays.
+pub(crate) fn define_base(
+    editor: &mut Editor<'_>,
+    import: &mut Import,
+    generator: &mut Generator<'_, '_>,
+    surroundings: &Surroundings<'_>,
+) -> Result<()> {
+    let Some(name) = import.base_variable().map(str::to_owned) else { return Ok(()) };
+    let (server, global) = (generator.server(), surroundings.global_with(&name));
+    let mut note = match (&server, base_value(editor, &name)?) {
+        (Some(server), Some(own)) if own == *server => String::new(),
+        (_, Some(_)) => {
+            format!("The requests use the collection's own {name}, which is not the description's server.")
+        }
+        // A collection's variable would hide that of a global environment.
+        (Some(_), None) if global.is_some() => String::new(),
+        (Some(server), None) => {
+            set_base_value(editor, &name, server)?;
+            format!(
+                "{name} is now a variable of the collection, from the first server. An environment's own wins."
+            )
+        }
+        (None, None) => format!(
+            "The description names no host. Set {name} in an environment, as in \"https://HOST{}\".",
+            generator.server_path()
+        ),
+    };
+    if let Some(environment) = surroundings.environment_with(&name).or(global) {
+        note = format!(
+            "The requests take {name} from an environment such as {environment:?}, where one is chosen."
+        );
+    }
+    if !note.is_empty() {
+        editor.warnings.push(note);
+    }
+    import.server = server.map(|server| Hash::of(&server.into()));
+    Ok(())
+}
+
+/// The value of the collection's variable `name`.
+pub(crate) fn base_value(editor: &Editor<'_>, name: &str) -> Result<Option<String>> {
+    let document = editor.settings(&RelPath::default())?;
+    let row = document.item().request().variables().iter().find(|row| row.name() == name);
+    Ok(row.map(|row| row.text().to_owned()))
+}
+
+pub(crate) fn set_base_value(editor: &mut Editor<'_>, name: &str, url: &str) -> Result<()> {
+    let (root, format) = (RelPath::default(), editor.collection.format);
+    let document = editor.settings(&root)?;
+    let patch = Map::from_iter([("request".to_owned(), json!({"vars": {"req": {name: {"value": url}}}}))]);
+    let after = apply_patch(format, FileKind::Collection, document.model(), &patch, &mut editor.warnings)?;
+    editor.put_model(&editor.collection.settings_file(&root), Some(&document), &after)
+}
