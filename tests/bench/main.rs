@@ -5,6 +5,7 @@
 
 mod fixtures;
 mod measure;
+mod openapi;
 mod scene;
 mod sizes;
 
@@ -28,6 +29,7 @@ fn main() {
         ("collections", collections),
         ("board", board),
         ("runs", runs),
+        ("openapi", openapi::measure),
         ("growth", growth),
         ("sizes", sizes::measure),
     ];

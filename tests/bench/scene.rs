@@ -123,6 +123,19 @@ impl Scene {
         self.server.ok("update_request", self.changing(&self.main(), json!({"patch": {"request": request}})));
     }
 
+    /// Writes a description with one operation for each of the count, all of them under one tag.
+    pub(crate) fn describe(&self, example: &str) {
+        let operation = json!({"post": {
+            "tags": ["things"],
+            "parameters": [{"name": "kind", "in": "query", "example": example}],
+            "requestBody": {"content": {"application/json": {"schema": {"required": ["name"]}}}},
+        }});
+        let paths: Value =
+            (0..self.count).map(|it| (format!("/things{it}/{{id}}"), operation.clone())).collect();
+        let description = json!({"openapi": "3.1.0", "info": {"title": "Things"}, "paths": paths});
+        self.sandbox.write(self.root.join("spec.json"), description.to_string());
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = String> {
         (0..self.count).map(|number| format!("name{number}"))
     }
@@ -166,6 +179,10 @@ pub(crate) fn add_findings(scene: &mut Scene) {
 
 pub(crate) fn add_body(scene: &mut Scene) {
     scene.patch_main(scene.body("1"));
+}
+
+pub(crate) fn add_description(scene: &mut Scene) {
+    scene.describe("Old");
 }
 
 pub(crate) fn add_collections(scene: &mut Scene) {

@@ -9,7 +9,8 @@ use crate::fixtures;
 use crate::measure::Target::Within;
 use crate::measure::{median, row, time};
 use crate::scene::{
-    BOARD, Scene, add_body, add_collections, add_findings, add_requests, add_rows, add_variables, item,
+    BOARD, Scene, add_body, add_collections, add_description, add_findings, add_requests, add_rows,
+    add_variables, item,
 };
 
 /// One call. What it does before it returns the arguments is not timed.
@@ -25,13 +26,14 @@ struct Size {
     calls: &'static [Call],
 }
 
-const SIZES: [Size; 8] = [
+const SIZES: [Size; 9] = [
     Size { name: "requests", count: 200, fill: add_requests, calls: BY_REQUESTS },
     Size { name: "requests sent", count: 4, fill: add_requests, calls: BY_REQUESTS_SENT },
     Size { name: "rows", count: 500, fill: add_rows, calls: BY_ROWS },
     Size { name: "variables", count: 500, fill: add_variables, calls: BY_VARIABLES },
     Size { name: "findings", count: 500, fill: add_findings, calls: BY_FINDINGS },
     Size { name: "bytes of body", count: 400_000, fill: add_body, calls: BY_BODY },
+    Size { name: "operations", count: 100, fill: add_description, calls: BY_OPERATIONS },
     Size { name: "collections", count: 20, fill: add_collections, calls: BY_COLLECTIONS },
     Size { name: "notes and arrows", count: 500, fill: |_| {}, calls: BY_NOTES },
 ];
@@ -149,6 +151,19 @@ const BY_BODY: &[Call] = &[
     }),
 ];
 
+const BY_OPERATIONS: &[Call] = &[
+    ("import_requests", |it| it.with(json!({"path": "spec.json"}))),
+    ("sync_openapi", |it| {
+        it.ok("import_requests", json!({"path": "spec.json"}));
+        it.describe("New");
+        it.changing_all(json!({}))
+    }),
+    ("get_coverage", |it| {
+        it.ok("import_requests", json!({"path": "spec.json"}));
+        it.with(json!({}))
+    }),
+];
+
 const BY_COLLECTIONS: &[Call] = &[
     ("list_workspaces", |_| json!({})),
     ("list_collections", |_| json!({"discover": true})),
@@ -202,7 +217,7 @@ pub(crate) fn measure(sandbox: &Sandbox) {
             let (formats, rounds): (&[&str], _) = match size.name {
                 "notes and arrows" => (&[BOARD], 5),
                 _ if tool.contains("run") => (&["yml"], 1),
-                "requests" | "bytes of body" => (&FORMATS, 3),
+                "requests" | "bytes of body" | "operations" => (&FORMATS, 3),
                 _ => (&FORMATS, 5),
             };
             let once = |format, count| {

@@ -75,8 +75,9 @@ fn part(path: &[String]) -> &str {
 }
 
 /// The tool modules that are made of others, or that serve all.
-const MADE_OF: [(&str, &str); 6] = [
+const MADE_OF: [(&str, &str); 7] = [
     ("batch", "requests folders moves collections environments variables"),
+    ("coverage", "run"),
     ("import", "requests folders"),
     ("requests", "resolve"),
     ("run", "resolve"),

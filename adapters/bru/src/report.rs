@@ -63,6 +63,9 @@ struct ReportedResponse {
     json: Option<String>,
     sha256: Option<String>,
     is_left_out: bool,
+    /// Only the guards tell these two.
+    was_redirected: bool,
+    kept_as: Option<u64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -153,6 +156,7 @@ impl ReportedResponse {
         response.time_ms = self.response_time.value().as_f64().map(|ms| ms.round() as u64);
         response.size_bytes = self.size.value().as_u64();
         response.headers = self.headers.into_object();
+        (response.was_redirected, response.kept_as) = (self.was_redirected, self.kept_as);
         response.body = match (body_text(self.json, &self.data), self.sha256) {
             (Some(text), _) => Body::Text(text),
             (None, Some(sha256)) => Body::Binary { sha256 },

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use brukit_ports::Result;
-use brukit_ports::bru::{Cli, Job, PreparedRun, RunResult, Unredacted, Watcher};
+use brukit_ports::bru::{Cli, Job, PreparedRun, Response, RunResult, Unredacted, Watcher};
 use brukit_ports::process::Child;
 
 use crate::events::Guards;
@@ -10,7 +10,7 @@ use crate::launch::{Ending, Invocation, cancelled};
 use crate::outcome::Attempt;
 use crate::output::Labels;
 use crate::preload::STAND_INS;
-use crate::stage::Stage;
+use crate::stage::{BODY, LARGEST_BODY, Stage};
 use crate::{BruCli, arguments};
 
 pub(crate) struct Run {
@@ -18,8 +18,8 @@ pub(crate) struct Run {
     cli: Cli,
     job: Job,
     labels: Labels,
-    /// `None` once it has run.
-    stage: Option<Stage>,
+    stage: Stage,
+    has_run: bool,
 }
 
 impl Run {
@@ -28,13 +28,13 @@ impl Run {
         let stage = Stage::write(&*bru.ports.storage, bru.private_folder()?, &job)?;
         job.files = Vec::new();
         let labels = Labels::new(job.first.iter().chain(&job.targets));
-        Ok(Self { bru: bru.clone(), cli, job, labels, stage: Some(stage) })
+        Ok(Self { bru: bru.clone(), cli, job, labels, stage, has_run: false })
     }
 
     /// Tries the waiting process, then a new one, and then, if the job allows it, one without guards. It
     /// goes on to the next only where nothing can have been sent.
-    async fn send<'a>(&'a self, stage: &'a Stage, watcher: &dyn Watcher) -> Result<Attempt<'a>> {
-        let Self { bru, cli, job, .. } = self;
+    async fn send(&self, watcher: &dyn Watcher) -> Result<Attempt<'_>> {
+        let Self { bru, cli, job, stage, .. } = self;
         let invocation = Invocation {
             private: &*stage.private,
             folder: &stage.folder,
@@ -79,15 +79,20 @@ impl Run {
 #[async_trait]
 impl PreparedRun for Run {
     async fn run(&mut self, watcher: &dyn Watcher) -> Result<Unredacted<RunResult>> {
-        let Some(stage) = self.stage.take().filter(|_| !watcher.is_cancelled()) else {
+        if std::mem::replace(&mut self.has_run, true) || watcher.is_cancelled() {
             return Err(cancelled());
-        };
-        let result = self.send(&stage, watcher).await?.into_result(&self.cli);
-        drop(stage);
+        }
+        let result = self.send(watcher).await?.into_result(&self.cli);
         if result.failure.is_none() {
             self.bru.keep_one_waiting(&self.cli, &self.job.process_variables).await;
         }
         Ok(Unredacted::new(result))
+    }
+
+    fn received_body(&self, response: &Response) -> Unredacted<Option<String>> {
+        let file = response.kept_as.map(|number| self.stage.at(format!("{BODY}{number}")));
+        let contents = file.and_then(|file| self.bru.ports.storage.read(&file, LARGEST_BODY).ok()?);
+        Unredacted::new(contents.map(|contents| String::from_utf8_lossy(&contents.bytes).into_owned()))
     }
 
     fn script_output(&self, redacted: &str) -> String {

@@ -9,7 +9,7 @@ use std::path::Component;
 
 use brukit_ports::bru::{FileContents, Job};
 use brukit_ports::process::PrivateFolder;
-use brukit_ports::storage::{Fault, Storage};
+use brukit_ports::storage::{Fault, Limit, Storage};
 use brukit_ports::{Location, RelPath, Result, without_dots};
 use serde_json::{Value, json};
 
@@ -18,6 +18,9 @@ use crate::{arguments, environment};
 pub(crate) const REPORT: &str = "report.json";
 pub(crate) const NOTES: &str = "notes.jsonl";
 pub(crate) const EVENTS: &str = "events.jsonl";
+/// What the name of a kept body has before its number.
+pub(crate) const BODY: &str = "body-";
+pub(crate) const LARGEST_BODY: Limit = Limit { most: 64 << 20, setting: "brukit" };
 const TREE: &str = "tree";
 
 /// The files of one job. Dropping it removes them.
@@ -72,6 +75,10 @@ impl Stage {
             "hasVault": job.environment.external_secrets.is_some(),
             "mayLackGuards": job.may_lack_guards,
         });
+        if job.keeps_bodies {
+            description["keptBodies"] =
+                json!({ "prefix": self.at(BODY).to_string(), "bytes": LARGEST_BODY.most });
+        }
         if !job.methods.is_empty() {
             description["methods"] = json!({ "allowed": job.methods, "exempt": job.first });
         }

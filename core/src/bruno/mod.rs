@@ -13,7 +13,7 @@ mod store;
 mod tests;
 pub(crate) mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use environment::{Scope, SecretOrigin, SecretState};
@@ -26,7 +26,7 @@ use tools::run::Runner;
 use crate::ports::Ports;
 use crate::ports::bru::Bru;
 use crate::ports::secrets::SecretStore;
-use crate::{Call, Caller, Error, Result};
+use crate::{Call, Caller, Error, RelPath, Result};
 
 /// Several changes in one transaction.
 pub mod batch {
@@ -51,6 +51,7 @@ pub mod import {
 
 /// A collection and the API descriptions that it follows.
 pub mod openapi {
+    pub use super::tools::coverage::GetCoverage;
     pub use super::tools::sync::SyncOpenApi;
 }
 
@@ -317,6 +318,16 @@ impl Bruno {
         render(tools::sync::sync_in_full(&self.store, call, input))
     }
 
+    /// Counts the operations that have a request and a check, with a page of those that do not.
+    pub fn get_coverage(&self, _: &Call, input: openapi::GetCoverage) -> Result<Value> {
+        render(tools::coverage::get(&self.store, &self.runner, input))
+    }
+
+    /// The same for a person at a terminal, who gets every item.
+    pub fn get_coverage_in_full(&self, _: &Call, input: openapi::GetCoverage) -> Result<Value> {
+        render(tools::coverage::get_in_full(&self.store, &self.runner, input))
+    }
+
     /// Sends one request, and gives the verdict with its cause.
     pub async fn run_request(self: &Arc<Self>, call: &Call, input: run::RunRequest) -> Result<Value> {
         render(tools::run::request(&self.runner, call, input).await)
@@ -347,7 +358,14 @@ impl Bruno {
         self.store.survey()
     }
 
-    /// The same check for a person at a terminal, who needs no allowed roots. The absolute `path`
+    /// The folder of the collection that the absolute `path` is in, and the way from there to `path`. It
+    /// is for a person at a terminal, who needs no allowed roots.
+    pub fn collection_around(&self, path: &Path) -> Result<(PathBuf, RelPath)> {
+        let (collection, part) = self.store.collection_around(path)?;
+        Ok((collection.location.absolute(), part))
+    }
+
+    /// [`Bruno::check_collection`] for a person at a terminal, who needs no allowed roots. The absolute `path`
     /// is a collection or something in one, and `given` are the variables that come with each run.
     pub fn check_path(
         &self,

@@ -3,6 +3,7 @@
 use super::documents::{Documents, Version};
 use super::node::Node;
 use super::operation::Operation;
+use super::routes::Routes;
 use super::security::{self, Requirement};
 use crate::text::json::spelled;
 use crate::text::lines::clip;
@@ -63,6 +64,18 @@ impl<'a> Api<'a> {
             }
         }
         Ok(api)
+    }
+
+    /// The operations under their indexes, on all the servers.
+    pub(crate) fn routes(&self) -> Routes<'_> {
+        let mut routes = Routes::default();
+        for (number, operation) in self.operations.iter().enumerate() {
+            routes.add(number, &operation.method, &operation.path);
+        }
+        for server in self.servers.iter().chain(self.operations.iter().filter_map(|it| it.server.as_ref())) {
+            routes.add_server(server);
+        }
+        routes
     }
 
     /// What the description says of each tag.

@@ -46,8 +46,11 @@ pub(crate) struct Documents {
 
 /// What a text holds, as JSON or as YAML. The error quotes nothing from it.
 pub(crate) fn parse(label: impl Display, text: &str) -> Result<Value> {
+    // YAML in braces takes much that is a mistake in JSON, so only a file that is called YAML may be that.
+    let is_called_yaml = [".yaml", ".yml"].iter().any(|end| label.to_string().to_lowercase().ends_with(end));
     let parsed = match text.trim_start().starts_with(['{', '[']) {
-        true => json::read(text).or_else(|cause| yaml::read_data(text).map_err(|_| cause)),
+        true if is_called_yaml => json::read(text).or_else(|_| yaml::read_data(text)),
+        true => json::read(text),
         false => yaml::read_data(text),
     };
     parsed.map_err(|cause| cause.without_excerpt().in_file(label))

@@ -8,6 +8,7 @@ mod documents;
 mod node;
 mod operation;
 mod pattern;
+mod response;
 mod routes;
 mod sample;
 mod scalars;
@@ -18,11 +19,13 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod values;
+mod violations;
 mod xml;
 
 pub(crate) use api::Api;
 pub(crate) use documents::{Documents, MOST_BYTES, is_description, parse};
 pub(crate) use operation::{MediaKind, Operation, Place};
+pub(crate) use response::{Checker, Findings, Received};
 pub(crate) use routes::{Piece, Routes, pieces};
 pub(crate) use sample::{Field, Payload, Sampler};
 pub(crate) use security::{Flow, Grant, Requirement, Scheme};

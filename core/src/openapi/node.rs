@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::documents::{Documents, Version};
+use crate::text::json;
 
 /// A longer chain of references to references is taken for a cycle.
 const LONGEST_CHAIN: usize = 64;
@@ -117,8 +118,7 @@ impl<'a> Node<'a> {
 
     pub(super) fn at_pointer(self, pointer: &str) -> Option<Self> {
         let mut node = self;
-        for step in pointer.split('/').skip(1) {
-            let key = step.replace("~1", "/").replace("~0", "~");
+        for key in json::steps(pointer) {
             node = node.inner(match node.value {
                 Value::Array(elements) => elements.get(key.parse::<usize>().ok()?)?,
                 other => other.get(&key)?,

@@ -51,10 +51,8 @@ type Fit = (Vec<usize>, usize);
 impl<'a> Routes<'a> {
     /// Adds a template. Of two that fit equally well, the earlier wins.
     pub(crate) fn add(&mut self, number: usize, method: &str, template: &'a str) {
-        let path = template.split(['?', '#']).next().unwrap_or(template);
-        let segments: Vec<_> = segments(path).map(pieces).collect();
-        let key = (method.to_ascii_uppercase(), segments.len());
-        let template = Template { number, segments, ends_in_slash: path.ends_with('/') };
+        let template = Template::new(number, template);
+        let key = (method.to_ascii_uppercase(), template.segments.len());
         self.templates.entry(key).or_default().push(template);
     }
 
@@ -102,9 +100,34 @@ impl<'a> Routes<'a> {
         }
         best.map(|(_, found)| found)
     }
+
+    /// The number of the template that fits a path which was made from the template `meant`, whose number
+    /// is `own`. Such a path may start with anything, and a value in it may have slashes.
+    pub(crate) fn find_instead(&self, own: usize, method: &str, meant: &str, path: &str) -> Option<usize> {
+        let (template, given) = (Template::new(own, meant), Vec::from_iter(segments(path)));
+        if let Some(start) = given.len().checked_sub(template.segments.len()) {
+            let fit = |it: &Template<'_>| it.fit(&given[start..], path.ends_with('/'));
+            let rivals = self.templates.get(&(method.to_ascii_uppercase(), template.segments.len()));
+            if let Some(own_fit) = fit(&template) {
+                let better = rivals.into_iter().flatten().filter_map(|it| Some((fit(it)?, it.number)));
+                let best = better.filter(|(fit, _)| *fit > own_fit).max();
+                return Some(best.map_or(own, |(_, number)| number));
+            }
+        }
+        if let Some((number, _)) = self.find(method, path) {
+            return Some(number);
+        }
+        let anywhere: Vec<Piece<'_>> = [Piece::Parameter("")].into_iter().chain(pieces(meant)).collect();
+        text_in_common(&anywhere, &format!("/{}", decode(path))).map(|_| own)
+    }
 }
 
-impl Template<'_> {
+impl<'a> Template<'a> {
+    fn new(number: usize, template: &'a str) -> Self {
+        let path = template.split(['?', '#']).next().unwrap_or(template);
+        Self { number, segments: segments(path).map(pieces).collect(), ends_in_slash: path.ends_with('/') }
+    }
+
     fn fit(&self, given: &[&str], ends_in_slash: bool) -> Option<Fit> {
         let (mut common, mut alike) = (Vec::new(), usize::from(self.ends_in_slash == ends_in_slash));
         for (own, given) in self.segments.iter().zip(given) {

@@ -44,7 +44,9 @@ pub(super) fn for_request(media: &Media<'_>, validators: &Validators) -> Option<
     if let Some(value) = plain.as_ref().filter(|value| validators.accept(&schemas, value)) {
         return Some(Found { value: value.clone(), is_given: false, is_valid: true });
     }
-    match Maker::new(Direction::Request, Some(validators)).make(&schemas, 0) {
+    let make =
+        |rules_out| Maker { rules_out, ..Maker::new(Direction::Request, Some(validators)) }.make(&schemas, 0);
+    match make(false).or_else(|| make(true)) {
         Some(value) => Some(Found { value, is_given: false, is_valid: true }),
         None => Some(Found { value: plain?, is_given: false, is_valid: false }),
     }
@@ -77,10 +79,32 @@ fn shown<'a>(shape: &Shape<'a>) -> Vec<&'a Value> {
         .collect()
 }
 
+/// Alternatives that require nothing fit nearly every object, and `oneOf` wants one alone to fit. So the
+/// object gets a member of each other one with a value that this refuses, such as null for a text.
+fn rule_out_others(object: &mut Value, shape: &Shape<'_>, validators: &Validators) {
+    let is_chosen = |it: &Node<'_>| shape.parts.iter().any(|part| part.identity() == it.identity());
+    for other in shape.all("oneOf").flat_map(Node::elements).filter(|it| !is_chosen(it)) {
+        if !validators.accept(&[other], object) {
+            continue;
+        }
+        let members = Shape::first(&[other]).members;
+        let refused =
+            members.iter().filter(|(name, _)| object.get(name).is_none()).find_map(|(name, schemas)| {
+                let mut values = [Value::Null, false.into(), 0.into()].into_iter();
+                Some((*name, values.find(|value| !validators.accept(schemas, value))?))
+            });
+        if let Some((name, value)) = refused {
+            object[name] = value;
+        }
+    }
+}
+
 struct Maker<'v> {
     direction: Direction,
     /// With these, each part is validated, and another choice is tried for one that fails.
     validators: Option<&'v Validators>,
+    /// Whether an object may get members whose only purpose is that no second `oneOf` alternative fits it.
+    rules_out: bool,
     /// The schemas of the values that are being made, from the outside in.
     open: Vec<Vec<usize>>,
     steps: usize,
@@ -88,7 +112,7 @@ struct Maker<'v> {
 
 impl<'v> Maker<'v> {
     fn new(direction: Direction, validators: Option<&'v Validators>) -> Self {
-        Self { direction, validators, open: Vec::new(), steps: 0 }
+        Self { direction, validators, rules_out: false, open: Vec::new(), steps: 0 }
     }
 
     /// `variant` tells apart the elements of a list that must all differ.
@@ -158,10 +182,13 @@ impl<'v> Maker<'v> {
         let fillings: &[bool] =
             if has_room && self.validators.is_some() { &[true, false] } else { &[has_room] };
         let made = fillings.iter().find_map(|&is_full| {
-            let value = match kind {
+            let mut value = match kind {
                 "array" => self.make_list(shape, is_full)?,
                 _ => self.make_object(shape, is_full, variant)?,
             };
+            if let Some(validators) = self.validators.filter(|_| self.rules_out && value.is_object()) {
+                rule_out_others(&mut value, shape, validators);
+            }
             if accepts(&value) { Some(value) } else { None }
         });
         self.open.pop();

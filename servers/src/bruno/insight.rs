@@ -23,6 +23,13 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             Bruno::check_collection,
         ),
         Tool::new(
+            "get_coverage",
+            Effect::Read,
+            DISCOVERY,
+            "Which OpenAPI operations lack a request or a check, and which requests match none.",
+            Bruno::get_coverage,
+        ),
+        Tool::new(
             "rename_variable",
             Effect::Write,
             ENVIRONMENTS,

@@ -7,15 +7,18 @@ use std::time::Duration;
 use brukit_adapters::{Keychain, TokioProcesses};
 use brukit_bru::BruCli;
 use brukit_config::{Config, Flag, Server};
-use brukit_core::Result;
 use brukit_core::bruno::{Bruno, Hosts, Policy, RunSettings, Settings};
 use brukit_core::ports::storage::Limit;
+use brukit_core::{Call, Client, Code, Error, Result};
 use clap::{CommandFactory, Parser, Subcommand};
-use serde_json::json;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use super::doctor::Check;
 use super::install::Mount;
-use super::{Binary, SharedCommand, SharedFlags, bruno_checks, check, flag, install_bru, secret};
+use super::{
+    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, openapi, secret,
+};
 use crate::catalogue::{Product, Selection};
 
 /// What `bru` needs on a network with a proxy or an authority of its own.
@@ -50,6 +53,8 @@ enum Command {
     Shared(SharedCommand),
     /// Find the faults in a collection; exits with 1 if there are errors
     Check(check::Arguments),
+    /// Compare a collection with its API description, or bring it up to date
+    Openapi(openapi::Arguments),
     /// Manage secret values without showing them to a model
     Secret(secret::Arguments),
     /// Download the Bruno CLI with npm into your data folder, where the server finds it
@@ -63,6 +68,10 @@ enum Command {
 /// Runs bruno-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
     let line: CommandLine = super::parse();
+    if let Some(Command::Openapi(arguments)) = &line.command {
+        let wants_json = arguments.wants_json();
+        return super::finish_with_verdict(Bruno::NAME, run(line), wants_json);
+    }
     let owes_report = matches!(line.command, Some(Command::Shared(SharedCommand::Doctor { json: true })));
     super::finish(Bruno::NAME, run(line), owes_report)
 }
@@ -73,6 +82,9 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let settings = settings(&config);
     let command = match line.command {
         Some(Command::Check(arguments)) => return check::run(arguments, settings),
+        Some(Command::Openapi(arguments)) => {
+            return openapi::run(arguments, settings, &line.roots, line.shared.read_only);
+        }
         Some(Command::Secret(arguments)) => return secret::run(arguments, settings),
         Some(Command::InstallBru { cli_version }) => {
             return install_bru::run(&settings.run.managed_cli_folder, &cli_version);
@@ -123,6 +135,22 @@ pub(super) fn connect(settings: Settings) -> Bruno {
     let ports = brukit_adapters::ports();
     let bru = BruCli::new(ports.clone(), Arc::new(TokioProcesses::default()), settings.run.clone());
     Bruno::with_bru(ports, Arc::new(Keychain::default()), Arc::new(bru), settings)
+}
+
+/// A call of `tool` by the person at the terminal.
+pub(super) fn terminal_call(tool: &'static str, arguments: &Value) -> Call {
+    Call {
+        tool,
+        arguments: arguments.as_object().cloned().unwrap_or_default(),
+        client: Some(Client { name: Bruno::NAME.into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
+        caller: Arc::new(Terminal),
+    }
+}
+
+/// The input of a use case, from arguments that a command has put together.
+pub(super) fn typed<Input: DeserializeOwned>(arguments: &Value) -> Result<Input> {
+    Input::deserialize(arguments)
+        .map_err(|_| Error::new(Code::Internal, "The command built a wrong input.", "Please report this."))
 }
 
 /// A malformed host stops the start, as any other bad setting does.

@@ -9,7 +9,7 @@ use brukit_core::bruno::insight::{Report, Severity};
 use serde_json::json;
 
 use super::bruno::connect;
-use super::{count, print, working_folder};
+use super::{count, print, printable, working_folder};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -65,7 +65,5 @@ fn listing(report: &Report, here: &Path) -> String {
         count(report.count(Severity::Error), "error"),
         count(report.count(Severity::Warning), "warning"),
     );
-    // Names come from files that anyone may have written, and must not steer the terminal.
-    let lines = problems.chain(notes).chain([summary]).map(|line| line.replace(char::is_control, "\u{fffd}"));
-    lines.collect::<Vec<_>>().join("\n")
+    printable(problems.chain(notes).chain([summary]))
 }

@@ -9,6 +9,7 @@ mod check;
 mod doctor;
 mod install;
 mod install_bru;
+mod openapi;
 mod registry;
 mod runtime;
 mod secret;
@@ -217,9 +218,24 @@ fn finish(name: &str, outcome: Result<ExitCode>, owes_report: bool) -> ExitCode 
         if owes_report {
             doctor::report_bad_settings(name, &error);
         }
-        drop(writeln!(std::io::stderr(), "{name}: {}\n{}", error.message(), for_the_user(error.hint())));
+        complain(name, &error);
         ExitCode::FAILURE
     })
+}
+
+/// The same for a command whose 1 is a verdict, so that it exits with 2 if it could not do its work.
+fn finish_with_verdict(name: &str, outcome: Result<ExitCode>, wants_json: bool) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        if wants_json {
+            print(format!("{:#}", json!({ "error": error.to_json() })));
+        }
+        complain(name, &error);
+        ExitCode::from(2)
+    })
+}
+
+fn complain(name: &str, error: &Error) {
+    drop(writeln!(std::io::stderr(), "{name}: {}\n{}", error.message(), for_the_user(error.hint())));
 }
 
 /// A hint that was written for a model, as it reads for the person whom the model would ask.
@@ -242,6 +258,11 @@ fn count(number: usize, noun: &str) -> String {
 /// Prints `text` as whole lines. Unlike `println!` it does not panic when the reader has left.
 fn print(text: impl AsRef<str>) {
     drop(writeln!(std::io::stdout(), "{}", text.as_ref().trim_end_matches('\n')));
+}
+
+/// Lines as one text. Names come from files that anyone may have written, and must not steer the terminal.
+fn printable(lines: impl Iterator<Item = String>) -> String {
+    lines.map(|line| line.replace(char::is_control, "\u{fffd}")).collect::<Vec<_>>().join("\n")
 }
 
 /// The folder that the process was started in. A client may start it in one that is gone.

@@ -3,19 +3,18 @@
 use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use brukit_adapters::Keychain;
 use brukit_core::bruno::environment::{Scope, SecretOrigin};
 use brukit_core::bruno::{Bruno, Hosts, Settings};
 use brukit_core::ports::secrets::SecretStore;
-use brukit_core::{Call, Client, Code, Error, Result, without_dots};
+use brukit_core::{Call, Code, Error, Result, without_dots};
 use clap::{ArgGroup, Args, Subcommand};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::bruno::connect;
-use super::{Terminal, print, working_folder};
+use super::bruno::{connect, terminal_call, typed};
+use super::{print, working_folder};
 use crate::catalogue::{Product, Reply};
 
 /// The most bytes read from stdin, so that an endless stream cannot fill the memory.
@@ -228,15 +227,7 @@ impl Shell {
         work: impl FnOnce(&Call) -> Result<Value>,
     ) -> Result<()> {
         let members = [&self.place, &arguments].into_iter().filter_map(Value::as_object).flatten();
-        let call = Call {
-            tool,
-            arguments: members.map(|(key, value)| (key.clone(), value.clone())).collect(),
-            client: Some(Client {
-                name: Bruno::NAME.into(),
-                version: Some(env!("CARGO_PKG_VERSION").into()),
-            }),
-            caller: Arc::new(Terminal),
-        };
+        let call = terminal_call(tool, &members.map(|(key, value)| (key.clone(), value.clone())).collect());
         let mut outcome = work(&call).map(Reply::Json);
         self.bruno.observe(&call, &mut outcome);
         if let Reply::Json(reply) = outcome? {
@@ -254,11 +245,6 @@ impl Named {
 
 fn input_of<Input: DeserializeOwned>(call: &Call) -> Result<Input> {
     typed(&call.arguments.clone().into())
-}
-
-fn typed<Input: DeserializeOwned>(arguments: &Value) -> Result<Input> {
-    Input::deserialize(arguments)
-        .map_err(|_| Error::new(Code::Internal, "The command built a wrong input.", "Please report this."))
 }
 
 /// Piped text loses one final line break, which `echo` and editors add, and a leading BOM.

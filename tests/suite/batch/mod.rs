@@ -1,8 +1,7 @@
-//! `apply_changes` and `import_requests`.
+//! `apply_changes` and `import_requests` with curl.
 
 mod changes;
 mod curl;
-mod openapi;
 
 use brukit_tests::tree;
 use serde_json::Value;
@@ -12,7 +11,7 @@ use crate::fixture::Fixture;
 impl Fixture {
     /// Fails if `word` is in `reply`, or in any file of the collection, the state or the temporary folder.
     #[track_caller]
-    fn assert_nowhere(&self, word: &str, reply: &Value) {
+    pub(crate) fn assert_nowhere(&self, word: &str, reply: &Value) {
         assert!(!reply.to_string().contains(word), "{reply}");
         for (path, bytes) in [&self.root, &self.sandbox.home(), &self.sandbox.top().join("tmp")]
             .into_iter()

@@ -26,7 +26,7 @@ impl Fixture {
     }
 
     #[track_caller]
-    fn patch(&mut self, file: &str, patch: Value) -> Value {
+    pub(crate) fn patch(&mut self, file: &str, patch: Value) -> Value {
         self.ok("update_request", self.patching(file, patch))
     }
 

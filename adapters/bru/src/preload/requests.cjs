@@ -2,10 +2,11 @@
 // without its login or its body.
 'use strict';
 
+const fs = require('node:fs');
 const path = require('node:path');
 const { loadScriptEngine } = require('./loading.cjs');
 const { notePostponed, noteResponse } = require('./notes.cjs');
-const { hook } = require('./patch.cjs');
+const { attempt, hook } = require('./patch.cjs');
 const { cut, tellResult, withoutDetails } = require('./results.cjs');
 const { currentRun, exchanges, passGate, requireGuard, tell } = require('./run.cjs');
 
@@ -36,7 +37,10 @@ function followRequests(cli) {
   // These only improve a result.
   hook('parseDataFromResponse', (original, given) => {
     const [parsed, exchange] = [original(...given), exchanges.getStore()];
-    if (exchange) exchange.bytes = parsed?.dataBuffer;
+    if (exchange) {
+      exchange.bytes = parsed?.dataBuffer;
+      attempt(() => keepBody(exchange, given[0], () => original(given[0], true).data));
+    }
     noteResponse(parsed?.data, parsed?.dataBuffer);
     return parsed;
   });
@@ -60,6 +64,22 @@ async function runRequest(cli, original, given) {
   notePostponed();
   tellResult(run, exchange, result, given.find((argument) => argument?.runnerIterationDetails)?.runnerIterationDetails);
   return caller ? result : withoutDetails(exchange, result);
+}
+
+/**
+ * Keeps a response for validation, before a script can change it.
+ * @param {Exchange} exchange
+ * @param {any} response
+ * @param {() => string} decode
+ */
+function keepBody(exchange, response, decode) {
+  const kept = currentRun()?.keptBodies;
+  if (!kept || exchange.caller || !exchange.bytes || exchange.bytes.length > kept.bytes) return;
+  fs.writeFileSync(kept.prefix + exchange.id, decode(), { mode: 0o600 });
+  exchange.keptAs = exchange.id;
+  // A login may add to the query.
+  const [asked, answered] = [exchange.request.url, response.config.url].map((url) => String(url).split('?')[0]);
+  exchange.wasRedirected = asked !== answered;
 }
 
 /** @param {Exchange} exchange @param {(...given: any[]) => Promise<unknown>} runByPath */

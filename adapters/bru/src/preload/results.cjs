@@ -61,7 +61,9 @@ function tellResult(run, exchange, result, iterations) {
   }
   if (response) {
     const { status, statusText, responseTime, size } = response;
-    told.response = { status, statusText, responseTime, size, headers: plain(response.headers), ...bodyOf(response, exchange.bytes, fits) };
+    const { keptAs, wasRedirected } = exchange;
+    const body = bodyOf(response, exchange.bytes, fits);
+    told.response = { status, statusText, responseTime, size, headers: plain(response.headers), keptAs, wasRedirected, ...body };
   }
   if (request) {
     const isFile = Buffer.isBuffer(request.data) || typeof request.data?.pipe === 'function';

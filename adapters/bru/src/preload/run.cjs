@@ -15,6 +15,7 @@ const fs = require('node:fs');
  * @property {string} notes The file for values that the server may have to redact.
  * @property {string} events The file for results, and for all else that the server is told.
  * @property {number} bodyBytes The room for the bodies of requests that passed, and again for the others.
+ * @property {{prefix: string, bytes: number}} [keptBodies] Where bodies are kept as they arrived, and the largest.
  * @property {HostRule[]} allowedHosts A host has to be in each.
  * @property {HostRule | null} readOnlyHosts
  * @property {Record<string, string>} withoutLogin The requests whose login the CLI will not perform, with the reason.
@@ -38,6 +39,8 @@ const fs = require('node:fs');
  * @property {string} [refusal] Why it must not be sent.
  * @property {string} [stop] Which of its connections was the first that a host rule stopped.
  * @property {Buffer} [bytes] The body of its response.
+ * @property {number} [keptAs] The number of the file that has that body as text.
+ * @property {boolean} [wasRedirected]
  */
 
 /** @type {Run | undefined} */

@@ -55,6 +55,8 @@ pub struct Job {
     pub parallel: bool,
     /// The pause between two requests.
     pub delay: Option<Duration>,
+    /// Whether each response's body is kept as it arrived, for [`super::PreparedRun::received_body`].
+    pub keeps_bodies: bool,
     /// Whether the first failure ends the run.
     pub bail: bool,
     /// Whether scripts may read files and start programs.

@@ -39,9 +39,13 @@ pub trait Bru: Send + Sync {
 /// A job that is ready to start. Dropping it removes all that was made for it.
 #[async_trait]
 pub trait PreparedRun: Send {
-    /// Sends the requests, once. When it returns, nothing of the run is left on the machine. A run
-    /// that started has a result even if it failed, because scripts may have set variables by then.
+    /// Sends the requests, once. When it returns, no process of the run is left. A run that started has a
+    /// result even if it failed, because scripts may have set variables by then.
     async fn run(&mut self, watcher: &dyn Watcher) -> Result<Unredacted<RunResult>>;
+
+    /// The text of one of the result's bodies as it arrived, whatever scripts made of it, and also if the
+    /// result had no room for it. `None` if it was not kept.
+    fn received_body(&self, response: &Response) -> Unredacted<Option<String>>;
 
     /// What scripts logged: one text of [`RunResult::output`] without the lines that repeat the results.
     /// Redact it first, since dropping a line can break up a secret.

@@ -102,6 +102,8 @@ pub struct RequestResult {
     pub checks_before: Vec<Check>,
     /// The assertions and tests on its response.
     pub checks_after: Vec<Check>,
+    /// Those against an API description, which the core adds.
+    pub checks_of_description: Vec<Check>,
     /// What was sent.
     pub request: Option<Request>,
     /// What came back.
@@ -133,6 +135,8 @@ pub struct Check {
     pub name: String,
     /// Whether it held.
     pub passed: bool,
+    /// The place in the body that it is about, as a JSON pointer, if it is one against a description.
+    pub pointer: Option<String>,
     /// Why it did not.
     pub message: Option<String>,
     /// What it wanted, if that can be told.
@@ -173,6 +177,10 @@ pub struct Response {
     pub headers: Map<String, Value>,
     /// What it holds.
     pub body: Body,
+    /// Whether it came from another place than the request went to.
+    pub was_redirected: bool,
+    /// The number under which the run has kept its body as it arrived, if the job asked for that.
+    pub kept_as: Option<u64>,
 }
 
 /// The body of a response.

@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use crate::bruno::model::view::Item;
+
 /// The modules that the safe sandbox has built in, and the most used of Node's.
 const SANDBOX_MODULES: &str = "ajv ajv-formats atob axios btoa buffer chai crypto crypto-js jsonwebtoken moment nanoid path tv4 url uuid";
 /// Further modules of Node and of Bruno's developer sandbox.
@@ -131,6 +133,12 @@ impl<'a> Script<'a> {
     pub(crate) fn has_test(&self) -> bool {
         self.uses.iter().any(|found| found.call == Call::Test && found.context == Context::Code)
     }
+}
+
+/// Whether a request has an assertion or a test of its own.
+pub(crate) fn has_checks(item: Item<'_>) -> bool {
+    item.request().assertions().enabled().next().is_some()
+        || item.scripts().any(|code| Script::scan(code).has_test())
 }
 
 /// Whether the safe sandbox loads this module without reading a file.

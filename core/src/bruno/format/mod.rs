@@ -98,6 +98,14 @@ pub(crate) struct Finding {
     pub(crate) message: String,
 }
 
+impl Finding {
+    /// Whether it says that an old Bruno ignores `forwardAuthorizationHeader`. An import sets that in every
+    /// request to keep its login from other hosts, which is nothing for the user to mend.
+    pub(crate) fn is_about_forwarding(&self) -> bool {
+        self.kind == FindingKind::TooNew && self.message.starts_with("`forwardAuthorizationHeader`")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FindingKind {
     /// We read the file, but Bruno refuses it, as with a BOM in `.bru`.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Reader, Snapshot};
-use crate::bruno::analysis::contract::links::{self, Links};
+use crate::bruno::analysis::contract::links::{self, Links, Listed};
 use crate::bruno::analysis::contract::lock::{Import, LOCK_FILE, Lock};
+use crate::bruno::analysis::contract::matcher::Matcher;
 use crate::openapi::{Api, Documents};
 use crate::{Code, Error, Location, RelPath, Result};
 
@@ -26,16 +27,41 @@ pub(crate) struct Contract {
 }
 
 impl Contract {
-    pub(crate) fn api(&self) -> Result<Api<'_>> {
+    fn api(&self) -> Result<Api<'_>> {
         Api::read(&self.documents).map_err(|error| error.within(&self.at))
     }
 }
 
 impl Contracts {
+    /// What each chosen description says. One that has no operation is refused.
+    pub(crate) fn apis(&self) -> Result<Vec<Api<'_>>> {
+        let mut apis = Vec::new();
+        for contract in &self.chosen {
+            let api = contract.api()?;
+            api.require_operations().map_err(|error| error.within(&contract.at))?;
+            apis.push(api);
+        }
+        Ok(apis)
+    }
+
     /// The requests of the import at `index`, by the operations of `api`.
     pub(crate) fn links(&self, index: usize, api: &Api<'_>) -> Links<'_> {
-        let requests = links::requests_of(&self.lock, index, &self.snapshot.listed());
-        Links::new(&self.lock.imports[index], api, &requests)
+        Links::new(&self.lock.imports[index], api, &self.requests_of(Some(index)))
+    }
+
+    /// The operations of all the requests. `apis` are those of [`Self::apis`].
+    pub(crate) fn matcher<'a>(&'a self, apis: &'a [Api<'a>]) -> Matcher<'a> {
+        let mut links = Vec::new();
+        for (number, (contract, api)) in self.chosen.iter().zip(apis).enumerate() {
+            links.extend(contract.imports.iter().map(|index| (number, self.links(*index, api))));
+        }
+        Matcher::new(apis, links, &self.requests_of(None))
+    }
+
+    fn requests_of(&self, import: Option<usize>) -> Vec<Listed<'_>> {
+        let all = self.snapshot.listed();
+        let owned = links::owners(&self.lock, &all).into_iter().zip(all);
+        owned.filter(|(owner, _)| *owner == import).map(|(_, request)| request).collect()
     }
 
     /// Refuses a call that cannot do without a description.
@@ -43,7 +69,7 @@ impl Contracts {
         if self.chosen.is_empty() {
             return Err(Error::invalid(
                 "This collection has no record of an API description, and no link to a local one.",
-                "Give the description's file as specPath.",
+                "Give the description's file as specPath, or as --spec on the command line.",
             ));
         }
         Ok(self)

@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use async_trait::async_trait;
 
 use super::world::finish;
-use crate::ports::bru::{Bru, Cli, Job, PassedVariable, PreparedRun, RunResult, Unredacted, Watcher};
+use crate::ports::bru::{
+    Bru, Cli, Job, PassedVariable, PreparedRun, Response, RunResult, Unredacted, Watcher,
+};
 use crate::ports::process::Task;
-use crate::ports::storage::Limit;
 use crate::sync::lock;
 use crate::{Caller, Result};
 
@@ -67,6 +68,10 @@ impl PreparedRun for ScriptedRun {
         result.global_environment = job.global_environment.as_ref().map(|global| global.values.clone());
         answer.take().expect("no job was expected")(job, &mut result);
         Ok(Unredacted::new(result))
+    }
+
+    fn received_body(&self, _: &Response) -> Unredacted<Option<String>> {
+        Unredacted::new(None)
     }
 
     fn script_output(&self, redacted: &str) -> String {

@@ -7,6 +7,7 @@ mod arguments;
 pub(super) mod batch;
 pub(super) mod check;
 pub(super) mod collections;
+pub(super) mod coverage;
 pub(super) mod environments;
 pub(super) mod excerpt;
 pub(super) mod folders;

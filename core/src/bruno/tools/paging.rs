@@ -63,7 +63,7 @@ impl Paging {
         show: impl FnMut(&'a T) -> Shown,
     ) -> Result<Page<Shown>> {
         self.page_within(
-            if self.limit.is_some() { LARGEST_BUDGET } else { DEFAULT_BUDGET },
+            if self.has_limit() { LARGEST_BUDGET } else { DEFAULT_BUDGET },
             state,
             query,
             all,
@@ -71,20 +71,28 @@ impl Paging {
         )
     }
 
-    /// The page at `cursor`, for a reply about many things.
+    /// The same for a reply about many things, which is small unless a `limit` asks for more.
     pub(crate) fn brief<T: Clone + Serialize>(
-        cursor: Option<&str>,
+        &self,
         state: Revision,
         query: &str,
         all: &[T],
     ) -> Result<Page<T>> {
-        Self { limit: None, cursor: cursor.map(str::to_owned) }.page_within(
-            BRIEF_BUDGET,
+        self.page_within(
+            if self.has_limit() { LARGEST_BUDGET } else { BRIEF_BUDGET },
             state,
             query,
             all,
             T::clone,
         )
+    }
+
+    pub(crate) fn has_limit(&self) -> bool {
+        self.limit.is_some()
+    }
+
+    pub(crate) fn is_first_page(&self) -> bool {
+        self.cursor.as_deref().is_none_or(str::is_empty)
     }
 
     fn page_within<'a, T, Shown: Serialize>(

@@ -81,6 +81,11 @@ pub(crate) fn pointer(keys: &[impl AsRef<str>]) -> String {
     keys.iter().map(|key| format!("/{}", key.as_ref().replace('~', "~0").replace('/', "~1"))).collect()
 }
 
+/// The keys and indexes of a JSON pointer.
+pub(crate) fn steps(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
+}
+
 /// Every string in a value, in no fixed order. Names of members do not count.
 pub(crate) fn strings_in(value: &Value) -> Vec<&str> {
     let (mut found, mut pending) = (Vec::new(), vec![value]);

@@ -142,8 +142,9 @@ impl<'g, 'a> Generator<'g, 'a> {
         let settings = json!({"encodeUrl": false, "forwardAuthorizationHeader": false});
         let examples = self.examples(operation, &request);
         let mut model = json!({"type": "http-request", "tags": tags, "settings": settings, "request": request, "examples": examples});
-        prune(&mut model);
         self.placeholders.take_from(&mut model, self.api.documents);
+        self.add_cookies(&mut model["request"], &sample.fields);
+        prune(&mut model);
         add_query(&mut model["request"], Url::split(&operation.path).query);
         let (folder, digest) = (names::folder(operation), Hash::of(&model));
         Generated { operation: index, name, folder, model, digest, required, notes }
@@ -222,7 +223,7 @@ impl<'g, 'a> Generator<'g, 'a> {
 
     /// An optional parameter is sent if the description gives its value, and is otherwise listed as disabled.
     fn add_parameters(&self, request: &mut Value, fields: &[Field<'_>], slots: &[(&str, Slot)]) {
-        let (mut params, mut headers, mut variables, mut cookies) = (vec![], vec![], vec![], vec![]);
+        let (mut params, mut headers, mut variables) = (vec![], vec![], vec![]);
         for field in fields {
             let is_sent = field.is_required || field.is_given;
             let mut row = self.row(field, is_sent);
@@ -232,9 +233,6 @@ impl<'g, 'a> Generator<'g, 'a> {
                     params.push(row);
                 }
                 Place::Header => headers.push(row),
-                Place::Cookie if is_sent => {
-                    cookies.push(format!("{}={}", field.name, field.value.as_deref().unwrap_or_default()))
-                }
                 Place::Path => match slots.iter().find(|(name, _)| inert::line(name) == field.name) {
                     Some((_, Slot::Row(name))) => {
                         (row["name"], row["type"]) = (name.as_str().into(), "path".into());
@@ -248,11 +246,20 @@ impl<'g, 'a> Generator<'g, 'a> {
                 Place::Cookie | Place::Form => {}
             }
         }
-        if !cookies.is_empty() {
-            headers.push(json!({"name": "Cookie", "value": cookies.join("; "), "enabled": true}));
-        }
         (request["params"], request["headers"]) = (params.into(), headers.into());
         request["vars"] = json!({ "req": variables });
+    }
+
+    /// Each is looked at by itself, since a whole `Cookie` header is taken for one credential.
+    fn add_cookies(&mut self, request: &mut Value, fields: &[Field<'_>]) {
+        let sent = fields.iter().filter(|it| it.place == Place::Cookie && (it.is_required || it.is_given));
+        let mut apart = json!({"request": {"headers": sent.map(|it| self.row(it, true)).collect::<Value>()}});
+        self.placeholders.take_from(&mut apart, self.api.documents);
+        let rows = Rows::new(&apart["request"]["headers"]).iter();
+        let pairs: Vec<String> = rows.map(|row| format!("{}={}", row.name(), row.text())).collect();
+        if let Some(headers) = request["headers"].as_array_mut().filter(|_| !pairs.is_empty()) {
+            headers.push(json!({"name": "Cookie", "value": pairs.join("; "), "enabled": true}));
+        }
     }
 
     fn add_body(&self, request: &mut Value, body: Option<(&str, Payload<'_>)>) {

@@ -6,7 +6,7 @@ use super::lock::{Import, Lock};
 use super::urls::{outline, template_of};
 use crate::RelPath;
 use crate::bruno::model::url::Url;
-use crate::openapi::{Api, Routes};
+use crate::openapi::Api;
 
 /// What is known of a request without reading all of it.
 #[derive(Clone, Copy)]
@@ -38,19 +38,20 @@ pub(crate) struct Linked<'a> {
     pub(crate) requests: Vec<Listed<'a>>,
 }
 
-/// The requests that belong to the import at `index`. None belongs to two.
-pub(crate) fn requests_of<'a>(lock: &Lock, index: usize, all: &[Listed<'a>]) -> Vec<Listed<'a>> {
+/// The index of the import that each request belongs to, if there is one: that which has it on record, else
+/// that whose base its URL has, else that of the nearest folder around it.
+pub(crate) fn owners(lock: &Lock, all: &[Listed<'_>]) -> Vec<Option<usize>> {
     let recorded: Vec<HashSet<&RelPath>> =
         lock.imports.iter().map(|import| import.requests().collect()).collect();
-    let is_own = |request: &&Listed<'a>| {
-        let claim = |(own, import): (usize, &Import)| {
+    let owner = |request: &Listed<'_>| {
+        let claim = |(index, import): (usize, &Import)| {
             let depth = request.path.below(&import.folder).map(|_| import.folder.as_str().len());
-            let claim = (recorded[own].contains(request.path), import.is_base_of(request.url), depth);
-            if claim == (false, false, None) { None } else { Some((claim, own == index)) }
+            let claim = (recorded[index].contains(request.path), import.is_base_of(request.url), depth);
+            if claim == (false, false, None) { None } else { Some((claim, index)) }
         };
-        lock.imports.iter().enumerate().filter_map(claim).max().is_some_and(|(_, is_asked)| is_asked)
+        lock.imports.iter().enumerate().filter_map(claim).max().map(|(_, index)| index)
     };
-    all.iter().filter(is_own).copied().collect()
+    all.iter().map(owner).collect()
 }
 
 /// The record of each operation: the one with its method and path, else one whose path differs only in
@@ -85,14 +86,7 @@ impl<'a> Links<'a> {
             import.operations.keys().map(String::as_str).filter(|it| !numbers.contains_key(it)).collect();
         numbers.extend(gone.iter().copied().zip(records.len()..));
 
-        let mut routes = Routes::default();
-        let mut last_seen = HashMap::new();
-        for (number, operation) in api.operations.iter().enumerate() {
-            routes.add(number, &operation.method, &operation.path);
-        }
-        for server in api.servers.iter().chain(api.operations.iter().filter_map(|it| it.server.as_ref())) {
-            routes.add_server(server);
-        }
+        let (mut routes, mut last_seen) = (api.routes(), HashMap::new());
         for (label, record) in &import.operations {
             let (method, path) = label.split_once(' ').unwrap_or_default();
             routes.add(numbers[label.as_str()], method, path);

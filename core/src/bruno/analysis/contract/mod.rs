@@ -7,6 +7,7 @@ mod inert;
 pub(crate) mod links;
 pub(crate) mod lock;
 mod login;
+pub(crate) mod matcher;
 pub(crate) mod merge;
 pub(crate) mod names;
 mod parts;

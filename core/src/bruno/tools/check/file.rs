@@ -18,7 +18,6 @@ pub(super) fn problems(
     parsed: &ParsedFile,
 ) -> Vec<Pending> {
     let mut problems = Vec::new();
-    let mut report = |kind, spot, message: String| problems.push(Pending::new(kind, path, spot, message));
     let model = parsed.model();
     if let ParsedFile::Document(document) = parsed {
         for finding in document.findings() {
@@ -27,9 +26,12 @@ pub(super) fn problems(
                 FindingKind::Misread => Kind::Misread,
                 FindingKind::TooNew => Kind::TooNew,
             };
-            report(kind, Spot::Line(finding.line), finding.message.clone());
+            let mut problem = Pending::new(kind, path, Spot::Line(finding.line), &finding.message);
+            problem.is_usual_in_imports = finding.is_about_forwarding();
+            problems.push(problem);
         }
     }
+    let mut report = |kind, spot, message: String| problems.push(Pending::new(kind, path, spot, message));
     for field in fields(model) {
         for credential in credentials_in(model, &field) {
             report(

@@ -5,6 +5,7 @@ mod problem;
 mod repeats;
 mod variables;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
@@ -14,8 +15,9 @@ use serde_json::{Value, json};
 
 use self::problem::{Located, Pending, Spot};
 use self::variables::{Context, Tally};
+use crate::bruno::analysis::contract::links;
 use crate::bruno::format::Place;
-use crate::bruno::store::{Reader, Store};
+use crate::bruno::store::{Reader, Snapshot, Store};
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::revision::Revision;
 use crate::sync::{into_inner, lock};
@@ -127,6 +129,7 @@ fn check(
         Err(error) => warnings.push(format!("Secrets were not checked for values. {}", error.message())),
     }
     pending.retain(|problem| problem.path.below(part).is_some());
+    drop_usual_in_imports(reader, &snapshot, &mut pending);
     let files = paths.iter().filter(|path| path.below(part).is_some()).count();
     // Only now, so that a part reports a variable whose first use lies outside it.
     let located = repeats::merge(locate(reader, pending));
@@ -136,6 +139,17 @@ fn check(
         located,
         context,
     })
+}
+
+fn drop_usual_in_imports(reader: &Reader<'_>, snapshot: &Snapshot, pending: &mut Vec<Pending>) {
+    if pending.iter().any(|problem| problem.is_usual_in_imports)
+        && let Ok(record) = reader.lock(snapshot)
+    {
+        let requests = snapshot.listed();
+        let owned = links::owners(&record, &requests).into_iter().zip(&requests);
+        let imported: HashSet<&RelPath> = owned.filter_map(|(owner, it)| owner.and(Some(it.path))).collect();
+        pending.retain(|problem| !(problem.is_usual_in_imports && imported.contains(&problem.path)));
+    }
 }
 
 /// Gives each problem its line, and orders them by file and line.

@@ -122,6 +122,8 @@ pub(super) struct Pending {
     /// The variable, if the problem is that it is undefined.
     pub(super) undefined: Option<String>,
     pub(super) typo: Option<Typo>,
+    /// Whether it is left out for a request that was imported from a description.
+    pub(super) is_usual_in_imports: bool,
 }
 
 /// A problem at its line. `Problem` is public and built with struct literals, so it can gain no field.
@@ -166,7 +168,15 @@ impl Spot {
 
 impl Pending {
     pub(super) fn new(kind: Kind, path: &RelPath, spot: Spot, message: impl Into<String>) -> Self {
-        Self { kind, path: path.clone(), spot, message: message.into(), undefined: None, typo: None }
+        Self {
+            kind,
+            path: path.clone(),
+            spot,
+            message: message.into(),
+            undefined: None,
+            typo: None,
+            is_usual_in_imports: false,
+        }
     }
 
     /// `None` for the settings that are reported as too new already. `path` is the difference's file.

@@ -38,7 +38,8 @@ fn members(model: &Value) -> Map<String, Value> {
 
 /// Without its line, what is said of every file is said once and does not crowd out the rest.
 fn with_findings(editor: &mut Editor<'_>, (path, file): (RelPath, Document)) -> (RelPath, Document) {
-    editor.warnings.extend(file.findings().iter().map(|finding| finding.message.clone()));
+    let findings = file.findings().iter().filter(|finding| !finding.is_about_forwarding());
+    editor.warnings.extend(findings.map(|finding| finding.message.clone()));
     (path, file)
 }
 

@@ -1,5 +1,6 @@
 //! One run from its options to its outcome.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -13,6 +14,7 @@ use super::preflight::Preflight;
 use super::reply::{self, RunReply};
 use super::run_variables::RunVariables;
 use super::selection::{Selection, Target};
+use super::validation::Validation;
 use super::{Options, Runner, conclusion, job_files, option_files, redaction};
 use crate::bruno::analysis::credentials::redact::Hidden;
 use crate::bruno::store::{Reader, allowlist};
@@ -36,14 +38,17 @@ struct Plan<'a> {
     values: RunVariables,
     rules: HostRules,
     hidden: Hidden,
+    validation: Option<Validation>,
     warnings: Vec<String>,
 }
 
 /// A run that is ready to start and needs nothing more from the collection.
 struct Prepared {
+    collection: PathBuf,
     job: Box<dyn PreparedRun>,
     values: RunVariables,
     hidden: Hidden,
+    validation: Option<Validation>,
     expected: Expected,
 }
 
@@ -77,14 +82,15 @@ pub(super) async fn run(
     options.check_methods()?;
     let run = {
         let reader = runner.store.reader(&runner.store.collection(root)?);
-        let Plan { selection, job, values, rules, hidden, warnings } =
+        let Plan { selection, job, values, rules, hidden, validation, warnings } =
             plan(runner, &reader, target, options)?;
         if options.dry_run == Some(true) {
             return Ok(Started::DryRun(dry_run::list(&selection, &values, &rules, options, warnings)));
         }
         let Selection { first, targets, skipped, unreadable, .. } = selection;
         let expected = Expected { first, targets, skipped, unreadable, warnings };
-        Prepared { job: runner.bru.prepare(job)?, values, hidden, expected }
+        let collection = reader.collection.location.absolute();
+        Prepared { collection, job: runner.bru.prepare(job)?, values, hidden, validation, expected }
     };
     Ok(Started::Run(Box::new(start(runner, call, run, options).await?)))
 }
@@ -93,7 +99,8 @@ async fn start(runner: &Arc<Runner>, call: &Call, run: Prepared, options: &Optio
     let requests = (run.expected.first.len() + run.expected.targets.len()) as u64;
     let total = options.known_iterations().map(|count| u64::from(count) * requests);
     let id = runner.store.clock().new_id().replace('-', "").chars().take(12).collect();
-    let guard = runner.history.admit(id, total, runner.store.settings().run.concurrency)?;
+    let guard =
+        runner.history.admit(id, run.collection.clone(), total, runner.store.settings().run.concurrency)?;
     if options.background != Some(true) {
         return reply::verdict(&*carry_out(runner, run, guard, Some(&*call.caller)).await);
     }
@@ -131,6 +138,7 @@ fn plan<'a>(
     warnings.extend(options.warnings(selection.first.len() + selection.targets.len()));
     warnings.extend_from_slice(&reader.collection.warnings);
     warnings.extend_from_slice(&selection.warnings);
+    let validation = Validation::new(&selection, options, &mut warnings)?;
     if selection.filtered > 0 {
         let filters =
             if job.methods.is_empty() { "tags and testsOnly" } else { "tags, methods and testsOnly" };
@@ -150,7 +158,7 @@ fn plan<'a>(
     values.hide(&mut hidden);
     hidden.add_variable("", &connection, false);
     allowlist::hide_credentials(settings, &mut hidden);
-    Ok(Plan { selection, job, values, rules, hidden, warnings })
+    Ok(Plan { selection, job, values, rules, hidden, validation, warnings })
 }
 
 /// Keeps the bound values that no request uses from the run. It warns only where a script may miss one.
@@ -183,6 +191,7 @@ async fn carry_out(
         run.send(runner, &Progress { record: &guard.0, caller }).await.unwrap_or_else(Outcome::failed)
     };
     outcome.duration = clock.elapsed().saturating_sub(started);
+    drop(run.job);
     run.expected.conclude(&mut outcome);
     runner.history.finish(guard, outcome)
 }
@@ -190,6 +199,10 @@ async fn carry_out(
 impl Prepared {
     async fn send(&mut self, runner: &Runner, progress: &Progress<'_>) -> Result<Outcome> {
         let result = self.job.run(progress).await?;
+        let result = match &self.validation {
+            Some(validation) => redaction::validate(validation, result, &*self.job)?,
+            None => result,
+        };
         let listed = self.expected.first.iter().chain(&self.expected.targets).map(RelPath::as_str).collect();
         let result =
             redaction::redact(runner, result, &self.values, std::mem::take(&mut self.hidden), &listed)?;

@@ -1,6 +1,7 @@
 //! The running and the recent runs. Everything in them is already redacted.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
@@ -26,6 +27,7 @@ pub(super) struct History(Mutex<VecDeque<Arc<Record>>>);
 
 pub(super) struct Record {
     pub(super) id: String,
+    pub(super) collection: PathBuf,
     /// How many requests will be sent, if that is known.
     pub(super) total: Option<u64>,
     /// How many have finished, and the first of them.
@@ -77,7 +79,13 @@ pub(super) struct RunGuard(pub(super) Arc<Record>);
 
 impl History {
     /// Records a new run, unless too many are running.
-    pub(super) fn admit(&self, id: String, total: Option<u64>, limit: Limit) -> Result<RunGuard> {
+    pub(super) fn admit(
+        &self,
+        id: String,
+        collection: PathBuf,
+        total: Option<u64>,
+        limit: Limit,
+    ) -> Result<RunGuard> {
         let mut records = lock(&self.0);
         let running: Vec<&str> =
             records.iter().filter(|r| r.outcome().is_none()).map(|r| r.id.as_str()).collect();
@@ -95,6 +103,7 @@ impl History {
         }
         let record = Arc::new(Record {
             id,
+            collection,
             total,
             progress: Mutex::default(),
             is_cancelled: false.into(),
@@ -218,23 +227,29 @@ mod tests {
     #[test]
     fn old_runs_go_and_running_ones_stay() {
         let history = History::default();
-        let _slow = history.admit("slow".into(), None, TWO).unwrap();
+        let _slow = history.admit("slow".into(), PathBuf::new(), None, TWO).unwrap();
         for id in 0..=MOST_RUNS {
-            history.finish(history.admit(id.to_string(), None, TWO).unwrap(), Outcome::default());
+            history.finish(
+                history.admit(id.to_string(), PathBuf::new(), None, TWO).unwrap(),
+                Outcome::default(),
+            );
         }
         assert!(history.find("0").is_err() && history.find("1").is_ok());
 
         let huge = Outcome { report_bytes: MOST_BYTES + 1, ..Outcome::default() };
-        history.finish(history.admit("huge".into(), None, TWO).unwrap(), huge);
+        history.finish(history.admit("huge".into(), PathBuf::new(), None, TWO).unwrap(), huge);
         assert!(history.find("huge").is_ok() && history.find("20").is_err() && history.find("slow").is_ok());
     }
 
     #[test]
     fn a_run_that_is_lost_frees_its_place() {
         let history = History::default();
-        let guards = ["a", "b"].map(|id| history.admit(id.into(), None, TWO).unwrap());
-        assert_eq!(history.admit("c".into(), None, TWO).err().unwrap().code(), Code::LimitExceeded);
+        let guards = ["a", "b"].map(|id| history.admit(id.into(), PathBuf::new(), None, TWO).unwrap());
+        assert_eq!(
+            history.admit("c".into(), PathBuf::new(), None, TWO).err().unwrap().code(),
+            Code::LimitExceeded
+        );
         drop(guards);
-        assert!(history.admit("c".into(), None, TWO).is_ok());
+        assert!(history.admit("c".into(), PathBuf::new(), None, TWO).is_ok());
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The requests and files that a run needs ([`selection`], [`job_files`], [`option_files`]) and its
 //! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]), held to some hosts
-//! ([`host_rules`]). The result is redacted ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
+//! ([`host_rules`]). The result is checked against a description ([`validation`]), redacted
+//! ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
 //! while ([`history`]), and shown in bounded pieces ([`reply`]).
 
 mod conclusion;
@@ -21,6 +22,7 @@ mod reply;
 mod run_variables;
 mod selection;
 mod shown;
+mod validation;
 mod verdict;
 
 use std::sync::Arc;
@@ -30,13 +32,13 @@ use execution::Started;
 use options::Options;
 use reply::RunReply;
 use schemars::JsonSchema;
-use selection::Target;
+use selection::{Selection, Target};
 use serde::Deserialize;
 
 use crate::bruno::settings::Policy;
-use crate::bruno::store::Store;
+use crate::bruno::store::{Collection, Store};
 use crate::ports::bru::Bru;
-use crate::{Call, Result};
+use crate::{Call, Error, Result};
 
 /// How often a call that waits for a run looks at it.
 const POLL: Duration = Duration::from_millis(25);
@@ -50,6 +52,13 @@ pub(crate) struct Runner {
     bru: Arc<dyn Bru>,
     policy: Policy,
     history: history::History,
+}
+
+/// A request of a run, as it was sent.
+pub(super) struct Answered {
+    pub(super) path: String,
+    pub(super) method: String,
+    pub(super) url: String,
 }
 
 /// The input of `run_request`.
@@ -106,6 +115,26 @@ pub struct GetRun {
 impl Runner {
     pub(crate) fn new(store: Arc<Store>, bru: Arc<dyn Bru>, policy: Policy) -> Self {
         Self { store, bru, policy, history: history::History::default() }
+    }
+
+    /// The requests that got a response in a run of `collection` that has ended.
+    pub(super) fn answered(&self, id: &str, collection: &Collection) -> Result<Vec<Answered>> {
+        let record = self.history.find(id)?;
+        if record.collection != collection.location.absolute() {
+            let message = format!("The run {} is of {}.", record.id, record.collection.display());
+            return Err(Error::invalid(message, "Give the runId of a run of this collection."));
+        }
+        let Some(outcome) = record.outcome() else {
+            let message = format!("The run {} has not ended.", record.id);
+            return Err(Error::invalid(message, "Wait for it with get_run and waitMs."));
+        };
+        let mut answered = Vec::new();
+        for entry in outcome.entries.iter().filter(|entry| entry.response.is_some()) {
+            let (method, url) =
+                entry.request.as_ref().map(|it| (it.method.clone(), it.url.clone())).unwrap_or_default();
+            answered.push(Answered { path: entry.relative_path.clone(), method, url });
+        }
+        Ok(answered)
     }
 }
 

@@ -25,6 +25,9 @@ pub(super) struct Options {
     methods: Option<Vec<String>>,
     /// List what would be sent
     pub(super) dry_run: Option<bool>,
+    /// Check responses against the OpenAPI file
+    validate: Option<bool>,
+    pub(super) spec_path: Option<String>,
     bail: Option<bool>,
     pub(super) tests_only: Option<bool>,
     sandbox: Option<Sandbox>,
@@ -74,6 +77,11 @@ impl Options {
         Ok(())
     }
 
+    /// Naming a description is asking for that, unless the call says otherwise.
+    pub(super) fn validates(&self) -> bool {
+        self.validate.unwrap_or(self.spec_path.as_ref().is_some_and(|path| !path.is_empty()))
+    }
+
     pub(super) fn is_developer(&self) -> bool {
         self.sandbox == Some(Sandbox::Developer)
     }
@@ -110,6 +118,7 @@ impl Options {
         job.methods = self.methods();
         job.parallel = self.parallel == Some(true);
         job.delay = self.delay_ms.map(|ms| Duration::from_millis(ms.into()));
+        job.keeps_bodies = self.validates();
         job.bail = self.bail == Some(true);
         job.developer_sandbox = self.is_developer();
         job.insecure = self.insecure == Some(true);
@@ -132,6 +141,10 @@ impl Options {
             (
                 self.delay_ms.is_some_and(|ms| ms > 0) && requests == 1,
                 "delayMs has no effect: bru waits only between the requests of one iteration.",
+            ),
+            (
+                self.bail == Some(true) && self.validates() && requests > 1,
+                "bail does not stop at an OpenAPI violation: responses are validated when the run has ended.",
             ),
             (
                 self.insecure == Some(true) && self.ca_cert_path.is_some(),

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde_json::{Map, Value};
 
 use super::run_variables::RunVariables;
+use super::validation::Validation;
 use super::{Runner, json_bodies};
 use crate::bruno::analysis::credentials::redact::{Hidden, Redactor, without_scheme};
 use crate::bruno::analysis::credentials::{looks_like_credential, members};
 use crate::bruno::analysis::variables::follow;
-use crate::ports::bru::{Body, Check, JsonText, Observed, RequestResult, RunResult, Skip, Unredacted};
-use crate::text::json::strings_in;
+use crate::ports::bru::{
+    Body, Check, JsonText, Observed, PreparedRun, RequestResult, RunResult, Skip, Unredacted,
+};
+use crate::text::json::{pointer, steps, strings_in};
 use crate::text::marks::REDACTED;
 use crate::{Error, Result};
 
@@ -28,6 +31,19 @@ pub(super) struct Redacted {
     pub(super) variables_set: Vec<String>,
     pub(super) variables_recalled: Vec<String>,
     pub(super) warnings: Vec<String>,
+}
+
+/// Adds what `validation` finds to a result, where it is redacted with all the rest.
+#[expect(clippy::disallowed_methods, reason = "what it opens, it wraps again")]
+pub(super) fn validate(
+    validation: &Validation,
+    result: Unredacted<RunResult>,
+    run: &dyn PreparedRun,
+) -> Result<Unredacted<RunResult>> {
+    let mut result = result.expose();
+    let gaps = validation.check(&mut result.requests, &|response| run.received_body(response).expose())?;
+    result.remarks.extend(gaps);
+    Ok(Unredacted::new(result))
 }
 
 /// Redacts a result, and keeps what scripts set for later runs. `hidden` has the values that were known
@@ -157,7 +173,12 @@ fn redact_request(redactor: &Redactor, result: &mut RequestResult, masks_credent
     if masks_credentials {
         members::mask_all(&mut body);
     }
-    for check in result.checks_before.iter_mut().chain(&mut result.checks_after) {
+    for check in result
+        .checks_before
+        .iter_mut()
+        .chain(&mut result.checks_after)
+        .chain(&mut result.checks_of_description)
+    {
         redact_check(redactor, check, &body);
     }
     for text in result.error.iter_mut().chain(&mut result.stopped) {
@@ -186,6 +207,11 @@ fn redact_request(redactor: &Redactor, result: &mut RequestResult, masks_credent
 }
 
 fn redact_check(redactor: &Redactor, check: &mut Check, body: &Value) {
+    if let Some(place) = &mut check.pointer {
+        // No value is shown that the body does not show, which a script or a mask may have changed.
+        check.actual.take_if(|actual| body.pointer(place) != Some(actual));
+        *place = pointer(&Vec::from_iter(steps(place).map(|step| redactor.key(&step))));
+    }
     let whole = check.actual_in_body.take().and_then(|path| follow(body, &path));
     check.actual = whole.or(check.actual.as_ref()).map(|value| redactor.value(value));
     check.expected = check.expected.as_ref().map(|value| redactor.value(value));

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Options;
 use crate::bruno::analysis::scripts::Call;
-use crate::bruno::analysis::scripts::{Script, is_sandbox_module};
+use crate::bruno::analysis::scripts::{Script, has_checks, is_sandbox_module};
 use crate::bruno::analysis::variables::Chain;
 use crate::bruno::format::Document;
 use crate::bruno::model::view::Item;
@@ -290,12 +290,6 @@ impl<'a> Selection<'a> {
             None => Ok(()),
         }
     }
-}
-
-/// Whether a request has an assertion or a test of its own, which is what `testsOnly` keeps.
-fn has_checks(item: Item<'_>) -> bool {
-    item.request().assertions().enabled().next().is_some()
-        || item.scripts().any(|code| Script::scan(code).has_test())
 }
 
 fn is_code(path: &RelPath) -> bool {

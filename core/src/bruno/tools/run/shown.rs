@@ -61,6 +61,8 @@ pub(super) struct ShownResult {
 struct Failure {
     check: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pointer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     actual: Option<Value>,
@@ -166,6 +168,7 @@ impl Failure {
     fn new(check: &Check, room: Room) -> Self {
         Self {
             check: clipped(&check.name, TEXT),
+            pointer: check.pointer.as_deref().map(|pointer| clipped(pointer, TEXT)),
             expected: check.expected.as_ref().map(|value| bounded(value, TEXT)),
             actual: check.actual.as_ref().map(|value| bounded(value, TEXT)),
             message: check.message.as_deref().map(|message| clipped(message, room.message)),

@@ -39,16 +39,21 @@ impl Entry {
     /// Why it did not pass: the reason, then each failed check with its whole message.
     pub(super) fn messages(&self) -> Vec<String> {
         let failed = self.checks.iter().filter(|check| !check.passed);
-        let failed =
-            failed.map(|check| format!("{}: {}", check.name, check.message.as_deref().unwrap_or("failed")));
+        let failed = failed.map(|check| {
+            let place = check.pointer.as_ref().filter(|it| !it.is_empty()).map(|it| format!(" at {it}"));
+            let message = check.message.as_deref().unwrap_or("failed");
+            format!("{}{}: {message}", check.name, place.unwrap_or_default())
+        });
         self.reason.iter().cloned().chain(failed).collect()
     }
 }
 
-/// Judges one request by its checks and, if it has none, by its HTTP status.
+/// Judges one request by its checks and, if nobody wrote one, by its HTTP status. That a description lists
+/// an error does not make it the answer that was hoped for.
 pub(super) fn judge(result: RequestResult) -> Entry {
     let is_unchecked = result.checks_after.is_empty();
-    let checks: Vec<Check> = result.checks_before.into_iter().chain(result.checks_after).collect();
+    let checks = [result.checks_before, result.checks_after, result.checks_of_description];
+    let checks: Vec<Check> = checks.into_iter().flatten().collect();
     let (verdict, reason) = match (&result.response, result.skipped) {
         _ if result.stopped.is_some() => (Verdict::Error, result.stopped),
         (None, Some(Skip::Unreadable)) => {

@@ -15,7 +15,6 @@ use crate::bruno::tools::arguments::require_confirmation;
 use crate::bruno::tools::import::surroundings::Surroundings;
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::bruno::tools::reply::counted_warnings;
-use crate::openapi::Api;
 use crate::revision::Revision;
 use crate::{Call, Code, Error, RelPath, Result};
 
@@ -35,7 +34,8 @@ pub struct SyncOpenApi {
     #[serde(default)]
     dry_run: bool,
     expected_revision: Option<String>,
-    cursor: Option<String>,
+    #[serde(flatten)]
+    paging: Paging,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -68,13 +68,12 @@ pub(crate) fn sync(store: &Store, call: &Call, input: SyncOpenApi) -> Result<Syn
             "Call it with dryRun: true first, and pass the revision from that reply.",
         ));
     }
-    if !input.dry_run && input.cursor.is_some() {
+    if !input.dry_run && !input.paging.is_first_page() {
         return Err(Error::invalid("cursor pages through a preview.", "Leave it out, or add dryRun: true."));
     }
     let (Report { counts, items }, changed) = carry_out(store, call, &input)?;
     let asked = json!([input.collection_root, input.spec_path, input.parent_path]).to_string();
-    let page =
-        Paging::brief(input.cursor.as_deref(), Revision::of(json!(items).to_string()), &asked, &items)?;
+    let page = input.paging.brief(Revision::of(json!(items).to_string()), &asked, &items)?;
     let page = if input.dry_run { page } else { page.without_cursor() };
     let warnings = counted_warnings(&changed.warnings);
     Ok(SyncReply {
@@ -111,11 +110,7 @@ fn carry_out(store: &Store, call: &Call, input: &SyncOpenApi) -> Result<(Report,
     let parent = reader.collection.folder_path(&input.parent_path)?;
     let contracts = reader.contracts(input.spec_path.as_deref(), &parent)?.require_description()?;
     let (lock, surroundings) = (reader.lock_revision()?, Surroundings::read(&reader)?);
-    let mut apis: Vec<Api<'_>> = Vec::new();
-    for contract in &contracts.chosen {
-        apis.push(contract.api()?);
-        apis[apis.len() - 1].require_operations().map_err(|error| error.within(&contract.at))?;
-    }
+    let apis = contracts.apis()?;
     let mut report = Report::default();
     let changed = store.write(call, &reader.collection, input.dry_run).of_many_files().commit(|editor| {
         let whole = Subject::Folder(RelPath::default());

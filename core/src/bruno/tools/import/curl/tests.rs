@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::super::credentials::Credentials;
 use super::read;
+use crate::bruno::analysis::credentials::replace::Credentials;
 
 fn request(command: &str) -> Value {
     read(command).unwrap().items.remove(0)["request"].take()

@@ -1,6 +1,9 @@
-use brukit_tests::Api;
-use serde_json::json;
+//! What an import makes of a description.
 
+use brukit_tests::{Api, Server};
+use serde_json::{Value, json};
+
+use super::api_of;
 use crate::fixture::shops;
 
 const SHOP: &str = r#"openapi: 3.0.0
@@ -108,7 +111,7 @@ fn a_public_operation_gets_no_login_and_what_is_lost_is_named() {
         let warnings =
             shop.ok("import_requests", json!({"openApiPath": "spec.json"}))["warnings"].to_string();
 
-        assert!(warnings.contains("other.json#/b") && warnings.contains("belongs in a cookie"), "{warnings}");
+        assert!(warnings.contains("other.json#/b"), "{warnings}");
         let open = shop.ok("get_request", json!({"relativePath": shop.named("A/Open.x")}));
         assert_eq!(open["item"]["request"]["auth"]["mode"], "none", "{open:#}");
     }
@@ -129,5 +132,72 @@ fn what_is_no_api_adds_nothing() {
                 shop.fails(code, "import_requests", json!({"openApiPath": path, "parentPath": "New"}));
             assert!(["hush", "node_modules"].iter().all(|word| !error.to_string().contains(word)), "{error}");
         }
+    }
+}
+
+#[test]
+fn every_environment_decides_the_host_and_no_node_is_needed() {
+    let (first, staging) = (Api::echo(), Api::echo());
+    for mut shop in shops() {
+        let mut description = api_of(json!({"/a": {"get": {"summary": "A"}}}));
+        description["servers"][0]["url"] = first.url().into();
+        shop.server =
+            Server::start(shop.sandbox.bruno_command().env("PATH", "").env_remove("BRUNO_CLI_PATH"));
+        shop.import(&description);
+        shop.server = shop.sandbox.bruno();
+        shop.ok("create_environment", json!({"name": "staging", "variables": {"baseUrl": staging.url()}}));
+        shop.ok("run_collection", json!({"environment": "staging"}));
+        assert_eq!((first.take().len(), staging.take().len()), (0, 1));
+        assert_eq!(shop.ok("check_collection", json!({}))["items"], json!([]));
+    }
+}
+
+#[test]
+fn parameters_and_bodies_arrive_as_the_description_spells_them() {
+    let api = Api::echo();
+    let parameter = |name: &str, place: &str, style: &str, explode: bool, example: Value| json!({"name": name, "in": place, "required": true, "style": style, "explode": explode, "example": example});
+    let (list, object) = (json!(["a b", "c"]), json!({"x": 1, "y": "é"}));
+    let sending = |media_type: &str, schema: Value| json!({"post": {"requestBody": {"content": {media_type: {"schema": schema}}}}});
+    let members = json!({"xml": {"name": "pet"}, "properties": {"name": {"example": "a&b"}, "ids": {"example": [1, 2]}}});
+    let mut description = api_of(json!({
+        "/1/{id}.json": {"get": {"parameters": [parameter("id", "path", "simple", false, json!("a/b"))]}},
+        "/2/{label}/{matrix}": {"get": {"parameters": [
+            parameter("label", "path", "label", true, list.clone()),
+            parameter("matrix", "path", "matrix", true, object.clone()),
+            parameter("form", "query", "form", true, list.clone()),
+            parameter("pipes", "query", "pipeDelimited", false, list.clone()),
+            parameter("deep", "query", "deepObject", true, object.clone()),
+            parameter("X-List", "header", "simple", false, list),
+            parameter("theme", "cookie", "form", true, json!("dark")),
+            {"name": "optional", "in": "query", "schema": {"type": "string"}},
+            {"name": "api_key_ids", "in": "query", "example": "7"},
+        ]}},
+        "/3": sending("application/x-www-form-urlencoded", members.clone()),
+        "/4": sending("application/xml", members.clone()),
+        "/5": sending("multipart/form-data", members),
+        "/6": sending("application/vnd.pets+json", json!({"type": ["array", "null"], "items": {"const": 1}})),
+    }));
+    description["servers"][0]["url"] = api.url().into();
+    for mut shop in shops() {
+        shop.import(&description);
+        shop.ok("run_collection", json!({}));
+        let sent = api.take();
+        assert_eq!(sent[0].url, "/1/a%2Fb.json");
+        assert_eq!(
+            sent[1].url,
+            "/2/.a%20b.c/;x=1;y=%C3%A9?form=a%20b&form=c&pipes=a%20b|c&deep[x]=1&deep[y]=%C3%A9&api_key_ids=7"
+        );
+        assert_eq!((sent[1].header("x-list"), sent[1].header("cookie")), (Some("a b,c"), Some("theme=dark")));
+        assert_eq!(sent[2].body, "name=a%26b&ids=1&ids=2");
+        assert!(
+            sent[3].body.contains("<pet>") && sent[3].body.contains("<name>a&amp;b</name>"),
+            "{}",
+            sent[3].body
+        );
+        assert!(sent[4].body.contains("name=\"name\"\r\n\r\na&b\r\n"), "{}", sent[4].body);
+        assert_eq!(
+            (sent[5].header("content-type"), &*sent[5].body),
+            (Some("application/vnd.pets+json"), "[\n  1\n]")
+        );
     }
 }
