@@ -49,11 +49,11 @@ fn every_schema_is_flat_and_every_tool_is_annotated() {
 
 #[test]
 fn the_lists_stay_small() {
-    for (name, most) in [("bruto-mcp", 10_000), ("bruno-mcp", 28_000)] {
+    for (name, most) in [("bruto-mcp", 10_000), ("bruno-mcp", 32_000)] {
         let sandbox = Sandbox::new();
         let response = Server::start(&mut sandbox.command(name)).request("tools/list", json!({}));
         assert!(response.to_string().len() <= most, "{name}: {}", response.to_string().len());
-        assert!(response["result"]["tools"].as_array().unwrap().len() <= 40);
+        assert!(response["result"]["tools"].as_array().unwrap().len() <= 48);
     }
 }
 

@@ -5,7 +5,7 @@ use brukit_core::bruno::Bruno;
 use tokio::runtime::Handle;
 
 use super::REQUESTS;
-use crate::catalogue::Effect::Write;
+use crate::catalogue::Effect::{Delete, Write};
 use crate::catalogue::{Dispatcher, Tool};
 
 pub(super) fn tools() -> Vec<Tool<Bruno>> {
@@ -34,7 +34,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "sync_openapi",
-            Write,
+            Delete,
             REQUESTS,
             "Bring requests up to date with their OpenAPI file, keeping the user's edits. Preview with dryRun, then \
              pass its revision.",
