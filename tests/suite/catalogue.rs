@@ -41,7 +41,11 @@ fn every_schema_is_flat_and_every_tool_is_annotated() {
         let reads = ["list_", "get_", "search_", "check_"].iter().any(|verb| name.starts_with(verb));
         let runs = name.starts_with("run_");
         assert_eq!(hints["readOnlyHint"] == true, reads, "{name}");
-        assert_eq!(hints["destructiveHint"] == true, name.starts_with("delete_"), "{name}");
+        assert_eq!(
+            hints["destructiveHint"] == true,
+            name.starts_with("delete_") || name == "sync_openapi",
+            "{name}"
+        );
         assert_eq!(hints["openWorldHint"], runs, "{name}");
         assert_eq!(schema["properties"]["dryRun"].is_object(), !reads, "{name}");
     }

@@ -3,14 +3,19 @@
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Write};
 
-use brukit_ports::Location;
 use brukit_ports::storage::{Access, Fault};
+use brukit_ports::{Location, threads};
 use cap_std::fs::{Dir, DirBuilder, File, Metadata, OpenOptions};
 
 use super::Result;
 use super::confined::{self, failed};
 
-pub(super) fn create_file(at: &Location, bytes: &[u8], access: Access<'_>) -> Result<()> {
+pub(super) fn create_file(
+    at: &Location,
+    bytes: &[u8],
+    access: Access<'_>,
+    flush: fn(&File) -> io::Result<()>,
+) -> Result<()> {
     let model = match access {
         Access::Like(other) => Some(writable(other)?),
         Access::Default | Access::Private => None,
@@ -25,13 +30,24 @@ pub(super) fn create_file(at: &Location, bytes: &[u8], access: Access<'_>) -> Re
     let mut file = folder.open_with(&name, &options).map_err(failed(at))?;
     let written = file.write_all(bytes).and_then(|()| {
         model.iter().for_each(|model| copy_access(model, &file));
-        file.sync_all()
+        flush(&file)
     });
     if written.is_err() {
         drop(file);
         let _: io::Result<()> = folder.remove_file(&name);
     }
     written.map_err(failed(at))
+}
+
+/// A disk takes many flushes at once in little more time than one.
+pub(super) fn flush_files(files: &[Location]) -> Result<()> {
+    const AT_ONCE: usize = 16;
+    let flush = |at: &Location| {
+        // Windows flushes only through a handle that may write.
+        let (file, _) = confined::open_file(at, OpenOptions::new().read(true).write(cfg!(windows)))?;
+        file.sync_all().map_err(failed(at))
+    };
+    threads::map((files.len() / 8).min(AT_ONCE), files.iter().collect(), flush).into_iter().collect()
 }
 
 pub(super) fn create_folder(at: &Location, access: Access<'_>) -> Result<()> {

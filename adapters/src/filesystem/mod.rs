@@ -13,6 +13,7 @@ use brukit_ports::storage::{
     Access, Contents, Entry, Kind, Limit, Lock, Metadata, Storage, StorageError, Stream, TakeContents, Visit,
 };
 use brukit_ports::{Location, RelPath};
+use cap_std::fs::File;
 
 type Result<T> = std::result::Result<T, StorageError>;
 
@@ -64,7 +65,15 @@ impl Storage for Filesystem {
     }
 
     fn create_file(&self, at: &Location, bytes: &[u8], access: Access<'_>) -> Result<()> {
-        change::create_file(at, bytes, access)
+        change::create_file(at, bytes, access, File::sync_all)
+    }
+
+    fn create_unflushed(&self, at: &Location, bytes: &[u8], access: Access<'_>) -> Result<()> {
+        change::create_file(at, bytes, access, |_| Ok(()))
+    }
+
+    fn flush_files(&self, files: &[Location]) -> Result<()> {
+        change::flush_files(files)
     }
 
     fn create_folder(&self, at: &Location, access: Access<'_>) -> Result<()> {

@@ -7,17 +7,11 @@ use std::time::SystemTime;
 use brukit_ports::storage::{
     Contents, Entry, Fault, Kind, Limit, Metadata, Stamp, Stream, TakeContents, Visit,
 };
-use brukit_ports::{Location, RelPath};
+use brukit_ports::{Location, RelPath, threads};
 use cap_std::fs::{Dir, File, OpenOptions};
 
 use super::confined::{self, failed, native};
 use super::{Result, stamp};
-
-/// Starting a thread costs about as much as reading and parsing this many small files.
-const FILES_PER_THREAD: usize = 64;
-const MOST_THREADS: usize = 8;
-/// The receiver of a file parses it, which may recurse as deep as its own limits allow.
-const STACK_BYTES: usize = 8 << 20;
 
 pub(super) fn metadata(at: &Location) -> Result<Option<Metadata>> {
     let now = SystemTime::now();
@@ -60,17 +54,7 @@ pub(super) fn many(folder: &Location, paths: &[&RelPath], limit: Limit, take: &T
             take(index, contents);
         }
     };
-    let threads = match (paths.len() / FILES_PER_THREAD).min(MOST_THREADS) {
-        0 | 1 => 1,
-        wanted => std::thread::available_parallelism().map_or(1, usize::from).min(wanted),
-    };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // If no thread can be had, this one does all the work.
-            let _ = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        }
-        work();
-    });
+    threads::run(threads::for_items(paths.len()), work);
 }
 
 pub(super) fn scan(

@@ -14,6 +14,8 @@ pub mod process;
 pub mod revisions;
 pub mod secrets;
 pub mod storage;
+#[doc(hidden)]
+pub mod threads;
 
 use std::sync::Arc;
 

@@ -55,6 +55,16 @@ pub trait Storage: Send + Sync {
     /// Writes a file that must not exist yet, and flushes it to the disk.
     fn create_file(&self, at: &Location, bytes: &[u8], access: Access<'_>) -> Result<(), StorageError>;
 
+    /// The same as [`Storage::create_file`], but the flush may wait for [`Storage::flush_files`].
+    fn create_unflushed(&self, at: &Location, bytes: &[u8], access: Access<'_>) -> Result<(), StorageError> {
+        self.create_file(at, bytes, access)
+    }
+
+    /// Flushes the files that [`Storage::create_unflushed`] made. Together they take less time.
+    fn flush_files(&self, _files: &[Location]) -> Result<(), StorageError> {
+        Ok(())
+    }
+
     /// Creates a folder and those above it, where they are missing.
     fn create_folder(&self, at: &Location, access: Access<'_>) -> Result<(), StorageError>;
 

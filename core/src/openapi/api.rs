@@ -3,7 +3,7 @@
 use super::documents::{Documents, Version};
 use super::node::Node;
 use super::operation::Operation;
-use super::routes::Routes;
+use super::routes::{Routes, outline};
 use super::security::{self, Requirement};
 use crate::text::json::spelled;
 use crate::text::lines::clip;
@@ -112,9 +112,15 @@ impl<'a> Api<'a> {
     /// Whether an operation such as `GET /pets` may be among those that cannot be read.
     pub(crate) fn may_have(&self, label: &str) -> bool {
         let (method, path) = label.split_once(' ').unwrap_or_default();
-        self.unread
-            .iter()
-            .any(|unread| unread.path == path && (unread.method.is_empty() || unread.method == method))
+        let is_it = |unread: &Unread| {
+            outline(&unread.path) == outline(path) && (unread.method.is_empty() || unread.method == method)
+        };
+        self.unread.iter().any(is_it)
+    }
+
+    /// Whether a way to log in is behind a reference that leads nowhere.
+    pub(crate) fn has_unknown_login(&self) -> bool {
+        security::definitions(self.documents.root()).is_incomplete()
     }
 
     fn add_path(&mut self, path: &str, item: Node<'a>) {

@@ -8,6 +8,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::node::Node;
+use crate::revision::Revision;
 use crate::text::lines::clip;
 use crate::text::{json, yaml};
 use crate::{Code, Error, Result, without_dots};
@@ -15,6 +16,8 @@ use crate::{Code, Error, Result, without_dots};
 /// The most bytes in all the files of one description.
 pub(crate) const MOST_BYTES: usize = 64 << 20;
 const MOST_FILES: usize = 10_000;
+
+const NO_PART: &str = "the file is no JSON or YAML";
 
 /// The members whose keys are names of the author's choice, and not keywords.
 const NAMED: [&str; 8] =
@@ -42,10 +45,18 @@ pub(crate) struct Documents {
     named_places: HashMap<String, (usize, String)>,
     listed_values: HashSet<String>,
     unfollowed: BTreeSet<String>,
+    /// Of the texts of all its files.
+    pub(crate) revision: Revision,
+}
+
+/// One file of JSON or YAML.
+pub(crate) struct Parsed {
+    pub(crate) value: Value,
+    revision: Revision,
 }
 
 /// What a text holds, as JSON or as YAML. The error quotes nothing from it.
-pub(crate) fn parse(label: impl Display, text: &str) -> Result<Value> {
+pub(crate) fn parse(label: impl Display, text: &str) -> Result<Parsed> {
     // YAML in braces takes much that is a mistake in JSON, so only a file that is called YAML may be that.
     let is_called_yaml = [".yaml", ".yml"].iter().any(|end| label.to_string().to_lowercase().ends_with(end));
     let parsed = match text.trim_start().starts_with(['{', '[']) {
@@ -53,7 +64,8 @@ pub(crate) fn parse(label: impl Display, text: &str) -> Result<Value> {
         true => json::read(text),
         false => yaml::read_data(text),
     };
-    parsed.map_err(|cause| cause.without_excerpt().in_file(label))
+    let value = parsed.map_err(|cause| cause.without_excerpt().in_file(label))?;
+    Ok(Parsed { value, revision: Revision::of(text) })
 }
 
 /// Whether a file says that it is an API description, of whatever version.
@@ -64,10 +76,11 @@ pub(crate) fn is_description(root: &Value) -> bool {
 impl Documents {
     /// The description that starts with `root`, the contents of the file at the absolute `path`.
     /// `read` gives the text of each file that it refers to.
-    pub(crate) fn load(path: &Path, root: Value, read: &dyn Fn(&Path) -> Result<String>) -> Result<Self> {
+    pub(crate) fn load(path: &Path, root: Parsed, read: &dyn Fn(&Path) -> Result<String>) -> Result<Self> {
         let mut documents = Self {
-            version: version_of(&root).map_err(|error| error.within(path.display()))?,
-            files: vec![(path.to_owned(), root)],
+            version: version_of(&root.value).map_err(|error| error.within(path.display()))?,
+            files: vec![(path.to_owned(), root.value)],
+            revision: root.revision,
             by_path: HashMap::from([(path.to_owned(), Ok(0))]),
             named_places: HashMap::new(),
             listed_values: HashSet::new(),
@@ -111,12 +124,19 @@ impl Documents {
     /// A file that is missing or out of reach costs its references. A broken one is refused, since
     /// it is a part of the description.
     fn add(&mut self, path: PathBuf, text: Result<String>, is_data: bool) -> Result<()> {
+        let is_part = ["json", "yaml", "yml"]
+            .iter()
+            .any(|own| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(own)));
         let found = match text.and_then(|text| parse(path.display(), &text)) {
-            Ok(value) => {
-                self.files.push((path.clone(), value));
+            // Nearly any text is a YAML scalar, a private key too.
+            Ok(part) if !is_part && !part.value.is_object() => Err(NO_PART.to_owned()),
+            Ok(part) => {
+                self.revision = Revision::of_parts([self.revision, part.revision]);
+                self.files.push((path.clone(), part.value));
                 Ok(self.files.len() - 1)
             }
             Err(error) => Err(match error.code() {
+                Code::ParseError if !is_part => NO_PART.to_owned(),
                 Code::ParseError | Code::LimitExceeded if !is_data => return Err(error),
                 Code::NotFound => "the file does not exist".to_owned(),
                 Code::PathNotAllowed => "the file is outside what may be read".to_owned(),
@@ -171,7 +191,8 @@ impl Documents {
 
     /// The file that a reference names, unless it stays in its own or is a URL.
     fn path_of(&self, from: usize, reference: &str) -> Option<PathBuf> {
-        let address = percent_decode_str(reference.split('#').next()?).decode_utf8_lossy();
+        let address = reference.split('#').next().filter(|address| !address.is_empty())?;
+        let address = percent_decode_str(address).decode_utf8_lossy();
         let address = match address.strip_prefix("file://").map(|rest| rest.trim_start_matches("localhost")) {
             Some(local) if cfg!(windows) => local.trim_start_matches('/'),
             Some(local) => local,
@@ -187,7 +208,10 @@ impl Documents {
     /// The node that `reference` names, seen from the node `from`, or why there is none.
     pub(super) fn target<'a>(&'a self, from: Node<'a>, reference: &str) -> Result<Node<'a>, String> {
         let (address, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-        let fragment = percent_decode_str(fragment).decode_utf8_lossy();
+        let fragment = match fragment.contains('%') {
+            true => percent_decode_str(fragment).decode_utf8_lossy(),
+            false => fragment.into(),
+        };
         let inside = |start: Node<'a>| match fragment.is_empty() || fragment.starts_with('/') {
             true => start.at_pointer(&fragment),
             false => self.named_place(&format!("{}#{fragment}", start.file())),

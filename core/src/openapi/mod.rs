@@ -23,9 +23,9 @@ mod violations;
 mod xml;
 
 pub(crate) use api::Api;
-pub(crate) use documents::{Documents, MOST_BYTES, is_description, parse};
+pub(crate) use documents::{Documents, MOST_BYTES, Parsed, is_description, parse};
 pub(crate) use operation::{MediaKind, Operation, Place};
 pub(crate) use response::{Checker, Findings, Received};
-pub(crate) use routes::{Piece, Routes, pieces};
+pub(crate) use routes::{Piece, Routes, outline, pieces};
 pub(crate) use sample::{Field, Payload, Sampler};
 pub(crate) use security::{Flow, Grant, Requirement, Scheme};

@@ -56,13 +56,20 @@ impl<'a> Node<'a> {
     }
 
     fn inner(self, value: &'a Value) -> Self {
-        let has_id = self.version() == Version::OpenApi31 && value["$id"].is_string();
-        Self { resource: if has_id { value } else { self.resource }, value, ..self }
+        let node = Self { value, ..self };
+        let has_id = self.version() == Version::OpenApi31 && node.own("$id").is_string();
+        if has_id { Self { resource: value, ..node } } else { node }
     }
 
     /// A member as it is written here.
     pub(super) fn own(self, key: &str) -> &'a Value {
-        &self.value[key]
+        match self.value {
+            // Most objects are small, and comparing their keys takes less time than hashing one.
+            Value::Object(members) if members.len() < 16 => {
+                members.iter().find(|(own, _)| *own == key).map_or(&Value::Null, |(_, member)| member)
+            }
+            other => &other[key],
+        }
     }
 
     /// The same as a node.
@@ -121,7 +128,7 @@ impl<'a> Node<'a> {
         for key in json::steps(pointer) {
             node = node.inner(match node.value {
                 Value::Array(elements) => elements.get(key.parse::<usize>().ok()?)?,
-                other => other.get(&key)?,
+                other => other.get(&*key)?,
             });
         }
         Some(node)
@@ -158,21 +165,19 @@ impl<'a> Node<'a> {
         self.followed().unwrap_or(self.missing())
     }
 
+    /// Itself, and every object and list that is in it or that references lead to from there.
+    pub(super) fn reachable(self) -> impl Iterator<Item = Self> {
+        let (mut pending, mut seen) = (vec![self], HashSet::new());
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.target().filter(|target| seen.insert(target.identity())));
+            pending.extend(node.containers().map(|(_, child)| child));
+            Some(node)
+        })
+    }
+
     /// Whether a reference that leads nowhere can be reached from here.
     pub(super) fn is_incomplete(self) -> bool {
-        if self.documents.unfollowed().len() == 0 {
-            return false;
-        }
-        let (mut pending, mut seen) = (vec![self], HashSet::new());
-        while let Some(node) = pending.pop() {
-            if node.reference().is_some() {
-                let Ok(target) = node.followed() else { return true };
-                if seen.insert(target.identity()) {
-                    pending.push(target);
-                }
-            }
-            pending.extend(node.containers().map(|(_, child)| child));
-        }
-        false
+        self.documents.unfollowed().len() > 0 && self.reachable().any(|node| node.followed().is_err())
     }
 }

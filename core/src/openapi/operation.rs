@@ -29,7 +29,7 @@ pub(crate) struct Operation<'a> {
     /// The media types that its body may have.
     pub(super) body: Vec<Media<'a>>,
     pub(super) responses: Vec<Response<'a>>,
-    /// What the request is read from.
+    /// What it is read from.
     sources: [Node<'a>; 3],
 }
 
@@ -87,7 +87,7 @@ pub(super) struct Response<'a> {
 }
 
 /// The families of media types that are written differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MediaKind {
     Json,
     /// One JSON value on each line.
@@ -164,7 +164,7 @@ impl<'a> Operation<'a> {
             parameters,
             body,
             responses: responses.map(|(status, node)| Response::read(status, node, &produced)).collect(),
-            sources: [item.get("parameters"), node.get("parameters"), node.get("requestBody")],
+            sources: [item.get("parameters"), node, security::definitions(root)],
         }
     }
 
@@ -173,7 +173,7 @@ impl<'a> Operation<'a> {
         format!("{} {}", self.method, self.path)
     }
 
-    /// Whether a part of its request is behind a reference that leads nowhere.
+    /// Whether a part of it is behind a reference that leads nowhere.
     pub(crate) fn is_incomplete(&self) -> bool {
         self.sources.iter().any(|source| source.is_incomplete())
     }

@@ -150,10 +150,8 @@ impl Checker {
     }
 
     fn check_value(&self, schema: Node<'_>, value: &Value) -> Result<Vec<Violation>, String> {
-        match &*self.0.of(&[schema]) {
-            Ok(validator) => Ok(violations::of(validator, value)),
-            Err(reason) => Err(format!("the schema of its body cannot be used: {reason}.")),
-        }
+        violations::of(&self.0, schema, value)
+            .map_err(|reason| format!("the schema of its body cannot be used: {reason}."))
     }
 }
 

@@ -29,6 +29,12 @@ pub(crate) fn pieces(template: &str) -> Vec<Piece<'_>> {
     pieces
 }
 
+/// A template without the names of its parameters.
+pub(crate) fn outline(template: &str) -> String {
+    let text = |piece| if let Piece::Text(text) = piece { text } else { "{}" };
+    pieces(template).into_iter().map(text).collect()
+}
+
 /// Path templates, each with a number of the caller's choice.
 #[derive(Default)]
 pub(crate) struct Routes<'a> {

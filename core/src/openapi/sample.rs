@@ -1,15 +1,19 @@
 //! What to send for an operation, and what it may answer: every value chosen and written out.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use percent_encoding::{AsciiSet, utf8_percent_encode};
 use serde_json::Value;
 
 use super::node::Node;
 use super::operation::{Media, MediaKind, Operation, Parameter, Place};
 use super::routes::{Piece, pieces};
-use super::schema::{Direction, Validators};
+use super::schema::{Direction, Validators, without_indirection};
 use super::shape::Shape;
 use super::style::{Escape, Style};
 use super::{values, xml};
+use crate::sync::lock;
 use crate::text::javascript::COMPONENT;
 use crate::text::json::spelled;
 use crate::text::lines::clip;
@@ -24,6 +28,8 @@ const MOST_EXAMPLES: usize = 10;
 /// Makes samples for the operations of one description.
 pub(crate) struct Sampler {
     validators: Validators,
+    /// The made-up body of a response for each schema and type, since many operations share their errors.
+    bodies: Mutex<HashMap<(usize, MediaKind), String>>,
 }
 
 /// One request.
@@ -74,7 +80,7 @@ pub(crate) struct ShownResponse<'a> {
 
 impl Sampler {
     pub(crate) fn new() -> Self {
-        Self { validators: Validators::new(Direction::Request) }
+        Self { validators: Validators::new(Direction::Request), bodies: Mutex::default() }
     }
 
     pub(crate) fn request<'a>(&self, operation: &Operation<'a>) -> Sample<'a> {
@@ -108,20 +114,29 @@ impl Sampler {
                 shown.push(ShownResponse { status, name: "", docs, media_type: "", body: String::new() });
                 continue;
             };
-            let mut add = |name: &'a str, value: Option<&Value>| {
-                let body = value.map(|value| as_text(media, value)).unwrap_or_default();
+            let mut add = |name: &'a str, body: String| {
                 shown.push(ShownResponse { status, name, docs, media_type: media.media_type, body });
             };
-            media
-                .examples
-                .iter()
-                .take(MOST_EXAMPLES)
-                .for_each(|example| add(example.name, Some(example.value)));
+            for example in media.examples.iter().take(MOST_EXAMPLES) {
+                add(example.name, as_text(media, example.value));
+            }
             if media.examples.is_empty() {
-                add("", values::for_response(media.schema).filter(|_| !is_file(media)).as_ref());
+                add("", if is_file(media) { String::new() } else { self.made_up_body(media) });
             }
         }
         shown
+    }
+
+    fn made_up_body(&self, media: &Media<'_>) -> String {
+        let kind = MediaKind::of(media.media_type);
+        // The name of an XML element may come from the reference.
+        let schema = if kind == MediaKind::Xml { media.schema } else { without_indirection(media.schema) };
+        let known = lock(&self.bodies).get(&(schema.identity(), kind)).cloned();
+        known.unwrap_or_else(|| {
+            let body = values::for_response(schema).map(|value| as_text(media, &value)).unwrap_or_default();
+            lock(&self.bodies).insert((schema.identity(), kind), body.clone());
+            body
+        })
     }
 
     fn value(&self, media: &Media<'_>, part: &str, invalid: &mut Vec<String>) -> Option<(Value, bool)> {
@@ -185,6 +200,19 @@ impl Sampler {
                 if kind == MediaKind::Form { Payload::Form(form) } else { Payload::Multipart(form) }
             }
             _ => Payload::Text(as_text(media, &value.unwrap_or("string".into()))),
+        }
+    }
+}
+
+impl Sample<'_> {
+    /// Whether the body is a file, or cannot do without one.
+    pub(crate) fn needs_file(&self) -> bool {
+        match &self.body {
+            Some((_, Payload::File)) => true,
+            Some((_, Payload::Multipart(fields))) => {
+                fields.iter().any(|it| it.is_required && it.value.is_none())
+            }
+            _ => false,
         }
     }
 }

@@ -16,6 +16,11 @@ pub(super) fn text(shape: &Shape<'_>, variant: usize) -> String {
     let fits = |text: &str| (shortest..=longest).contains(&text.chars().count());
     let suffix = if variant == 0 { String::new() } else { variant.to_string() };
     let usual = of_format(shape.text("format"), variant).unwrap_or_else(|| format!("string{suffix}"));
+    let usual = if usual.len() > longest {
+        usual.replace("example.com", "a.test").replace("user", "")
+    } else {
+        usual
+    };
     let usual = if fits(&usual) { usual } else { format!("{suffix:x>0$}", longest.min(shortest.max(1))) };
     let pattern = shape.text("pattern");
     if pattern.is_empty() || pattern::matches(pattern, &usual) {

@@ -2,16 +2,17 @@
 //!
 //! The rewritten schema holds all that it refers to, so the validator has nothing to look up.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
-use jsonschema::{Draft, PatternCache, Validator};
+use jsonschema::error::ValidationErrorKind;
+use jsonschema::{Draft, PatternCache, ValidationError, Validator};
 use serde_json::{Map, Value, json};
 
 use super::documents::Version;
 use super::node::Node;
-use super::shape::Shape;
+use super::shape::{Shape, discriminator_value};
+use crate::sync::lock;
 
 /// Bounds on the schemas that apply to one and the same value. A few references can stand for
 /// billions of them, or for a circle.
@@ -48,25 +49,30 @@ impl Direction {
 }
 
 /// A compiled schema, or why it cannot be used.
-pub(super) type Compiled = Rc<Result<Validator, String>>;
+pub(super) type Compiled = Arc<Result<Validator, String>>;
 
 /// Compiles the schemas of one description, each once.
 pub(super) struct Validators {
     direction: Direction,
-    compiled: RefCell<HashMap<Vec<usize>, Compiled>>,
+    compiled: Mutex<HashMap<Vec<usize>, Compiled>>,
     patterns: PatternCache,
 }
 
 impl Validators {
     pub(super) fn new(direction: Direction) -> Self {
-        Self { direction, compiled: RefCell::default(), patterns: PatternCache::new() }
+        Self { direction, compiled: Mutex::default(), patterns: PatternCache::new() }
     }
 
     /// The validator for a value to which all of `schemas` apply. A reference that leads nowhere
     /// allows anything.
     pub(super) fn of(&self, schemas: &[Node<'_>]) -> Compiled {
-        let key = schemas.iter().map(|schema| without_indirection(*schema).identity()).collect();
-        Rc::clone(self.compiled.borrow_mut().entry(key).or_insert_with(|| Rc::new(self.compile(schemas))))
+        let key: Vec<usize> = schemas.iter().map(|schema| without_indirection(*schema).identity()).collect();
+        let known = lock(&self.compiled).get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let compiled = Arc::new(self.compile(schemas));
+            lock(&self.compiled).insert(key, Arc::clone(&compiled));
+            compiled
+        })
     }
 
     /// Whether nothing is known to be wrong with `value`.
@@ -83,6 +89,7 @@ impl Validators {
             targets: Vec::new(),
             numbers: HashMap::new(),
             sizes: HashMap::new(),
+            wholes: HashMap::new(),
         };
         let all: Vec<Value> = schemas.iter().map(|schema| rewriter.reference_to(*schema)).collect();
         let mut definitions = Map::new();
@@ -105,8 +112,14 @@ impl Validators {
     }
 }
 
+/// The identity of the list of alternatives, if the error is that a value does not meet them.
+pub(super) fn unmet_alternatives(error: &ValidationError<'_>) -> Option<usize> {
+    let ValidationErrorKind::Not { schema } = error.kind() else { return None };
+    schema["$comment"].as_str()?.parse().ok()
+}
+
 /// What a schema that is nothing but a reference stands for.
-fn without_indirection(schema: Node<'_>) -> Node<'_> {
+pub(super) fn without_indirection(schema: Node<'_>) -> Node<'_> {
     let is_bare = schema.value().as_object().is_some_and(|members| members.len() == 1);
     if is_bare { schema.target().unwrap_or(schema) } else { schema }
 }
@@ -118,6 +131,8 @@ struct Rewriter<'v, 'a> {
     numbers: HashMap<usize, usize>,
     /// How many schemas each one applies to its value.
     sizes: HashMap<usize, usize>,
+    /// For each schema in an `allOf`, the outermost one that it is a part of.
+    wholes: HashMap<usize, Node<'a>>,
 }
 
 impl<'a> Rewriter<'_, 'a> {
@@ -138,9 +153,18 @@ impl<'a> Rewriter<'_, 'a> {
         let mut result = schema.target().map_or(json!({}), |target| self.reference_to(target));
         // Before 3.1, what stands beside a reference does not count.
         if schema.reference().is_none() || schema.version() == Version::OpenApi31 {
+            let whole = self.whole_of(schema);
+            self.wholes.extend(schema.child("allOf").elements().map(|part| (part.identity(), whole)));
             for (keyword, value) in given {
                 if let Some((keyword, value)) = self.keyword(schema, keyword, value)? {
                     result[keyword] = value;
+                }
+            }
+            for keyword in ["anyOf", "oneOf"] {
+                let Some(alternatives) = self.alternatives(schema, keyword)? else { continue };
+                match &mut result["allOf"] {
+                    Value::Array(parts) => parts.push(alternatives),
+                    none => *none = json!([alternatives]),
                 }
             }
         }
@@ -186,14 +210,8 @@ impl<'a> Rewriter<'_, 'a> {
             }
             "dependentRequired" if value.is_object() => Some(value.clone()),
             "items" if is_filled => return Ok(Some(("prefixItems", self.each(node)?))),
-            // A discriminator says which alternative is meant, so others may fit as well.
-            "oneOf"
-                if is_filled && schema.own("discriminator").is_object() && schema.own("anyOf").is_null() =>
-            {
-                return Ok(Some(("anyOf", self.each(node)?)));
-            }
-            "oneOf" | "not" | "if" if node.is_incomplete() => None,
-            "allOf" | "anyOf" | "oneOf" | "prefixItems" if is_filled => Some(self.each(node)?),
+            "not" | "if" if node.is_incomplete() => None,
+            "allOf" | "prefixItems" if is_filled => Some(self.each(node)?),
             "items"
             | "contains"
             | "additionalProperties"
@@ -222,6 +240,37 @@ impl<'a> Rewriter<'_, 'a> {
         Ok(kept.map(|value| (keyword, value)))
     }
 
+    /// The validator would give the errors of every alternative, which in nested ones are exponentially many.
+    /// So they are only tested, and a failure is one error that [`unmet_alternatives`] knows.
+    fn alternatives(&mut self, schema: Node<'a>, keyword: &str) -> Result<Option<Value>, String> {
+        let list = schema.child(keyword);
+        let is_filled = list.value().as_array().is_some_and(|elements| !elements.is_empty());
+        if !is_filled || (keyword == "oneOf" && list.is_incomplete()) {
+            return Ok(None);
+        }
+        // A discriminator says which alternative is meant, so others may fit as well.
+        let keyword = if schema.own("discriminator").is_object() { "anyOf" } else { keyword };
+        let unmet = json!({"not": {"$comment": list.identity().to_string()}});
+        let mut result = json!({"if": {keyword: self.each(list)?}, "else": unmet});
+        let (mut chosen, mut values, mut member) = (Vec::new(), Vec::new(), "");
+        let has = |member: &str, values: &[&str]| json!({"type": "object", "required": [member], "properties": {member: {"enum": values}}});
+        for alternative in list.elements() {
+            if let Some((name, value)) = discriminator_value(schema, alternative) {
+                chosen.push(json!({"if": has(name, &[value]), "then": self.part(list, alternative)?}));
+                values.push(value);
+                member = name;
+            }
+        }
+        if !chosen.is_empty() {
+            result = json!({"if": has(member, &values), "then": {"allOf": chosen}, "else": result});
+        }
+        Ok(Some(result))
+    }
+
+    fn whole_of(&self, schema: Node<'a>) -> Node<'a> {
+        self.wholes.get(&schema.identity()).copied().unwrap_or(schema)
+    }
+
     fn each(&mut self, list: Node<'a>) -> Result<Value, String> {
         list.elements().map(|element| self.part(list, element)).collect()
     }
@@ -233,7 +282,7 @@ impl<'a> Rewriter<'_, 'a> {
 
     /// A member that is only ever sent in the other direction is required only there.
     fn required(&self, schema: Node<'a>) -> Value {
-        let shape = Shape::of(&[schema], &mut |_| None);
+        let shape = Shape::of(&[self.whole_of(schema)], &mut |_| None);
         let mut names: Vec<&str> = schema.child("required").texts().collect();
         names.retain(|name| !shape.is_foreign(name, self.validators.direction));
         names.sort_unstable();
@@ -278,8 +327,7 @@ fn is_nullable(schema: Node<'_>) -> bool {
 
 /// A plain type gets a second one, which keeps the validator's messages precise.
 fn allow_null(mut schema: Value) -> Value {
-    if ["$ref", "allOf", "anyOf", "oneOf", "not", "const"].iter().any(|keyword| schema.get(keyword).is_some())
-    {
+    if ["$ref", "allOf", "not", "const"].iter().any(|keyword| schema.get(keyword).is_some()) {
         return json!({"if": {"type": "null"}, "else": schema});
     }
     for (keyword, null) in [("type", json!("null")), ("enum", Value::Null)] {

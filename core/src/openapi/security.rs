@@ -44,12 +44,17 @@ pub(crate) enum Grant {
 
 /// The alternatives in a `security` list.
 pub(super) fn requirements<'a>(root: Node<'a>, list: Node<'a>) -> Vec<Requirement<'a>> {
-    let definitions = match root.version() {
-        Version::Swagger2 => root.get("securityDefinitions"),
-        _ => root.get("components").get("securitySchemes"),
-    };
+    let definitions = definitions(root);
     let read = |(name, scopes): (&'a str, Node<'a>)| scheme(name, definitions.get(name), scopes);
     list.elements().map(|requirement| requirement.members().map(read).collect()).collect()
+}
+
+pub(super) fn definitions(root: Node<'_>) -> Node<'_> {
+    match root.version() {
+        Version::Swagger2 => root.get("securityDefinitions"),
+        _ if root.get("components").followed().is_err() => root.get("components"),
+        _ => root.get("components").get("securitySchemes"),
+    }
 }
 
 fn scheme<'a>(name: &'a str, definition: Node<'a>, scopes: Node<'a>) -> Scheme<'a> {

@@ -145,7 +145,7 @@ impl<'a> Shape<'a> {
 }
 
 /// The member that tells the alternatives of `schema` apart, and its value for the `chosen` one.
-fn discriminator_value<'a>(schema: Node<'a>, chosen: Node<'a>) -> Option<(&'a str, &'a str)> {
+pub(super) fn discriminator_value<'a>(schema: Node<'a>, chosen: Node<'a>) -> Option<(&'a str, &'a str)> {
     let discriminator = schema.child("discriminator");
     let name = discriminator.own("propertyName").as_str()?;
     let own_name = chosen.reference()?.rsplit('/').next()?;

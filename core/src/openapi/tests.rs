@@ -9,6 +9,7 @@ fn documents(version: &str, operation: Value, schemas: Value) -> Documents {
     let key = if version == "2.0" { "swagger" } else { "openapi" };
     let root =
         json!({key: version, "paths": {"/a": {"post": operation}}, "components": {"schemas": schemas}});
+    let root = parse("spec.json", &root.to_string()).unwrap();
     Documents::load(Path::new("/spec.json"), root, &|path| panic!("{} was asked for", path.display()))
         .unwrap()
 }
@@ -113,12 +114,7 @@ fn a_body_is_judged_as_its_version_means_its_schema() {
             r#"{"kind": "cat"}"#,
             &[" \"lives\" is a required"],
         ),
-        (
-            "3.1.0",
-            json!({"anyOf": [{"type": "null"}, {"type": "string"}]}),
-            "1",
-            &[" the value is not valid under any"],
-        ),
+        ("3.1.0", json!({"anyOf": [{"type": "null"}, {"type": "string"}]}), "1", &[" the value fits none"]),
         ("3.1.0", json!({"properties": {"a/b": {"type": "string"}}}), r#"{"a/b": 1}"#, &["/a~1b the value"]),
         ("3.1.0", json!({"type": "object"}), "{", &[" The body is no JSON."]),
         (
@@ -138,6 +134,34 @@ fn a_body_is_judged_as_its_version_means_its_schema() {
         let headers = json!({"content-type": "Application/JSON; charset=utf-8"});
         assert_starts(&verdict(version, json!({"200": holding(&schema)}), 200, headers, body), expected);
     }
+}
+
+#[test]
+fn alternatives_and_parts_are_judged_as_their_author_means_them() {
+    let pin = json!({"properties": {"pin": {"writeOnly": true}}});
+    let pet = json!({"oneOf": [to("Cat"), to("Dog")], "discriminator": {"propertyName": "is"}});
+    let cases: [(Value, &str, &[&str]); 4] = [
+        (json!({"allOf": [pin, {"required": ["pin"]}]}), "{}", &[]),
+        (pet.clone(), r#"{"is": "Cat", "kind": "cat", "lives": 9}"#, &[]),
+        (pet, r#"{"is": "Dog", "kind": "cat", "lives": 9, "tricks": 1}"#, &["/kind the value"]),
+        (json!({"oneOf": [{"type": "integer"}, {"minimum": 0}]}), "1", &[" the value fits more than one"]),
+    ];
+    for (schema, body, expected) in cases {
+        let headers = json!({"content-type": "application/json"});
+        assert_starts(&verdict("3.0.3", json!({"200": holding(&schema)}), 200, headers, body), expected);
+    }
+}
+
+/// With the errors of every alternative at every level, this would take hours.
+#[test]
+fn a_fault_deep_in_nested_alternatives_is_found_quickly() {
+    let itself = json!({"$ref": "#/paths/~1a/post/responses/200/content/application~1json/schema"});
+    let node =
+        |kind: &str| json!({"type": "object", "properties": {"kind": {"const": kind}, "next": itself}});
+    let responses = json!({"200": holding(&json!({"oneOf": [node("a"), node("b"), node("c")]}))});
+    let body = (0..24).fold(json!(1), |next, _| json!({"kind": "c", "next": next})).to_string();
+    let found = verdict("3.1.0", responses, 200, json!({"content-type": "application/json"}), &body);
+    assert_starts(&found, &[&format!("{} the value fits none", "/next".repeat(24))]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ const MOST_OPTIONAL: usize = 600;
 /// Past these, a schema is taken for one that no finite value satisfies.
 const DEEPEST: usize = 40;
 const MOST_STEPS: usize = 20_000;
+const MOST_BYTES: usize = 256 << 10;
 
 /// How many choices among alternatives are tried for one value.
 const MOST_CHOICES: usize = 12;
@@ -108,18 +109,20 @@ struct Maker<'v> {
     /// The schemas of the values that are being made, from the outside in.
     open: Vec<Vec<usize>>,
     steps: usize,
+    /// Those of the texts and examples so far.
+    bytes: usize,
 }
 
 impl<'v> Maker<'v> {
     fn new(direction: Direction, validators: Option<&'v Validators>) -> Self {
-        Self { direction, validators, rules_out: false, open: Vec::new(), steps: 0 }
+        Self { direction, validators, rules_out: false, open: Vec::new(), steps: 0, bytes: 0 }
     }
 
     /// `variant` tells apart the elements of a list that must all differ.
     fn make(&mut self, schemas: &[Node<'_>], variant: usize) -> Option<Value> {
         for choice in 0..MOST_CHOICES {
             self.steps += 1;
-            if self.steps > MOST_STEPS || self.open.len() > DEEPEST {
+            if self.steps > MOST_STEPS || self.bytes > MOST_BYTES || self.open.len() > DEEPEST {
                 return None;
             }
             // The choice is a number with one digit for each set of alternatives.
@@ -146,7 +149,7 @@ impl<'v> Maker<'v> {
         let mut given: Vec<&Value> = shown(shape).into_iter().chain(listed).collect();
         given.sort_by_key(|value| value.is_null());
         if let Some(value) = given.into_iter().filter(|value| accepts(value)).nth(variant) {
-            return Some(value.clone());
+            return Some(self.counted(value.clone()));
         }
         let kind = shape.kind();
         // What a reference that leads nowhere stands for is not known.
@@ -161,7 +164,12 @@ impl<'v> Maker<'v> {
             "string" => scalars::text(shape, variant).into(),
             kind => return self.make_container(kind, shape, variant, &accepts),
         };
-        if accepts(&value) { Some(value) } else { None }
+        if accepts(&value) { Some(self.counted(value)) } else { None }
+    }
+
+    fn counted(&mut self, value: Value) -> Value {
+        self.bytes += value.as_str().map_or_else(|| value.to_string().len(), str::len);
+        value
     }
 
     /// A list or an object: with all that it may hold, or else with no more than it must.

@@ -19,15 +19,16 @@ pub(super) fn commit(session: &Session<'_>, plan: &Plan, schedule: &Schedule) ->
     }
     let storage = &*session.writer.ports.storage;
     let mut staging = Staging::new(session)?;
-    let mut staged = Vec::new();
+    let mut contents = Vec::new();
     for (at, put) in &plan.puts {
         let access = match &put.replaces {
             Some((source, _)) => Access::Like(source),
             None if put.private => Access::Private,
             None => Access::Default,
         };
-        staged.push(staging.stage(at, &put.after, access)?);
+        contents.push((at, put.after(), access));
     }
+    let staged = staging.stage_all(&contents)?;
     trash_backups(session, plan)?;
 
     // A single change is atomic by itself.

@@ -44,13 +44,40 @@ impl<'a> Staging<'a> {
 
     /// Writes the next contents of `target` to the disk, and returns where they are.
     pub(super) fn stage(&mut self, target: &Location, bytes: &[u8], access: Access<'_>) -> Result<Location> {
+        let storage = self.storage;
+        self.stage_with(target, |staged| storage.create_file(staged, bytes, access))
+    }
+
+    /// The same for several targets, whose files are flushed together.
+    pub(super) fn stage_all(&mut self, all: &[(&Location, &[u8], Access<'_>)]) -> Result<Vec<Location>> {
+        if let [(target, bytes, access)] = all {
+            return Ok(vec![self.stage(target, bytes, *access)?]);
+        }
+        let (storage, mut staged) = (self.storage, Vec::new());
+        for (target, bytes, access) in all {
+            staged.push(self.stage_with(target, |staged| storage.create_unflushed(staged, bytes, *access))?);
+        }
+        storage.flush_files(&staged).map_err(|error| {
+            match staged.iter().position(|file| file.absolute() == error.path) {
+                Some(index) => error.fault.at(all[index].0),
+                None => error,
+            }
+        })?;
+        Ok(staged)
+    }
+
+    fn stage_with(
+        &mut self,
+        target: &Location,
+        create: impl Fn(&Location) -> Result<(), StorageError>,
+    ) -> Result<Location> {
         let holders = self.folders.iter_mut().filter_map(|entry| Some((target.below(entry.0)?, entry)));
         let Some((_, (folder, count))) = holders.min_by_key(|(rest, _)| rest.as_str().len()) else {
             return Err(outside_the_locks(target));
         };
         let staged = temporary(folder, *count);
         *count += 1;
-        let create = || self.storage.create_file(&staged, bytes, access);
+        let create = || create(&staged);
         let created = match create() {
             // A sweep misses a dangling link, and the rest of a run that someone has broken.
             Err(error) if error.fault == Fault::AlreadyExists => {

@@ -103,3 +103,12 @@ fn a_large_api_has_a_small_reply_and_a_part_counts_alone() {
     assert!(part["counts"]["operations"] == 3 && says(&part, "not counted: 177"), "{part}");
     shop.assert_in_step();
 }
+
+#[test]
+fn a_request_that_was_pointed_elsewhere_covers_nothing() {
+    let mut shop = Fixture::new("yml");
+    shop.import(&pets());
+    shop.patch("Pets/admin/Health.x", json!({"request": {"url": "{{baseUrl}}/ping"}}));
+    let reply = shop.ok("get_coverage", json!({}));
+    assert_eq!(gaps(&reply)[..2], ["request: GET /health", "operation: Pets/admin/Health.yml"]);
+}

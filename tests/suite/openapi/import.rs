@@ -201,3 +201,21 @@ fn parameters_and_bodies_arrive_as_the_description_spells_them() {
         );
     }
 }
+
+#[test]
+fn a_login_on_the_host_of_the_api_follows_the_environment() {
+    let (first, staging) = (Api::echo(), Api::echo());
+    for mut shop in shops() {
+        let flow = json!({"tokenUrl": format!("{}/oauth/token", first.url()), "scopes": {}});
+        let mut description = api_of(json!({"/a": {"get": {"security": [{"client": []}]}}}));
+        description["servers"][0]["url"] = format!("{}/v1", first.url()).into();
+        description["components"]["securitySchemes"]["client"] =
+            json!({"type": "oauth2", "flows": {"clientCredentials": flow}});
+        shop.import(&description);
+        let base = format!("{}/v1", staging.url());
+        let values = json!({"baseUrl": base, "oauth_client_id": "a", "oauth_client_secret": "b"});
+        shop.ok("run_collection", json!({"runtimeOverrides": values}));
+        assert!(first.take().is_empty());
+        assert_eq!(staging.take()[0].url, "/oauth/token");
+    }
+}

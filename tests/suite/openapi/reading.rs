@@ -35,12 +35,17 @@ fn each_reference_that_is_not_followed_is_named_and_none_is_fetched() {
     let (api, mut shop) = (brukit_tests::Api::echo(), Fixture::new("yml"));
     let outside = shop.sandbox.top().join("outside.json");
     std::fs::write(&outside, r#"{"const": "hush"}"#).unwrap();
-    shop.write(".env", "const: hush\n");
+    for name in [".env", ".npmrc"] {
+        shop.write(name, "const: hush\n");
+    }
+    shop.write("key.pem", "-----BEGIN-----\nhush\n");
     let references = [
         &format!("{}/a.json", api.url()),
         "missing.json",
         "../../outside.json",
         ".env",
+        ".npmrc",
+        "key.pem",
         "#/nowhere",
         "#/x-circle",
     ];
@@ -74,6 +79,26 @@ fn schemas_that_hold_themselves_or_multiply_end() {
     description["components"] = json!({"schemas": schemas});
     assert_eq!(shop.import(&description)["imported"], 4);
     assert_eq!(body_of(&shop.item("A/Send.x"))["name"], "string");
+}
+
+#[test]
+fn a_small_description_of_huge_requests_is_refused() {
+    let mut shop = Fixture::new("yml");
+    let operation = json!({"post": {"requestBody": {"$ref": "#/x-body"}}});
+    let mut description = api_of((0..200).map(|number| (format!("/{number}"), operation.clone())).collect());
+    description["x-body"] = json!({"content": {"text/plain": {"example": "x ".repeat(1 << 18)}}});
+    shop.describe(&description);
+    let error = shop.fails("LIMIT_EXCEEDED", "import_requests", json!({"path": "spec.json"}));
+    assert!(error.to_string().contains("64 MiB"), "{error}");
+}
+
+#[test]
+fn a_long_number_in_yaml_keeps_its_digits() {
+    let mut shop = Fixture::new("bru");
+    let paths = "{/a: {get: {summary: Get, parameters: [{name: id, in: query, example: 9007199254740993}]}}}";
+    shop.write("spec.yaml", format!("openapi: 3.0.0\ninfo: {{title: A}}\npaths: {paths}\n"));
+    shop.ok("import_requests", json!({"path": "spec.yaml"}));
+    assert_eq!(shop.item("A/Get.x")["request"]["url"], "{{baseUrl}}/a?id=9007199254740993");
 }
 
 #[test]

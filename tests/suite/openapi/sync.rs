@@ -122,8 +122,64 @@ fn a_deleted_request_stays_deleted_and_an_unreadable_operation_removes_nothing()
     let mut description = pets();
     description["paths"]["/pets/{id}"] = json!({"$ref": "gone.json"});
     let reply = shop.sync_with(&description);
-    assert!(reply["total"] == 0 && says(&reply, "gone.json"), "{reply:#}");
+    assert!(changes(&reply) == ["conflict GET /pets/{id}"] && says(&reply, "gone.json"), "{reply:#}");
     assert!(!shop.root.join(shop.named(HEALTH)).exists());
+    assert_eq!(shop.item(SHOW)["tags"], json!(["pets"]));
+}
+
+#[test]
+fn a_reference_that_breaks_changes_no_request_and_is_listed_until_it_is_mended() {
+    for mut shop in shops() {
+        shop.import(&pets());
+        let before = [ADD, LIST, SHOW].map(|path| shop.read(path));
+        let mut description = pets();
+        description["components"]["schemas"]["Pet"] = json!({"$ref": "gone.json"});
+        for _ in 0..2 {
+            assert_eq!(shop.sync_with(&description)["counts"]["conflicts"], 3);
+            assert_eq!([ADD, LIST, SHOW].map(|path| shop.read(path)), before);
+        }
+        shop.describe(&pets());
+        shop.assert_in_step();
+    }
+}
+
+#[test]
+fn a_request_that_the_user_wrote_beside_an_import_keeps_its_values_and_is_never_trashed() {
+    for mut shop in shops() {
+        shop.import(&pets());
+        shop.request("Smoke/ten", &get("{{baseUrl}}/pets?limit=10"));
+        let mut description = pets();
+        description["paths"]["/pets"]["get"]["parameters"][0]["example"] = 20.into();
+        shop.sync_with(&description);
+        assert_eq!(shop.item(LIST)["request"]["url"], "{{baseUrl}}/pets?limit=20");
+        assert_eq!(shop.item("Smoke/ten.x")["request"]["url"], "{{baseUrl}}/pets?limit=10");
+
+        if cfg!(target_os = "linux") {
+            shop.describe(&without(pets(), "/pets"));
+            shop.sync(json!({"onRemoved": "trash", "confirm": true}));
+            assert!(!shop.root.join(shop.named(LIST)).exists());
+            assert_eq!(shop.item("Smoke/ten.x")["tags"], json!(["removed-from-spec"]));
+        }
+    }
+}
+
+#[test]
+fn a_path_in_common_does_not_make_another_api_the_imported_one() {
+    let mut shop = Fixture::new("bru");
+    shop.import(&pets());
+    let before = shop.read(LIST);
+    shop.write("other.json", api_of(json!({"/health": {"get": {}}, "/ready": {"get": {}}})).to_string());
+    let reply = shop.sync(json!({"specPath": "other.json"}));
+    assert!(reply["counts"]["removed"] == 0 && shop.read(LIST) == before, "{reply:#}");
+}
+
+#[test]
+fn a_deeply_nested_body_leaves_a_record_that_can_be_read() {
+    let mut shop = Fixture::new("yml");
+    let example = (0..119).fold(json!(1), |inner, _| json!({"a": inner}));
+    let body = json!({"content": {"application/json": {"example": example}}});
+    assert_eq!(shop.import(&api_of(json!({"/a": {"post": {"requestBody": body}}})))["imported"], 1);
+    shop.assert_in_step();
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::syntax;
-use super::{Finding, FindingKind};
+use super::{Finding, FindingKind, Reading};
 use crate::Result;
 use crate::bruno::model::FieldPath;
 use crate::bruno::model::view::Item;
@@ -46,6 +46,10 @@ impl Document {
 
     /// A new file that holds `model`.
     pub(crate) fn create(format: Format, kind: FileKind, model: &Value) -> Result<Self> {
+        if let Some(created) = syntax(format).create_verified(kind, model) {
+            let (text, Reading { model, findings }) = created?;
+            return Ok(Self { format, kind, text, model, findings });
+        }
         let intent = Intent::new(format, kind, model);
         intent.verify(syntax(format).create(kind, &intent.completed)?)
     }
@@ -142,6 +146,9 @@ impl Intent {
             let reason = format!("Bruno could not read the resulting .{extension} file ({})", cause.reason);
             Unrepresentable::new("The change", reason, advice)
         })?;
+        if document.model == self.completed {
+            return Ok(document);
+        }
         // The order of a file's blocks can decide that of its rows, which completing evens out.
         let evened = Self::new(self.format, self.kind, &document.model).completed;
         match first_difference(&FieldPath::default(), &evened, &self.completed) {

@@ -54,6 +54,11 @@ pub(crate) trait Syntax: Sync {
     /// A new file for a model, laid out as Bruno would.
     fn create(&self, kind: FileKind, model: &Value) -> Result<String, Unrepresentable>;
 
+    /// The same with its reading, from a format that has to read a new text anyway, and compares it then.
+    fn create_verified(&self, _: FileKind, _: &Value) -> Option<Result<(String, Reading), Unrepresentable>> {
+        None
+    }
+
     /// `text`, which reads as `before`, changed as little as possible to read as `after`.
     fn edit(
         &self,

@@ -6,6 +6,7 @@ use super::{Reader, Snapshot};
 use crate::bruno::analysis::contract::links::{self, Links, Listed};
 use crate::bruno::analysis::contract::lock::{Import, LOCK_FILE, Lock};
 use crate::bruno::analysis::contract::matcher::Matcher;
+use crate::bruno::analysis::contract::print::Hash;
 use crate::openapi::{Api, Documents};
 use crate::{Code, Error, Location, RelPath, Result};
 
@@ -116,7 +117,7 @@ impl Reader<'_> {
     }
 
     /// The imports from the same file. A description at a new path goes with those that it has the most
-    /// operations in common with, unless that is less than half of them: a `/health` makes no two APIs one.
+    /// operations in common with, if they have its title or that is half of them: a `/health` makes no two APIs one.
     fn imports_of(
         &self,
         contract: &Contract,
@@ -135,7 +136,10 @@ impl Reader<'_> {
             let counted =
                 imports.map(|import| (links::records(import, &api).iter().flatten().count(), import));
             let alike = counted.filter(|(count, import)| {
-                *count > 0 && 2 * count >= import.operations.len().min(api.operations.len())
+                let has_title = import.title == Hash::of(&api.title.into());
+                let all =
+                    import.operations.len().max(api.operations.iter().filter(|it| import.takes(it)).count());
+                *count > 0 && (has_title || 2 * count >= all)
             });
             found =
                 alike.max_by_key(|(count, _)| *count).map_or(Vec::new(), |(_, import)| from(&import.spec));

@@ -9,7 +9,7 @@ use super::{Collection, Editor, Reader, Snapshot, Store, names};
 use crate::bruno::analysis::contract::links::Listed;
 use crate::bruno::analysis::contract::lock::{LOCK_FILE, Lock};
 use crate::bruno::model::view::text;
-use crate::openapi::{self, Documents, MOST_BYTES};
+use crate::openapi::{self, Documents, MOST_BYTES, Parsed};
 use crate::ports::storage::{Fault, Limit};
 use crate::revision::Revision;
 use crate::text::encoding::BOM;
@@ -35,17 +35,24 @@ impl Store {
     }
 
     /// What a JSON or YAML file holds.
-    pub(crate) fn read_source(&self, at: &Location) -> Result<Value> {
+    pub(crate) fn read_source(&self, at: &Location) -> Result<Parsed> {
         openapi::parse(at, &self.source_text(at)?)
     }
 
     /// The description whose first file is at `at` and holds `root`.
-    pub(crate) fn description(&self, at: &Location, root: Value) -> Result<Documents> {
-        if !openapi::is_description(&root) {
+    pub(crate) fn description(&self, at: &Location, root: Parsed) -> Result<Documents> {
+        if !openapi::is_description(&root.value) {
             let hint = "Give a Swagger 2 or OpenAPI 3 file, as JSON or YAML.";
-            return Err(Error::invalid(format!("{at} is {}.", other_format(&root)), hint));
+            return Err(Error::invalid(format!("{at} is {}.", other_format(&root.value)), hint));
         }
-        Documents::load(&at.absolute(), root, &|path| self.source_text(&self.confine(path)?))
+        Documents::load(&at.absolute(), root, &|path| {
+            let part = self.confine(path)?;
+            if part.path().name().starts_with('.') {
+                let message = format!("{part} is a hidden file, and may hold credentials.");
+                return Err(Error::new(Code::PathNotAllowed, message, "Give it another name."));
+            }
+            self.source_text(&part)
+        })
     }
 
     fn source_text(&self, at: &Location) -> Result<String> {
@@ -132,11 +139,11 @@ impl Reader<'_> {
 
 impl Editor<'_> {
     /// Writes the record, with the line endings that a checkout gave it.
-    pub(crate) fn put_lock(&mut self, lock: &Lock) -> Result<()> {
+    pub(crate) fn put_lock(&mut self, lock: Lock) -> Result<()> {
         let at = self.collection.at(LOCK_FILE);
         let before = self.transaction.read(&at, LIMIT)?.unwrap_or_default();
         let before = String::from_utf8_lossy(&before);
-        let text = lock.text().replace('\n', lines::ending(&before));
+        let text = lock.into_text().replace('\n', lines::ending(&before));
         if text.len() > MOST_BYTES {
             return Err(Fault::TooLarge { limit: LIMIT }.at(&at).into());
         }

@@ -15,14 +15,15 @@ use crate::{Error, RelPath, Result};
 
 impl Editor<'_> {
     pub(super) fn refuse_marks_for_lost_text(&self) -> Result<()> {
-        let (mut adds_mark, mut adds_mask) = (false, false);
+        let (mut adds_mark, mut adds_mask, mut replaces_text) = (false, false, false);
         self.transaction.for_each_put(|_, put| {
             let before = put.before().unwrap_or_default();
+            replaces_text |= !put.after().starts_with(before);
             adds_mark |= marks::count(put.after()) > marks::count(before);
             adds_mask |= marks::count_masks(put.after()) > marks::count_masks(before);
         });
         // Hardly any plan has a mark, and the others should not pay for parsing their files again.
-        if !adds_mark && !adds_mask {
+        if !(adds_mark || adds_mask) || !replaces_text {
             return Ok(());
         }
 

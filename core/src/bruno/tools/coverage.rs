@@ -250,6 +250,15 @@ impl Coverage {
                     .push(format!("Operations outside the imported tags are not counted: {left_out}."));
             }
         }
+        for (label, requests) in &matcher.unread {
+            let checked = requests.iter().find(|request| facts.with_checks.contains(request.path));
+            let (request, has_checks) = (checked.or(requests.first()).map(|it| it.path), checked.is_some());
+            self.add(facts, Some(short(label)), &[], State { request, has_checks, is_exercised: None }, none);
+        }
+        let mut imports = contracts.chosen.iter().flat_map(|contract| &contract.imports);
+        if !imports.any(|index| contracts.lock.imports[*index].folder.below(&facts.folder).is_some()) {
+            self.warnings.push(format!("{} is no imported folder, so every operation counts.", facts.folder));
+        }
         match facts.tag {
             Some(tag) if self.by_tag.is_empty() => Err(unknown_tag(tag, &apis)),
             _ => Ok(()),

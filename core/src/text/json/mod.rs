@@ -11,6 +11,8 @@ mod style;
 mod tests;
 mod tree;
 
+use std::borrow::Cow;
+
 pub(crate) use editor::Editor;
 use serde_json::Value;
 pub(crate) use tree::{Node, Tree};
@@ -82,8 +84,21 @@ pub(crate) fn pointer(keys: &[impl AsRef<str>]) -> String {
 }
 
 /// The keys and indexes of a JSON pointer.
-pub(crate) fn steps(pointer: &str) -> impl Iterator<Item = String> {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
+pub(crate) fn steps(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    pointer.split('/').skip(1).map(|step| match step.contains('~') {
+        true => step.replace("~1", "/").replace("~0", "~").into(),
+        false => step.into(),
+    })
+}
+
+/// The member at a pointer that has only plain keys. It is faster than `Value::pointer`, which copies each.
+pub(crate) fn member_at<'a>(value: &'a Value, pointer: &str) -> Option<&'a Value> {
+    pointer.split('/').skip(1).try_fold(value, |value, key| value.get(key))
+}
+
+/// The same, to be changed.
+pub(crate) fn member_at_mut<'a>(value: &'a mut Value, pointer: &str) -> Option<&'a mut Value> {
+    pointer.split('/').skip(1).try_fold(value, |value, key| value.get_mut(key))
 }
 
 /// Every string in a value, in no fixed order. Names of members do not count.

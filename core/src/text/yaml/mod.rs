@@ -32,7 +32,7 @@ use super::ParseError;
 /// The value of a YAML text that Bruno does not read, such as an API description. As the authors of
 /// those expect, `<<` merges mappings, and only the size of all aliases together is limited.
 pub(crate) fn read_data(text: &str) -> Result<Value, ParseError> {
-    let mut value = Document::parse_with(text, usize::MAX)?.root().to_json();
+    let mut value = Document::parse_with(text, usize::MAX)?.root().to_value(true);
     if text.contains("<<") {
         merge_keys(&mut value);
     }

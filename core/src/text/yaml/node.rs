@@ -160,13 +160,23 @@ impl<'a> Node<'a> {
 
     /// The value as JavaScript would print it as JSON.
     pub(crate) fn to_json(self) -> Value {
+        self.to_value(false)
+    }
+
+    /// The same, where a whole number may keep all its digits, which JavaScript would round.
+    pub(super) fn to_value(self, is_exact: bool) -> Value {
         match self.data() {
             None | Some(Data::Null | Data::Alias(_)) => Value::Null,
             Some(Data::Bool(value)) => (*value).into(),
-            Some(Data::Number(number)) => javascript::number_to_json(*number),
+            Some(Data::Number(number)) => match self.spelling().parse::<serde_json::Number>() {
+                Ok(whole) if is_exact && !whole.is_f64() => whole.into(),
+                _ => javascript::number_to_json(*number),
+            },
             Some(Data::Text(text)) => text.as_ref().into(),
-            Some(Data::List) => self.elements().map(Self::to_json).collect(),
-            Some(Data::Map) => self.entries().map(|(key, value)| (key.to_name(), value.to_json())).collect(),
+            Some(Data::List) => self.elements().map(|element| element.to_value(is_exact)).collect(),
+            Some(Data::Map) => {
+                self.entries().map(|(key, value)| (key.to_name(), value.to_value(is_exact))).collect()
+            }
         }
     }
 }

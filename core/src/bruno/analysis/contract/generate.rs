@@ -1,5 +1,8 @@
 //! The requests and folders that stand for a description, as models.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::{Value, json};
 
 use super::lock::{Import, LoginPlace};
@@ -13,19 +16,24 @@ use crate::bruno::model::url::Url;
 use crate::bruno::model::view::Rows;
 use crate::bruno::model::{Format, prune};
 use crate::openapi::{Api, Field, MediaKind, Operation, Payload, Place, Sampler};
+use crate::sync::threads;
 use crate::text::lines::clip;
+use crate::{Code, Error, Result};
+
+/// The most bytes in all the requests for one description. Through references, a small one can stand for any size.
+const MOST_BYTES: usize = 64 << 20;
 
 /// Makes the models for one import. It depends on nothing but the description and the import's record,
 /// so the same description always gives the same models.
 pub(crate) struct Generator<'g, 'a> {
-    api: &'g Api<'a>,
+    pub(super) api: &'g Api<'a>,
     format: Format,
     /// What each URL starts with, such as `{{baseUrl}}`.
     pub(super) base: String,
     login_place: LoginPlace,
     /// That of the operations which name none of their own.
     shared_login: Login,
-    sampler: Sampler,
+    sampler: Arc<Sampler>,
     pub(crate) placeholders: Placeholders<'g>,
     /// What will not work as it is generated, in sentences.
     pub(crate) notes: Vec<String>,
@@ -42,6 +50,7 @@ pub(crate) struct Generated {
     pub(crate) model: Value,
     /// Stands for all of the model.
     pub(crate) digest: Hash,
+    bytes: usize,
     /// The parameters of the query and the headers that the operation requires.
     pub(super) required: Vec<(Place, String)>,
     /// What will not work in it, in sentences.
@@ -61,7 +70,7 @@ impl<'g, 'a> Generator<'g, 'a> {
             base: import.base.clone(),
             login_place: import.login,
             shared_login: Login::default(),
-            sampler: Sampler::new(),
+            sampler: Arc::new(Sampler::new()),
             placeholders,
             notes: Vec::new(),
         };
@@ -104,9 +113,44 @@ impl<'g, 'a> Generator<'g, 'a> {
     }
 
     /// The requests for the operations that are `wanted`, in the order of their folders.
-    pub(crate) fn requests(&mut self, wanted: impl Fn(usize) -> bool) -> Vec<Generated> {
-        let named = names::in_order(&self.api.operations).into_iter().filter(|(index, _)| wanted(*index));
-        named.map(|(index, name)| self.request(index, name)).collect()
+    pub(crate) fn requests(&mut self, wanted: impl Fn(usize) -> bool) -> Result<Vec<Generated>> {
+        let mut named = names::in_order(&self.api.operations);
+        named.retain(|(index, _)| wanted(*index));
+        let Self { api, format, base, login_place, shared_login, sampler, .. } = &*self;
+        let (given, bytes) = (&self.placeholders.given, AtomicUsize::new(0));
+        let drafts = threads::map(threads::for_items(named.len()), named, |(index, name)| {
+            if bytes.load(Ordering::Relaxed) > MOST_BYTES {
+                return None;
+            }
+            let mut alone = Generator {
+                api,
+                format: *format,
+                base: base.clone(),
+                login_place: *login_place,
+                shared_login: shared_login.clone(),
+                sampler: Arc::clone(sampler),
+                placeholders: Placeholders::new(given.clone(), &|_| false),
+                notes: Vec::new(),
+            };
+            let draft = alone.request(index, name);
+            bytes.fetch_add(draft.bytes, Ordering::Relaxed);
+            Some((draft, alone.placeholders.new.is_empty()))
+        });
+        if bytes.into_inner() > MOST_BYTES {
+            let message =
+                format!("The requests for this description would be past {} MiB.", MOST_BYTES >> 20);
+            return Err(Error::new(
+                Code::LimitExceeded,
+                message,
+                "Nothing was changed. Import a part of it with tags.",
+            ));
+        }
+        // New variables get their names in order, so the few requests that need one are made again.
+        let settled = drafts.into_iter().flatten().map(|(draft, is_settled)| match is_settled {
+            true => draft,
+            false => self.request(draft.operation, draft.name),
+        });
+        Ok(settled.collect())
     }
 
     fn request(&mut self, index: usize, name: String) -> Generated {
@@ -116,6 +160,9 @@ impl<'g, 'a> Generator<'g, 'a> {
         if !sample.invalid.is_empty() {
             let (label, parts) = (operation.label(), sample.invalid.join(", "));
             notes.push(format!("{label}: no value was found that the schema accepts for {parts}."));
+        }
+        if sample.needs_file() {
+            notes.push("Some requests upload a file, and send none until you choose it.".to_owned());
         }
         let login = self.login_of(operation);
         sample.fields.retain(|field| !is_sent_otherwise(field, &login));
@@ -146,8 +193,17 @@ impl<'g, 'a> Generator<'g, 'a> {
         self.add_cookies(&mut model["request"], &sample.fields);
         prune(&mut model);
         add_query(&mut model["request"], Url::split(&operation.path).query);
-        let (folder, digest) = (names::folder(operation), Hash::of(&model));
-        Generated { operation: index, name, folder, model, digest, required, notes }
+        let (folder, json) = (names::folder(operation), serde_json::to_vec(&model).unwrap_or_default());
+        Generated {
+            operation: index,
+            name,
+            folder,
+            model,
+            digest: Hash::of_json(&json),
+            bytes: json.len(),
+            required,
+            notes,
+        }
     }
 
     fn login_of(&mut self, operation: &Operation<'_>) -> Login {

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::lock::{Import, Lock};
-use super::urls::{outline, template_of};
+use super::urls::template_of;
 use crate::RelPath;
 use crate::bruno::model::url::Url;
-use crate::openapi::Api;
+use crate::openapi::{Api, outline};
 
 /// What is known of a request without reading all of it.
 #[derive(Clone, Copy)]
@@ -39,15 +39,21 @@ pub(crate) struct Linked<'a> {
 }
 
 /// The index of the import that each request belongs to, if there is one: that which has it on record, else
-/// that whose base its URL has, else that of the nearest folder around it.
+/// that which generated its URL, else that whose base its URL has, else that of the nearest folder around it.
 pub(crate) fn owners(lock: &Lock, all: &[Listed<'_>]) -> Vec<Option<usize>> {
     let recorded: Vec<HashSet<&RelPath>> =
         lock.imports.iter().map(|import| import.requests().collect()).collect();
+    let urls: Vec<HashSet<&str>> = lock
+        .imports
+        .iter()
+        .map(|import| import.operations.values().map(|it| it.url.as_str()).collect())
+        .collect();
     let owner = |request: &Listed<'_>| {
         let claim = |(index, import): (usize, &Import)| {
             let depth = request.path.below(&import.folder).map(|_| import.folder.as_str().len());
-            let claim = (recorded[index].contains(request.path), import.is_base_of(request.url), depth);
-            if claim == (false, false, None) { None } else { Some((claim, index)) }
+            let has_url = urls[index].contains(Url::split(request.url).base());
+            let signs = [recorded[index].contains(request.path), has_url, import.is_base_of(request.url)];
+            if signs == [false; 3] && depth.is_none() { None } else { Some(((signs, depth), index)) }
         };
         lock.imports.iter().enumerate().filter_map(claim).max().map(|(_, index)| index)
     };
@@ -102,21 +108,18 @@ impl<'a> Links<'a> {
         let (mut unmatched, mut bases) = (Vec::new(), Vec::new());
         for request in requests {
             let url = Url::split(request.url.trim());
-            let own = request.url.strip_prefix(&import.base).filter(|_| import.is_base_of(request.url));
-            let fitting = routes.find(request.method, &template_of(own.unwrap_or(request.url)));
-            let number = match (last_seen.get(request.path), fitting) {
-                (Some(&(number, method, generated)), _)
-                    if (method, generated) == (request.method, url.base()) =>
+            let seen = last_seen.get(request.path).copied();
+            let mut number = seen.map(|(number, ..)| number);
+            if seen.is_none_or(|(_, method, generated)| (method, generated) != (request.method, url.base())) {
+                let own = request.url.strip_prefix(&import.base).filter(|_| import.is_base_of(request.url));
+                if let Some((fitting, skipped)) =
+                    routes.find(request.method, &template_of(own.unwrap_or(request.url)))
                 {
-                    Some(number)
-                }
-                (_, Some((number, skipped))) => {
                     let segments = url.path.split('/').filter(|segment| !segment.is_empty()).take(skipped);
                     bases.push(segments.fold(url.origin().to_owned(), |base, segment| base + "/" + segment));
-                    Some(number)
+                    number = Some(fitting);
                 }
-                (seen, None) => seen.map(|(number, ..)| *number),
-            };
+            }
             number.map_or(&mut unmatched, |number| &mut found[number]).push(*request);
         }
         let removed = gone.into_iter().zip(found.split_off(records.len())).collect();

@@ -9,7 +9,7 @@ use serde_json::value::to_raw_value;
 
 use super::links::Listed;
 use super::print::{Hash, Print};
-use crate::openapi::Operation;
+use crate::openapi::{Documents, Operation};
 use crate::text::{encoding, json};
 use crate::{Code, Error, RelPath, Result};
 
@@ -45,6 +45,9 @@ pub(crate) struct Import {
     /// The variable that stands for each credential.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) variables: BTreeMap<String, String>,
+    /// Shows that the records are what one state of the description gives, so that they need not be made again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seal: Option<Hash>,
     /// The folders that were generated, by tag. The import's own has the empty one.
     #[serde(serialize_with = "one_on_each_line")]
     pub(crate) folders: BTreeMap<String, FolderRecord>,
@@ -80,9 +83,15 @@ pub(crate) struct Record {
     pub(crate) id: String,
     /// Where its requests were last seen. With none, the user has deleted them.
     pub(crate) requests: Vec<RelPath>,
-    /// Whether the user wrote them, and no import.
+    /// Those of them that the user wrote, and no import.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) own: Vec<RelPath>,
+    /// Whether no request was ever generated for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) adopted: bool,
+    /// Whether a reference in the operation led nowhere.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) incomplete: bool,
     /// Whether the description no longer has the operation.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) removed: bool,
@@ -127,10 +136,9 @@ impl Lock {
         Ok(lock)
     }
 
-    pub(crate) fn text(&self) -> String {
-        let mut sorted = self.clone();
-        sorted.imports.sort_by(|a, b| (&a.folder, &a.spec).cmp(&(&b.folder, &b.spec)));
-        serde_json::to_string_pretty(&sorted).unwrap_or_default() + "\n"
+    pub(crate) fn into_text(mut self) -> String {
+        self.imports.sort_by(|a, b| (&a.folder, &a.spec).cmp(&(&b.folder, &b.spec)));
+        serde_json::to_string_pretty(&self).unwrap_or_default() + "\n"
     }
 
     /// Follows the imported folders that were renamed or moved, and forgets those of which nothing is left.
@@ -162,7 +170,21 @@ impl Lock {
     }
 }
 
+impl Record {
+    /// Whether the user wrote one of its requests.
+    pub(crate) fn is_users(&self, request: &RelPath) -> bool {
+        self.adopted || self.own.contains(request)
+    }
+}
+
 impl Import {
+    /// Of the description's files and of the records, so that it does not survive a merge of two branches.
+    pub(crate) fn seal_for(&self, description: &Documents) -> Option<Hash> {
+        let digests: Vec<_> = self.operations.iter().map(|(label, record)| (label, &record.digest)).collect();
+        let all = (description.revision, &self.base, self.login, &self.variables, digests);
+        serde_json::to_vec(&all).ok().map(|json| Hash::of_json(&json))
+    }
+
     /// Whether an operation is in the part of the API that was imported.
     pub(crate) fn takes(&self, operation: &Operation<'_>) -> bool {
         self.tags.is_empty() || self.tags.iter().any(|tag| operation.tags.contains(&tag.as_str()))
@@ -186,7 +208,8 @@ impl Import {
     }
 
     fn move_to(&mut self, place: RelPath) {
-        let requests = self.operations.values_mut().flat_map(|record| &mut record.requests);
+        let requests =
+            self.operations.values_mut().flat_map(|record| record.requests.iter_mut().chain(&mut record.own));
         for path in requests.chain(self.folders.values_mut().map(|folder| &mut folder.path)) {
             if let Some(rest) = path.below(&self.folder) {
                 *path = place.join(rest);

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::generate::Generator;
 use super::{inert, urls};
+use crate::bruno::model::url::Url;
 use crate::openapi::{Field, Flow, Grant, Place, Requirement, Scheme};
 
 /// How one request logs in.
@@ -123,11 +124,29 @@ impl Generator<'_, '_> {
 
     /// A URL on the API's own server follows the environment, as the requests do.
     fn login_url(&mut self, url: &str, variable: &str) -> String {
-        match self.on_first_server(url) {
+        match self.on_first_server(url).or_else(|| self.beside_first_server(url)) {
             Some(own) if !url.is_empty() => own,
-            _ if url.contains("://") => urls::escaped(url),
+            _ if url.contains("://") => {
+                let host = Url::split(url).authority.rsplit('@').next().unwrap_or_default();
+                let note = format!("The login goes to {:?} in every environment.", urls::escaped(host));
+                if !self.notes.contains(&note) {
+                    self.notes.push(note);
+                }
+                urls::escaped(url)
+            }
             _ => self.login_variable(variable),
         }
+    }
+
+    /// `url` in terms of the base, if it is on the first server's host, and outside that server's path.
+    fn beside_first_server(&self, url: &str) -> Option<String> {
+        let first = Url::split(self.api.servers.first()?);
+        let path = url.strip_prefix(first.origin()).unwrap_or(url);
+        if !path.starts_with('/') || path.starts_with("//") {
+            return None;
+        }
+        let up = "/..".repeat(first.path.split('/').filter(|segment| !segment.is_empty()).count());
+        Some(format!("{}{up}{}", self.base, urls::escaped(path)))
     }
 
     /// The variables of a second API have the number of its `baseUrl`, so that it gets no login of the first.

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 
 use super::generate::Generated;
+use super::lock::Record;
 use super::parts::{self, EXAMPLES, FORMS, HEADERS, Masks, PATH, QUERY, Table, VARIABLES};
 use super::print::{Decision, Merger, Print, Versions};
 use super::urls::{self, Slot};
@@ -44,6 +45,22 @@ pub(crate) fn print_of(model: &Value) -> Print {
     Print::of(&parts::of(model, &mut Masks::default()))
 }
 
+/// Whether a request that turned up at a new path is one that was generated, moved or copied, and none that the
+/// user wrote. Of all that an import writes, examples and docs are what nobody types again.
+pub(crate) fn looks_generated(model: &Value, record: &Record) -> bool {
+    let own = print_of(model);
+    let generated = ["example", "docs"].map(|part| (own.get(part), record.parts.get(part)));
+    let mut telling =
+        generated.into_iter().filter(|(_, it)| it.is_some_and(|it| *it != Print::default())).peekable();
+    let url = Url::split(Item::new(model).request().url());
+    let has_settings = Item::new(model).keeps_authorization_from_redirects();
+    if telling.peek().is_none() {
+        return has_settings || url.base() == record.url;
+    }
+    (has_settings && url.path == Url::split(&record.url).path)
+        || telling.any(|(own, generated)| own == generated)
+}
+
 /// The print to merge with where the user wrote the requests, and nothing is known of an earlier
 /// description. All that differs is then the user's, but for a required parameter that `is_sent` by none.
 pub(crate) fn print_for_adoption(
@@ -79,7 +96,8 @@ pub(crate) fn merge(
     let [mut our_parts, their_parts] = [&merged.model, theirs].map(|model| parts::of(model, &mut masks));
     see_query_as_sent(&merged.model, &mut our_parts);
     let all = Versions { base: Some(&base), ours: Some(&our_parts), theirs: Some(&their_parts) };
-    let mut merger = Merger { is_incomplete: earlier.is_incomplete, ..Merger::default() };
+    let mut merger =
+        Merger { is_incomplete: earlier.is_incomplete, is_users: earlier.is_adopted, ..Merger::default() };
     let mut after = json!({});
     for part in ["method", "docs", "tag", "auth", "body", "path", "query", "header", "variable", "example"] {
         let (at, versions) = ([part.to_owned()], all.member(part));

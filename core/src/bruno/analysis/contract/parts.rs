@@ -31,6 +31,13 @@ pub(super) const FORMS: [Table; 2] = [
     Table { part: "multipartForm", way: &["request", "body", "multipartForm"] },
 ];
 
+/// The record has the shape of a JSON body, and must not nest deeper than it can be read.
+const DEEPEST_MERGED: usize = 64;
+
+fn is_shallow(value: &Value, depth: usize) -> bool {
+    value.as_object().is_none_or(|members| depth > 0 && members.values().all(|it| is_shallow(it, depth - 1)))
+}
+
 /// The parts of a request or a folder.
 pub(super) fn of(model: &Value, masks: &mut Masks) -> Value {
     let request = &model["request"];
@@ -55,6 +62,7 @@ pub(super) fn of(model: &Value, masks: &mut Masks) -> Value {
         // A text that does not parse stays one part.
         if let Some(text) = body.get_mut("json")
             && let Some(value) = text.as_str().and_then(|text| json::read(&masks.hide(text)).ok())
+            && is_shallow(&value, DEEPEST_MERGED)
         {
             *text = json!({ "value": value });
         }

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
 use crate::revision::Revision;
@@ -18,16 +20,43 @@ pub(crate) struct Hash(String);
 
 impl Hash {
     pub(crate) fn of(value: &Value) -> Self {
-        Self(BASE64.encode(&Revision::of(value.to_string()).as_ref()[..6]))
+        Self::of_json(&serde_json::to_vec(value).unwrap_or_default())
+    }
+
+    pub(super) fn of_json(json: &[u8]) -> Self {
+        Self(BASE64.encode(&Revision::of(json).as_ref()[..6]))
     }
 }
 
 /// An object by its members, and anything else by its hash.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub(crate) enum Print {
     Whole(Hash),
     Members(BTreeMap<String, Print>),
+}
+
+/// The derived one would copy each part once for every object around it.
+impl<'de> Deserialize<'de> for Print {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Print;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str("a hash or an object")
+            }
+
+            fn visit_str<E>(self, hash: &str) -> Result<Print, E> {
+                Ok(Print::Whole(Hash(hash.to_owned())))
+            }
+
+            fn visit_map<M: MapAccess<'de>>(self, members: M) -> Result<Print, M::Error> {
+                BTreeMap::deserialize(MapAccessDeserializer::new(members)).map(Print::Members)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
 }
 
 impl Default for Print {
@@ -110,6 +139,8 @@ pub(super) struct Merger {
     pub(super) decisions: Vec<(Vec<String>, Decision)>,
     /// Whether the description could not be read whole, so that a part which it lacks may still be there.
     pub(super) is_incomplete: bool,
+    /// Whether the user wrote what is there, even where it is the same as what would have been generated.
+    pub(super) is_users: bool,
 }
 
 impl Merger {
@@ -133,7 +164,7 @@ impl Merger {
         if ours == theirs || !versions.has_moved() || (theirs.is_none() && self.is_incomplete) {
             return ours.cloned();
         }
-        let is_untouched = versions.is_untouched();
+        let is_untouched = versions.is_untouched() && !(self.is_users && ours.is_some());
         let decision = match (is_untouched, ours, theirs) {
             (true, None, _) => Decision::Added,
             (true, _, None) => Decision::Removed,

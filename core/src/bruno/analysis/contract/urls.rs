@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::bruno::analysis::variables::placeholders;
 use crate::bruno::model::url::Url;
-use crate::openapi::{Piece, pieces};
+use crate::openapi::{Piece, outline, pieces};
 use crate::text::lines::replace_ranges;
 
 /// What cannot stand in a URL as it is, or would mean something to Bruno there.
@@ -78,12 +78,6 @@ pub(super) fn template_of(url: &str) -> String {
         (name.start - 2..name.end + 2, format!("{{{own}}}"))
     });
     replace_ranges(&path, variables.collect::<Vec<_>>())
-}
-
-/// A template without the names of its parameters.
-pub(super) fn outline(template: &str) -> String {
-    let text = |piece| if let Piece::Text(text) = piece { text } else { "{}" };
-    pieces(template).into_iter().map(text).collect()
 }
 
 /// The parameters that have another name in the `new` template, each as its old and its new slot.

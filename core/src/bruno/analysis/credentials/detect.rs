@@ -142,7 +142,8 @@ fn within(text: &str, layers: usize) -> Vec<Find> {
     }
     let mut finds = by_form(text);
     finds.extend(before_host(text));
-    if !text.contains(['=', ':', '<']) {
+    // Each pattern needs one of these, which spares the many plain URLs.
+    if !text.contains(['=', '<', '"', '\'']) {
         return finds;
     }
     let is_form = !text.contains(['\n', '<']) && !text.contains("\":");
@@ -235,6 +236,6 @@ impl Find {
     }
 }
 
-fn compile(pattern: &str) -> Regex {
+pub(super) fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a valid literal")
 }

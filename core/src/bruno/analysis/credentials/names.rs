@@ -1,5 +1,11 @@
 //! Telling from its name whether a header, a param or a variable holds a credential.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::detect::compile;
+
 /// Words that mark a credential wherever they stand, also run together with others.
 const ANYWHERE: &[&str] = &[
     "password",
@@ -121,6 +127,9 @@ const PAGING: &[&str] = &["page", "next", "continuation", "cursor", "sync"];
 
 /// Whether `name`, in any of the usual spellings, is one that people give to credentials.
 pub(crate) fn looks_like_credential(name: &str) -> bool {
+    if !has_telling_letters(name) {
+        return false;
+    }
     let words = words(name);
     let Some(last) = words.last().map(String::as_str) else { return false };
     let joined = LOOKALIKES.iter().fold(words.concat(), |joined, word| joined.replace(word, ""));
@@ -131,6 +140,14 @@ pub(crate) fn looks_like_credential(name: &str) -> bool {
     let mentions_one =
         is_token || is_key || AT_THE_END.contains(&last) || ANYWHERE.iter().any(|word| joined.contains(word));
     mentions_one && !is_about_one(&words, &joined)
+}
+
+/// A quick test, since every member of every body is asked about and hardly any passes it.
+fn has_telling_letters(name: &str) -> bool {
+    static TELLING: LazyLock<Regex> =
+        LazyLock::new(|| compile(&[ANYWHERE, AT_THE_END, &["token", "key"]].concat().join("|")));
+    let letters = name.chars().filter(|c| c.is_alphabetic()).map(|c| c.to_ascii_lowercase());
+    TELLING.is_match(&letters.collect::<String>())
 }
 
 /// Whether a name that mentions a credential is that of a switch for it, or of its id, type or date.

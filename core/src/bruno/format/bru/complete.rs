@@ -9,6 +9,7 @@ use super::blocks::{Grammar, Role, RowKind};
 use super::{read, rows};
 use crate::bruno::model::prune;
 use crate::text::javascript;
+use crate::text::json::member_at_mut;
 
 pub(super) fn complete(grammar: Grammar, model: &mut Value) {
     prune(model);
@@ -104,7 +105,10 @@ pub(super) fn example(example: &mut Map<String, Value>, method: &Value) {
 /// Completes the rows and the auth schemes in `root`, where the paths of the blocks start.
 fn blocks(grammar: Grammar, root: &mut Value) {
     for spec in grammar.specs() {
-        match (spec.role, root.pointer_mut(spec.path)) {
+        if !matches!(spec.role, Role::Auth(_) | Role::Rows(_)) {
+            continue;
+        }
+        match (spec.role, member_at_mut(root, spec.path)) {
             (Role::Auth(scheme), Some(Value::Object(members))) => {
                 scheme.complete(members);
                 whole_numbers(members);

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde_json::Value;
+
 use super::blocks::{Grammar, Role, RowKind};
 use super::tree::{Block, Margin, Pair, VALUE_INDENT, Written};
 use super::{example, read, rows};
@@ -11,8 +13,11 @@ use crate::text::encoding::BOM;
 use crate::text::javascript;
 use crate::text::lines;
 
-pub(super) fn findings(grammar: Grammar, text: &str, blocks: &[Block]) -> Vec<Finding> {
-    let mut survey = Survey { grammar, text, found: Vec::new() };
+pub(super) fn findings(grammar: Grammar, text: &str, blocks: &[Block], model: &Value) -> Vec<Finding> {
+    let is_named = |example: &Value| example["name"].is_string();
+    let has_sound_examples =
+        model["examples"].as_array().is_some_and(|examples| examples.iter().all(is_named));
+    let mut survey = Survey { grammar, text, has_sound_examples, found: Vec::new() };
     if text.starts_with(BOM) {
         let message = "Bruno cannot read a .bru file that starts with a byte order mark (BOM). \
                        Save it as UTF-8 without one.";
@@ -47,6 +52,8 @@ pub(super) fn findings(grammar: Grammar, text: &str, blocks: &[Block]) -> Vec<Fi
 struct Survey<'a> {
     grammar: Grammar,
     text: &'a str,
+    /// Whether none was read as blank, so that they need not be parsed again for the reason.
+    has_sound_examples: bool,
     found: Vec<(usize, FindingKind, String)>,
 }
 
@@ -90,6 +97,7 @@ impl Survey<'_> {
                 start,
                 format!("The empty `{name}` block swallows the block after it as its text. Remove the empty block."),
             ),
+            Role::Example if self.has_sound_examples => {}
             Role::Example => {
                 if let Err(error) = example::parse(block) {
                     self.misread(start, format!("Bruno reads this example as blank: {}.", error.reason));

@@ -37,7 +37,8 @@ impl Syntax for Bru {
             FileKind::Environment => read::gather(grammar, &blocks),
         };
         prune(&mut model);
-        Ok(Reading { model, findings: findings::findings(grammar, text, &blocks) })
+        let findings = findings::findings(grammar, text, &blocks, &model);
+        Ok(Reading { model, findings })
     }
 
     fn summarize(&self, text: &str) -> Result<Summary, ParseError> {

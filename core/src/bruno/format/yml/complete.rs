@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::read::typed_value;
 use super::vocabulary::DATA_TYPES;
 use super::write::split_assertion;
-use super::{print, read_back};
+use super::{Yml, print, read_back, unreadable};
+use crate::bruno::format::{Reading, Syntax};
 use crate::bruno::model::{FileKind, prune};
 use crate::text::Unrepresentable;
 use crate::text::javascript::{self, may_be_rounded};
@@ -19,19 +20,36 @@ use crate::text::javascript::{self, may_be_rounded};
 pub(super) fn completed(kind: FileKind, model: &Value) -> Value {
     let mut model = respelled(kind, model);
     if let Ok(read) = read_back(kind, &print(kind, &model)) {
-        add_missing(&mut model, read);
+        add_missing(&mut model, &read);
     }
     model
 }
 
-fn add_missing(model: &mut Value, read: Value) {
+/// The text of a new file for `model`, and its reading, which is the completed model.
+pub(super) fn created(kind: FileKind, model: &Value) -> Result<(String, Reading), Unrepresentable> {
+    let read = |text: &str| Yml.read(kind, text).map_err(unreadable);
+    let mut model = respelled(kind, model);
+    let draft = print(kind, &model);
+    let mut reading = read(&draft)?;
+    add_missing(&mut model, &reading.model);
+    let text = print(kind, &model);
+    if text != draft {
+        reading = read(&text)?;
+    }
+    if reading.model != model {
+        check(kind, &reading.model, &model)?;
+    }
+    Ok((text, reading))
+}
+
+fn add_missing(model: &mut Value, read: &Value) {
     match (model, read) {
         (Value::Object(members), Value::Object(read)) => {
             for (key, value) in read {
-                match members.get_mut(&key) {
+                match members.get_mut(key) {
                     Some(_) if key == "value" => {}
                     Some(member) => add_missing(member, value),
-                    None => drop(members.insert(key, value)),
+                    None => drop(members.insert(key.clone(), value.clone())),
                 }
             }
         }

@@ -35,10 +35,15 @@ impl Syntax for Yml {
     }
 
     fn create(&self, kind: FileKind, model: &Value) -> Result<String, Unrepresentable> {
-        let model = complete::completed(kind, model);
-        let text = print(kind, &model);
-        complete::check(kind, &read_back(kind, &text)?, &model)?;
-        Ok(text)
+        Ok(complete::created(kind, model)?.0)
+    }
+
+    fn create_verified(
+        &self,
+        kind: FileKind,
+        model: &Value,
+    ) -> Option<Result<(String, Reading), Unrepresentable>> {
+        Some(complete::created(kind, model))
     }
 
     fn edit(

@@ -1,4 +1,4 @@
-//! The one way in which an import adds requests and folders, whatever its source.
+//! Adding requests and folders under free names, whatever their source.
 
 use serde_json::{Map, Value};
 
@@ -36,11 +36,15 @@ fn members(model: &Value) -> Map<String, Value> {
     model.as_object().cloned().unwrap_or_default()
 }
 
-/// Without its line, what is said of every file is said once and does not crowd out the rest.
 fn with_findings(editor: &mut Editor<'_>, (path, file): (RelPath, Document)) -> (RelPath, Document) {
-    let findings = file.findings().iter().filter(|finding| !finding.is_about_forwarding());
-    editor.warnings.extend(findings.map(|finding| finding.message.clone()));
+    editor.warnings.extend(findings(&file));
     (path, file)
+}
+
+/// Without its line, what is said of every file is said once and does not crowd out the rest.
+pub(super) fn findings(file: &Document) -> impl Iterator<Item = String> {
+    let findings = file.findings().iter().filter(|finding| !finding.is_about_forwarding());
+    findings.map(|finding| finding.message.clone())
 }
 
 /// Any text as a display name: one line, and not too long.

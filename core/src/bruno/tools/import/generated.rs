@@ -14,8 +14,10 @@ use crate::bruno::format::Document;
 use crate::bruno::model::patch::{apply_patch, normalize};
 use crate::bruno::model::url::Url;
 use crate::bruno::model::{FileKind, Format};
-use crate::bruno::store::Editor;
+use crate::bruno::store::{Editor, names};
 use crate::openapi::{Api, Operation};
+use crate::ports::storage::Fault;
+use crate::sync::threads;
 use crate::text::lines::clip;
 use crate::{Code, RelPath, Result};
 
@@ -27,6 +29,8 @@ const DISPENSABLE: [(&str, &str); 5] =
 #[derive(Default)]
 pub(crate) struct Adder {
     next_seqs: HashMap<RelPath, u64>,
+    /// The requests that have their places, and no texts yet.
+    placed: Vec<(RelPath, Generated)>,
 }
 
 impl Adder {
@@ -49,32 +53,59 @@ impl Adder {
         Ok(path)
     }
 
-    /// Adds a request to `folder`. One that the format cannot hold is left out with a warning.
+    /// Gives a request its name and its place in `folder`. [`Self::finish`] writes it.
     pub(crate) fn request(
         &mut self,
         editor: &mut Editor<'_>,
         folder: &RelPath,
-        operation: &Operation<'_>,
-        generated: Generated,
-    ) -> Result<Option<Record>> {
-        let Generated { name, mut model, digest, notes, .. } = generated;
-        model["seq"] = self.next_seq(editor, folder)?.into();
-        let name = free_name(editor, folder, &name, false)?;
-        match writable(model, |model| adding::request(editor, folder, &name, model)) {
-            Ok(((path, file), lost)) => {
-                editor.warnings.extend(notes.into_iter().chain(lost.map(|lost| format!("{path}: {lost}"))));
-                Ok(Some(Record { requests: vec![path], ..record_of(operation, digest, &file) }))
+        mut generated: Generated,
+    ) -> Result<()> {
+        generated.model["seq"] = self.next_seq(editor, folder)?.into();
+        let name = free_name(editor, folder, &generated.name, false)?;
+        let path = names::request_path(folder, &name, editor.collection.format)?;
+        editor.claim(&path, None)?;
+        editor.put(&path, "")?;
+        generated.model["name"] = name.into();
+        self.placed.push((path, generated));
+        Ok(())
+    }
+
+    /// Writes the requests, and gives the record of each under its operation. One that the format cannot hold
+    /// is left out with a warning.
+    pub(crate) fn finish(self, editor: &mut Editor<'_>, api: &Api<'_>) -> Result<Vec<(String, Record)>> {
+        let (collection, limit) = (&editor.collection, editor.store.settings().file_limit);
+        let made = threads::map(threads::for_items(self.placed.len()), self.placed, |(path, generated)| {
+            let Generated { operation, model, digest, mut notes, .. } = generated;
+            let create = |model: &Value| match create(collection.format, FileKind::Request, model)? {
+                file if file.text().len() as u64 > limit.most => {
+                    Err(Fault::TooLarge { limit }.at(&collection.at(&path)).into())
+                }
+                file => Ok(file),
+            };
+            let written = writable(model, create).map(|(file, lost)| {
+                notes.extend(lost.map(|lost| format!("{path}: {lost}")));
+                notes.extend(adding::findings(&file));
+                (record_of(&api.operations[operation], digest, &file), file.text().to_owned(), notes)
+            });
+            (api.operations[operation].label(), path, written)
+        });
+        let mut records = Vec::new();
+        for (label, path, written) in made {
+            match written {
+                Ok((record, text, mut notes)) => {
+                    editor.put(&path, &text)?;
+                    editor.warnings.append(&mut notes);
+                    records.push((label, Record { requests: vec![path], ..record }));
+                }
+                Err(error) if is_about_contents(error.code()) => {
+                    // This only gives up its place, since the file was never on the disk.
+                    editor.trash(&path);
+                    editor.warnings.push(format!("{} was left out: {}", clip(&label, 200), error.message()));
+                }
+                Err(error) => return Err(error),
             }
-            Err(error) if is_about_contents(error.code()) => {
-                editor.warnings.push(format!(
-                    "{} was left out: {}",
-                    clip(&operation.label(), 200),
-                    error.message()
-                ));
-                Ok(None)
-            }
-            Err(error) => Err(error),
         }
+        Ok(records)
     }
 
     fn next_seq(&mut self, editor: &mut Editor<'_>, folder: &RelPath) -> Result<u64> {
@@ -89,18 +120,27 @@ impl Adder {
 
 /// The file that an import would write for a generated model.
 pub(crate) fn file_of(format: Format, kind: FileKind, model: &Value) -> Result<Document> {
-    let create = |model: &Value| {
-        let mut given = model.as_object().cloned().unwrap_or_default();
-        given.extend([("name".to_owned(), json!("Generated")), ("seq".to_owned(), json!(1))]);
-        Document::create(format, kind, &normalize(format, kind, &given, &mut Vec::new())?)
-    };
-    Ok(writable(model.clone(), create)?.0)
+    let mut model = if model.is_object() { model.clone() } else { json!({}) };
+    (model["name"], model["seq"]) = ("Generated".into(), 1.into());
+    Ok(writable(model, |model| create(format, kind, model))?.0)
+}
+
+fn create(format: Format, kind: FileKind, model: &Value) -> Result<Document> {
+    let normal = normalize(format, kind, model.as_object().unwrap_or(&Map::new()), &mut Vec::new())?;
+    Document::create(format, kind, &normal)
 }
 
 /// The record of an operation for which `file` was generated. It names no request yet.
 pub(crate) fn record_of(operation: &Operation<'_>, digest: Hash, file: &Document) -> Record {
     let url = Url::split(file.item().request().url()).base().to_owned();
-    Record { id: operation.id.to_owned(), url, digest, parts: print_of(file.model()), ..Record::default() }
+    Record {
+        id: operation.id.to_owned(),
+        url,
+        digest,
+        parts: print_of(file.model()),
+        incomplete: operation.is_incomplete(),
+        ..Record::default()
+    }
 }
 
 /// What `write` makes of the model or, failing that, of the model without some parts, which a sentence names.

@@ -89,7 +89,7 @@ fn from_file(
     let at = store.source_at(collection, path)?;
     let root = store.read_source(&at)?;
     // Programs that use `openApiPath` know a file that is no description by this code.
-    let has_own_code = input.open_api_path.is_some() && !is_description(&root);
+    let has_own_code = input.open_api_path.is_some() && !is_description(&root.value);
     let documents = store.description(&at, root).map_err(|error| match has_own_code {
         true => Error::new(Code::RunFailed, error.message(), error.hint()),
         false => error,

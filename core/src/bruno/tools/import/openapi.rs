@@ -95,7 +95,7 @@ impl Source<'_> {
         );
 
         let (mut adder, mut notes) = (Adder::default(), Vec::new());
-        for generated in generator.requests(|index| import.takes(&api.operations[index])) {
+        for generated in generator.requests(|index| import.takes(&api.operations[index]))? {
             let folder = match import.folders.get(&generated.folder) {
                 Some(known) => known.path.clone(),
                 None => adder.folder(
@@ -105,11 +105,9 @@ impl Source<'_> {
                     generator.folder(&generated.folder),
                 )?,
             };
-            let operation = &api.operations[generated.operation];
-            if let Some(record) = adder.request(editor, &folder, operation, generated)? {
-                import.operations.insert(operation.label(), record);
-            }
+            adder.request(editor, &folder, generated)?;
         }
+        import.operations.extend(adder.finish(editor, api)?);
         let logins = &generator.placeholders.of_logins;
         if !logins.is_empty() {
             let names = some_of(logins.iter().cloned(), 10);
@@ -122,8 +120,9 @@ impl Source<'_> {
         let Placeholders { given, new: credentials, .. } = generator.placeholders;
         let imported =
             Imported { folder: import.folder.clone(), requests: import.operations.len(), credentials };
-        lock.imports.push(Import { variables: given, ..import });
-        editor.put_lock(&lock)?;
+        import.variables = given;
+        lock.imports.push(Import { seal: import.seal_for(api.documents), ..import });
+        editor.put_lock(lock)?;
         Ok(imported)
     }
 }

@@ -41,6 +41,9 @@ impl Syncer<'_, '_> {
 
     /// Merges the docs and the login of the folders that were generated.
     pub(super) fn follow_folders(&mut self, generator: &mut Generator<'_, '_>) -> Result<()> {
+        if self.api.has_unknown_login() {
+            return Ok(());
+        }
         for (tag, mut record) in std::mem::take(&mut self.import.folders) {
             let Some(path) = self.find_folder(&tag, &record)? else { continue };
             let theirs = file_of(self.editor.collection.format, FileKind::Folder, &generator.folder(&tag))?;

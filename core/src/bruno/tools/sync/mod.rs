@@ -130,7 +130,12 @@ fn carry_out(store: &Store, call: &Call, input: &SyncOpenApi) -> Result<(Report,
                 lock.imports[index] = syncer.run(&lock.imports, &parent, &surroundings)?;
             }
         }
-        editor.put_lock(&lock)?;
+        if report.counts.conflicts > 0 && !input.dry_run {
+            editor
+                .warnings
+                .insert(0, "Where yours stays, later syncs will not list the conflict again.".to_owned());
+        }
+        editor.put_lock(lock)?;
         Ok(whole)
     })?;
     report.sort();

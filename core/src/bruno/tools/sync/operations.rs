@@ -10,7 +10,7 @@ use super::report::{Change, Report};
 use crate::bruno::analysis::contract::generate::{Generated, Generator};
 use crate::bruno::analysis::contract::links::{Linked, Links, Listed};
 use crate::bruno::analysis::contract::lock::{Import, LoginPlace, Record};
-use crate::bruno::analysis::contract::merge::{Earlier, Merged, merge, print_for_adoption};
+use crate::bruno::analysis::contract::merge::{Earlier, Merged, looks_generated, merge, print_for_adoption};
 use crate::bruno::analysis::contract::placeholders::Placeholders;
 use crate::bruno::analysis::contract::print::{Hash, Print};
 use crate::bruno::model::FileKind;
@@ -44,6 +44,7 @@ impl Syncer<'_, '_> {
         surroundings: &Surroundings<'_>,
     ) -> Result<Import> {
         let (api, links) = (self.api, self.links);
+        let is_sealed = self.import.seal.is_some() && self.import.seal == self.import.seal_for(api.documents);
         let needs_base = self.import.base.is_empty() && self.adopt(all, surroundings)?;
         self.import.title = Hash::of(&api.title.into());
         let is_taken = |name: &str| surroundings.has(name);
@@ -56,44 +57,64 @@ impl Syncer<'_, '_> {
         self.follow_folders(&mut generator)?;
 
         let mut earlier = std::mem::take(&mut self.import.operations);
-        let is_wanted = |index: usize| {
-            links.operations[index].record.is_some() || self.import.takes(&api.operations[index])
-        };
+        let mut wanted = Vec::new();
+        for (operation, linked) in api.operations.iter().zip(&links.operations) {
+            let sealed = linked.record.filter(|_| is_sealed).and_then(|label| earlier.remove_entry(label));
+            wanted.push(sealed.is_none() && (linked.record.is_some() || self.import.takes(operation)));
+            if let Some((label, record)) = sealed {
+                self.report.counts.unchanged += linked.requests.len();
+                self.import.operations.insert(label, self.with_requests(record, &linked.requests));
+            }
+        }
+        let mut is_settled = true;
         let (mut adder, mut places) = (Adder::default(), HashMap::new());
-        for generated in generator.requests(is_wanted) {
+        for generated in generator.requests(|index| wanted[index])? {
             let (operation, linked) =
                 (&api.operations[generated.operation], &links.operations[generated.operation]);
             let known = linked.record.and_then(|label| earlier.remove_entry(label));
-            let record = if known.is_some() || !linked.requests.is_empty() {
-                Some(self.update(operation, &generated, linked, known)?)
-            } else {
-                let folder = match places.get(&generated.folder) {
-                    Some(known) => RelPath::clone(known),
-                    None => self.place_for(&generated.folder, parent, &mut adder, &mut generator)?,
-                };
-                places.insert(generated.folder.clone(), folder.clone());
-                let record = adder.request(self.editor, &folder, operation, generated)?;
-                for path in record.iter().flat_map(|record| &record.requests) {
-                    self.report.add(Change::Added, Some(&operation.label()), path, Vec::new());
-                }
-                record.map(|record| (operation.label(), record))
+            if known.is_some() || !linked.requests.is_empty() {
+                let (label, record) = self.update(operation, &generated, linked, known)?;
+                is_settled &= record.digest == generated.digest && !record.removed;
+                self.import.operations.insert(label, record);
+                continue;
+            }
+            let folder = match places.get(&generated.folder) {
+                Some(known) => RelPath::clone(known),
+                None => self.place_for(&generated.folder, parent, &mut adder, &mut generator)?,
             };
-            self.import.operations.extend(record);
+            places.insert(generated.folder.clone(), folder.clone());
+            adder.request(self.editor, &folder, generated)?;
+        }
+        for (label, record) in adder.finish(self.editor, api)? {
+            record
+                .requests
+                .iter()
+                .for_each(|path| self.report.add(Change::Added, Some(&label), path, Vec::new()));
+            self.import.operations.insert(label, record);
         }
         for (label, requests) in &links.removed {
             if let Some(record) = earlier.remove(*label) {
                 self.remove(label, record, requests)?;
             }
         }
-        let Placeholders { given, new, .. } = generator.placeholders;
-        if !new.is_empty() && self.report.counts.has_written() {
-            let names: Vec<&str> = new.iter().map(|credential| credential.variable.as_str()).collect();
+        let Placeholders { given, new, of_logins, .. } = generator.placeholders;
+        let mut names: Vec<String> = Vec::new();
+        if self.report.counts.has_written() {
+            names.extend(of_logins.into_iter().filter(|name| !surroundings.has(name)));
+            names.extend(new.into_iter().map(|credential| credential.variable));
+        }
+        if !names.is_empty() {
             let names = short(&names.join(", "));
             self.editor
                 .warnings
                 .push(format!("These new variables stand for credentials, and need values: {names}."));
         }
-        Ok(Import { variables: given, ..self.import })
+        self.import.variables = given;
+        // A description that changed to no effect must not change the record.
+        if !all.contains(&self.import) {
+            self.import.seal = self.import.seal_for(api.documents).filter(|_| is_settled);
+        }
+        Ok(self.import)
     }
 
     /// Sets up the record of a collection that was not imported, so that new requests look like the
@@ -125,14 +146,22 @@ impl Syncer<'_, '_> {
         linked: &Linked<'_>,
         known: Option<(String, Record)>,
     ) -> Result<(String, Record)> {
-        let (label, requests) = (operation.label(), paths(&linked.requests));
-        let known = match known {
-            Some((_, record)) if record.digest == generated.digest && !record.removed => {
-                self.report.counts.unchanged += requests.len();
-                return Ok((label, Record { id: operation.id.to_owned(), requests, ..record }));
+        let label = operation.label();
+        let known = known.map(|(key, record)| (key, record.requests.first().cloned(), record));
+        let known = match known
+            .map(|(key, deleted, record)| (key, deleted, self.with_requests(record, &linked.requests)))
+        {
+            Some((_, _, record)) if record.digest == generated.digest && !record.removed => {
+                self.report.counts.unchanged += record.requests.len();
+                return Ok((label, Record { id: operation.id.to_owned(), ..record }));
+            }
+            Some((key, _, record)) if operation.is_incomplete() && !record.incomplete => {
+                self.leave_unread(&label, &record);
+                return Ok((key, record));
             }
             known => known,
         };
+        let adopted = self.with_requests(Record { adopted: true, ..Record::default() }, &linked.requests);
         let file = match file_of(self.editor.collection.format, FileKind::Request, &generated.model) {
             Ok(file) => file,
             Err(error) => {
@@ -141,37 +170,43 @@ impl Syncer<'_, '_> {
                     short(&label),
                     error.message()
                 ));
-                return Ok(known.unwrap_or((label, Record { requests, adopted: true, ..Record::default() })));
+                return Ok(known.map_or((label, adopted), |(key, _, record)| (key, record)));
             }
         };
-        let mut record = Record { requests, ..record_of(operation, generated.digest.clone(), &file) };
-        let (earlier_label, earlier) = match known {
+        let fresh = record_of(operation, generated.digest.clone(), &file);
+        let (earlier_label, deleted, earlier) = match known {
             Some(known) => known,
-            None => (
-                label.clone(),
-                Record {
-                    adopted: true,
-                    parts: self.adoption_print(generated, file.model(), linked)?,
-                    ..record.clone()
-                },
-            ),
+            None => {
+                let parts = self.adoption_print(generated, file.model(), linked)?;
+                (label.clone(), None, Record { parts, url: fresh.url.clone(), ..adopted })
+            }
         };
-        record.adopted = earlier.adopted;
-        if let (Some(deleted), []) = (earlier.requests.first(), &linked.requests[..]) {
+        let record = Record {
+            requests: earlier.requests.clone(),
+            own: earlier.own.clone(),
+            adopted: earlier.adopted,
+            ..fresh
+        };
+        if let Some(deleted) = deleted.filter(|_| record.requests.is_empty()) {
             let details = vec!["the description changed it; you deleted the request".to_owned()];
-            self.report.add(Change::Conflict, Some(&label), deleted, details);
+            self.report.add(Change::Conflict, Some(&label), &deleted, details);
         }
         let base = Earlier {
             parts: Some(&earlier.parts),
             url: &earlier.url,
             paths: [earlier_label.split_once(' ').unwrap_or_default().1, &operation.path],
-            is_adopted: earlier.adopted,
-            is_incomplete: operation.is_incomplete(),
+            is_adopted: false,
+            is_incomplete: record.incomplete,
         };
         let mut is_done = true;
         for path in &record.requests {
             is_done &= self.change(Some(&label), path, |model, warnings| {
-                let mut merged = merge(base, model, file.model(), warnings)?;
+                let mut merged = merge(
+                    Earlier { is_adopted: record.is_users(path), ..base },
+                    model,
+                    file.model(),
+                    warnings,
+                )?;
                 if earlier.removed && set_tag(&mut merged.model, false) {
                     merged.changes.push(format!("removed the tag {REMOVED_TAG}"));
                 }
@@ -182,11 +217,30 @@ impl Syncer<'_, '_> {
             })?;
         }
         // The earlier record stays until every request has taken the change, so that the next sync tries again.
-        Ok(if is_done {
-            (label, record)
-        } else {
-            (earlier_label, Record { requests: record.requests, ..earlier })
-        })
+        Ok(if is_done { (label, record) } else { (earlier_label, earlier) })
+    }
+
+    /// The record with the requests that its operation has now, and with those of them that the user wrote.
+    fn with_requests(&self, mut record: Record, requests: &[Listed<'_>]) -> Record {
+        let mut paths: Vec<RelPath> = requests.iter().map(|request| request.path.clone()).collect();
+        paths.sort();
+        let is_own = |path: &&RelPath| match record.requests.contains(path) {
+            _ if record.adopted => false,
+            true => record.own.contains(path),
+            false => {
+                !matches!(self.editor.document(path), Ok(Some(file)) if looks_generated(file.model(), &record))
+            }
+        };
+        record.own = paths.iter().filter(is_own).cloned().collect();
+        Record { requests: paths, ..record }
+    }
+
+    /// Nothing is known of what the description says now, so it is neither in step nor changed.
+    fn leave_unread(&mut self, label: &str, record: &Record) {
+        for path in &record.requests {
+            let details = vec!["left as it is: its operation cannot be read whole".to_owned()];
+            self.report.add(Change::Conflict, Some(label), path, details);
+        }
     }
 
     fn adoption_print(&self, generated: &Generated, model: &Value, linked: &Linked<'_>) -> Result<Print> {
@@ -237,19 +291,17 @@ impl Syncer<'_, '_> {
     }
 
     /// Deals with the requests of an operation that the description no longer has.
-    fn remove(&mut self, label: &str, mut record: Record, requests: &[Listed<'_>]) -> Result<()> {
+    fn remove(&mut self, label: &str, record: Record, requests: &[Listed<'_>]) -> Result<()> {
+        let mut record = self.with_requests(record, requests);
         if self.api.may_have(label) {
-            self.report.counts.unchanged += requests.len();
+            self.leave_unread(label, &record);
             self.import.operations.insert(label.to_owned(), record);
             return Ok(());
         }
         let mut left = Vec::new();
         for Listed { path, tags, .. } in requests {
-            // Of several requests, one outside the import's folder may well be one that the user wrote.
-            let is_generated =
-                !record.adopted && (requests.len() == 1 || path.below(&self.import.folder).is_some());
             let details = match self.on_removed {
-                OnRemoved::Trash if is_generated => {
+                OnRemoved::Trash if !record.is_users(path) => {
                     self.editor.trash(path);
                     self.report.add(
                         Change::Removed,
@@ -303,12 +355,6 @@ fn set_tag(model: &mut Value, is_removed: bool) -> bool {
     let (is_changed, tags) = (tags != before, Value::from(tags));
     model["tags"] = tags;
     is_changed
-}
-
-fn paths(requests: &[Listed<'_>]) -> Vec<RelPath> {
-    let mut paths: Vec<RelPath> = requests.iter().map(|request| request.path.clone()).collect();
-    paths.sort();
-    paths
 }
 
 /// Of those that are equally common, the first in sorted order.

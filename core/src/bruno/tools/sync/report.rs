@@ -22,7 +22,7 @@ pub(super) struct Counts {
     changed: usize,
     removed: usize,
     pub(super) unchanged: usize,
-    conflicts: usize,
+    pub(super) conflicts: usize,
 }
 
 #[derive(Clone, Serialize)]

@@ -16,7 +16,7 @@ use serde_json::Value;
 use self::page::{Draft, Page};
 use super::blocks::{Grammar, Role, RowKind, Spec};
 use super::read;
-use crate::text::Unrepresentable;
+use crate::text::{Unrepresentable, json};
 
 type Outcome<T = ()> = Result<T, Unrepresentable>;
 
@@ -61,7 +61,11 @@ fn edit_within(field: &str, grammar: Grammar, text: &str, before: &Value, after:
         // An example without a method has that of its request.
         let is_affected =
             spec.role == Role::Example && before["request"]["method"] != after["request"]["method"];
-        if old != Some(new) || is_affected {
+        // A new file has no block to take out.
+        let is_empty = text.is_empty()
+            && new.is_null()
+            && matches!(spec.role, Role::Rows(_) | Role::Text | Role::Auth(_));
+        if (old != Some(new) || is_affected) && !is_empty {
             let change = Change { spec, old, new, field: member(field, &pointer) };
             draft.change(|page| apply(page, &change, after))?;
         }
@@ -120,7 +124,7 @@ fn part<'m>(grammar: Grammar, spec: &Spec, pointer: &str, model: &'m Value) -> O
         (Grammar::Collection, "/params") => false,
         _ => true,
     };
-    (is_read && !model.is_null()).then(|| model.pointer(pointer).unwrap_or(&Value::Null))
+    (is_read && !model.is_null()).then(|| json::member_at(model, pointer).unwrap_or(&Value::Null))
 }
 
 /// The name of what is at `pointer`, or at one key, below `field`.
