@@ -58,7 +58,7 @@ impl Reader<'_> {
 
     /// A caller's path, unless it is reserved. A name that only resembles a reserved one, such as
     /// `Collection.bru`, is never given to a new item, but one that is on the disk can be used.
-    fn item_path(&self, text: &str) -> Result<RelPath> {
+    pub(crate) fn item_path(&self, text: &str) -> Result<RelPath> {
         let path = self.collection.folder_path(text)?;
         if let Err(error) = names::refuse_reserved_path(&path) {
             let mut folder = self.collection.location.clone();

@@ -107,7 +107,7 @@ fn carry_out(store: &Store, call: &Call, input: &SyncOpenApi) -> Result<(Report,
         require_confirmation(input.confirm, input.dry_run, "the requests of removed operations")?;
     }
     let reader = store.reader(&store.collection(&input.collection_root)?);
-    let parent = reader.collection.folder_path(&input.parent_path)?;
+    let parent = reader.item_path(&input.parent_path)?;
     let contracts = reader.contracts(input.spec_path.as_deref(), &parent)?.require_description()?;
     let (lock, surroundings) = (reader.lock_revision()?, Surroundings::read(&reader)?);
     let apis = contracts.apis()?;

@@ -61,8 +61,9 @@ fn edit_within(field: &str, grammar: Grammar, text: &str, before: &Value, after:
         // An example without a method has that of its request.
         let is_affected =
             spec.role == Role::Example && before["request"]["method"] != after["request"]["method"];
-        // A new file has no block to take out.
+        // A new file has no block to take out. An environment gets its `vars` even if there are none.
         let is_empty = text.is_empty()
+            && grammar != Grammar::Environment
             && new.is_null()
             && matches!(spec.role, Role::Rows(_) | Role::Text | Role::Auth(_));
         if (old != Some(new) || is_affected) && !is_empty {
