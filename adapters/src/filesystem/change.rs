@@ -39,15 +39,13 @@ pub(super) fn create_file(
     written.map_err(failed(at))
 }
 
-/// A disk takes many flushes at once in little more time than one.
 pub(super) fn flush_files(files: &[Location]) -> Result<()> {
-    const AT_ONCE: usize = 16;
     let flush = |at: &Location| {
         // Windows flushes only through a handle that may write.
         let (file, _) = confined::open_file(at, OpenOptions::new().read(true).write(cfg!(windows)))?;
         file.sync_all().map_err(failed(at))
     };
-    threads::map((files.len() / 8).min(AT_ONCE), files.iter().collect(), flush).into_iter().collect()
+    threads::map(threads::for_flushes(files.len()), files.iter().collect(), flush).into_iter().collect()
 }
 
 pub(super) fn create_folder(at: &Location, access: Access<'_>) -> Result<()> {

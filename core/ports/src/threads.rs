@@ -16,6 +16,11 @@ pub fn for_items(count: usize) -> usize {
     }
 }
 
+/// How many are worth it for flushing so many files. A disk takes many at once in little more time than one.
+pub fn for_flushes(count: usize) -> usize {
+    (count / 8).min(16)
+}
+
 /// Runs `work` on up to that many threads at once, this one among them.
 pub fn run(threads: usize, work: impl Fn() + Sync) {
     std::thread::scope(|scope| {

@@ -74,13 +74,22 @@ fn apply(
             return Ok(Outcome::Conflict(at.clone()));
         }
     }
-    for (index, step) in schedule.steps.iter().enumerate() {
-        match step {
-            Step::CreateFolder { at } => storage.create_folder(at, Access::Default)?,
-            Step::Rename { from, to } => storage.rename(from, to)?,
+    let mut note = |count| journal.iter_mut().try_for_each(|journal| journal.note_steps(storage, count));
+    let are_new_folders =
+        |a: &Step, b: &Step| matches!((a, b), (Step::CreateFolder { .. }, Step::CreateFolder { .. }));
+    let mut count = 0;
+    for steps in schedule.steps.chunk_by(are_new_folders) {
+        count += steps.len();
+        // Undoing passes over a folder that is not there, so a row of them is noted ahead and flushed once.
+        note(count - 1)?;
+        for step in steps {
+            match step {
+                Step::CreateFolder { at } => storage.create_folder(at, Access::Default)?,
+                Step::Rename { from, to } => storage.rename(from, to)?,
+            }
         }
-        flush(storage, step.parents());
-        journal.iter_mut().try_for_each(|journal| journal.note_steps(storage, index + 1))?;
+        flush(storage, steps.iter().flat_map(Step::parents));
+        note(count)?;
     }
     for ((at, put), staged) in plan.puts.iter().zip(staged).rev() {
         match &put.replaces {

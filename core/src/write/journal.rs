@@ -25,7 +25,7 @@ pub(super) struct Journals<'a> {
 pub(super) struct Journal {
     file: Location,
     record: Record,
-    /// This many steps were taken, and perhaps the next one.
+    /// This many steps were taken, and perhaps the next one. New folders are counted before they are made.
     steps_taken: usize,
 }
 

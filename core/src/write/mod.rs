@@ -17,7 +17,8 @@ pub(crate) use plan::{Bytes, Put, refuse_long_path};
 pub(crate) use transaction::{Listing, Transaction};
 
 use crate::ports::Ports;
-use crate::ports::storage::{Fault, Lock, Storage, StorageError};
+use crate::ports::storage::{Fault, Lock, Storage};
+use crate::sync::threads;
 use crate::text::diff::Diff;
 use crate::{Caller, Code, Error, Location, Result};
 use commit::Outcome;
@@ -165,9 +166,8 @@ pub(crate) fn refuse_if_cancelled(caller: &dyn Caller) -> Result<()> {
 /// Makes the names in some folders durable. A failure is none of the change, which is visible
 /// already, and some filesystems cannot flush a folder at all.
 fn flush(storage: &dyn Storage, folders: impl IntoIterator<Item = Location>) {
-    for folder in BTreeSet::from_iter(folders) {
-        let _: Result<(), StorageError> = storage.sync_folder(&folder);
-    }
+    let folders = Vec::from_iter(BTreeSet::from_iter(folders));
+    threads::map(threads::for_flushes(folders.len()), folders, |folder| drop(storage.sync_folder(&folder)));
 }
 
 /// What a plan returned, and what it changed or, in a dry run, would have changed.

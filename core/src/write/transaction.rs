@@ -157,6 +157,8 @@ impl<'a> Transaction<'a> {
                 self.create_parent(at)?;
                 self.plan.borrow_mut().actions.push(Action::Step(Step::CreateFolder { at: at.clone() }));
                 self.add_to_listing(at, Kind::Folder);
+                // Working that out later would take a look at every step of the plan.
+                self.listings.borrow_mut().insert(at.clone(), Listing::default());
                 Ok(())
             }
         }

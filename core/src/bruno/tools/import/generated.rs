@@ -50,6 +50,7 @@ impl Adder {
         import
             .folders
             .insert(tag.to_owned(), FolderRecord { path: path.clone(), parts: print_of(file.model()) });
+        self.next_seqs.insert(path.clone(), 1);
         Ok(path)
     }
 
