@@ -61,6 +61,8 @@ fn resources(count: usize) -> Value {
 
 fn compare(sandbox: &Sandbox, name: &str, spec: &Path) {
     let start = || Server::start(sandbox.bruno_command().arg("--root").arg(spec.parent().unwrap()));
+    // `bru` flushes nothing, and a later flush of ours would wait for its files too.
+    let settle = || Outcome::of(&mut sandbox.program("sync")).success();
     for (format, its_name) in FORMATS.into_iter().zip(["bru", "opencollection"]) {
         let baseline = median(3, |round| {
             let mut command = sandbox.program("node");
@@ -70,6 +72,7 @@ fn compare(sandbox: &Sandbox, name: &str, spec: &Path) {
                 .arg(spec)
                 .arg("--output")
                 .arg(sandbox.path(format!("by-bru-{name}-{format}{round}")));
+            settle();
             time(|| Outcome::of(&mut command).success())
         });
         let mut memory: f64 = 0.0;
@@ -77,6 +80,7 @@ fn compare(sandbox: &Sandbox, name: &str, spec: &Path) {
             let (root, mut server) =
                 (sandbox.collection(&format!("{name}-{format}{round}"), format), start());
             let arguments = json!({"collectionRoot": root, "path": spec});
+            settle();
             let elapsed =
                 time(|| assert!(server.ok("import_requests", arguments)["imported"].as_u64() > Some(1_000)));
             memory = memory.max(peak_memory(&server));

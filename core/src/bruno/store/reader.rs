@@ -1,5 +1,6 @@
 //! The one way to read a collection's files, from the disk or as a plan will leave them.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use serde_json::{Map, json};
@@ -19,6 +20,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) store: &'a Store,
     pub(crate) collection: Collection,
     pub(super) transaction: Transaction<'a>,
+    /// The marker file as it was last read, and its `ignore` list, which every new item is checked against.
+    pub(super) last_ignored: RefCell<(Option<Bytes>, Vec<RelPath>)>,
 }
 
 impl Store {
@@ -28,6 +31,7 @@ impl Store {
             store: self,
             collection: collection.clone(),
             transaction: Transaction::new(&*self.ports.storage),
+            last_ignored: RefCell::default(),
         }
     }
 }
@@ -35,7 +39,7 @@ impl Store {
 impl<'a> Reader<'a> {
     /// A reader of another collection that sees the same plan.
     pub(crate) fn of(&self, collection: &Collection) -> Reader<'a> {
-        Reader { store: self.store, collection: collection.clone(), transaction: self.transaction.clone() }
+        Reader { transaction: self.transaction.clone(), ..self.store.reader(collection) }
     }
 
     /// A file's bytes, within the size limit.
@@ -113,8 +117,14 @@ impl<'a> Reader<'a> {
 
     /// The paths that the collection's `ignore` list hides from Desktop. A broken marker file hides none.
     pub(crate) fn ignored(&self) -> Vec<RelPath> {
-        let Ok(config) = self.config() else { return Vec::new() };
-        config.view().ignore().filter_map(|text| RelPath::parse(text).ok()).collect()
+        let marker = self.read(&self.collection.marker_file()).ok().flatten();
+        if self.last_ignored.borrow().0 != marker {
+            let paths = |config: Config| {
+                config.view().ignore().filter_map(|text| RelPath::parse(text).ok()).collect()
+            };
+            self.last_ignored.replace((marker, self.config().map(paths).unwrap_or_default()));
+        }
+        self.last_ignored.borrow().1.clone()
     }
 
     /// What the collection holds on the disk, without the plan's changes.
