@@ -168,10 +168,11 @@ impl<'a> Node<'a> {
         match self.data() {
             None | Some(Data::Null | Data::Alias(_)) => Value::Null,
             Some(Data::Bool(value)) => (*value).into(),
-            Some(Data::Number(number)) => match self.spelling().parse::<serde_json::Number>() {
-                Ok(whole) if is_exact && !whole.is_f64() => whole.into(),
+            Some(Data::Number(number)) if is_exact => match self.spelling().parse::<serde_json::Number>() {
+                Ok(whole) if !whole.is_f64() => whole.into(),
                 _ => javascript::number_to_json(*number),
             },
+            Some(Data::Number(number)) => javascript::number_to_json(*number),
             Some(Data::Text(text)) => text.as_ref().into(),
             Some(Data::List) => self.elements().map(|element| element.to_value(is_exact)).collect(),
             Some(Data::Map) => {

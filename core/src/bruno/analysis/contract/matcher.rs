@@ -51,9 +51,8 @@ impl<'a> Matcher<'a> {
                         && matcher.routes[api].find_instead(index, method, &meant.path, &template).is_some();
                     let role = if fits { Role::Operation((api, index)) } else { Role::Unmatched };
                     matcher.roles.insert(path.as_str(), (role, Some(api)));
+                    matcher.meant.insert(path.as_str(), (api, index));
                 }
-                let meant = linked.requests.iter().map(|request| (request.path.as_str(), (api, index)));
-                matcher.meant.extend(meant);
             }
             let (unread, removed): (Vec<_>, _) =
                 removed.into_iter().partition(|(label, _)| apis[api].may_have(label));

@@ -86,10 +86,9 @@ impl Syncer<'_, '_> {
             adder.request(self.editor, &folder, generated)?;
         }
         for (label, record) in adder.finish(self.editor, api)? {
-            record
-                .requests
-                .iter()
-                .for_each(|path| self.report.add(Change::Added, Some(&label), path, Vec::new()));
+            for path in &record.requests {
+                self.report.add(Change::Added, Some(&label), path, Vec::new());
+            }
             self.import.operations.insert(label, record);
         }
         for (label, requests) in &links.removed {
@@ -147,15 +146,13 @@ impl Syncer<'_, '_> {
         known: Option<(String, Record)>,
     ) -> Result<(String, Record)> {
         let label = operation.label();
-        let known = known.map(|(key, record)| (key, record.requests.first().cloned(), record));
-        let known = match known
-            .map(|(key, deleted, record)| (key, deleted, self.with_requests(record, &linked.requests)))
-        {
-            Some((_, _, record)) if record.digest == generated.digest && !record.removed => {
+        let last_seen = known.as_ref().and_then(|(_, record)| record.requests.first().cloned());
+        let known = match known.map(|(key, record)| (key, self.with_requests(record, &linked.requests))) {
+            Some((_, record)) if record.digest == generated.digest && !record.removed => {
                 self.report.counts.unchanged += record.requests.len();
                 return Ok((label, Record { id: operation.id.to_owned(), ..record }));
             }
-            Some((key, _, record)) if operation.is_incomplete() && !record.incomplete => {
+            Some((key, record)) if operation.is_incomplete() && !record.incomplete => {
                 self.leave_unread(&label, &record);
                 return Ok((key, record));
             }
@@ -170,15 +167,15 @@ impl Syncer<'_, '_> {
                     short(&label),
                     error.message()
                 ));
-                return Ok(known.map_or((label, adopted), |(key, _, record)| (key, record)));
+                return Ok(known.unwrap_or((label, adopted)));
             }
         };
         let fresh = record_of(operation, generated.digest.clone(), &file);
-        let (earlier_label, deleted, earlier) = match known {
+        let (earlier_label, earlier) = match known {
             Some(known) => known,
             None => {
                 let parts = self.adoption_print(generated, file.model(), linked)?;
-                (label.clone(), None, Record { parts, url: fresh.url.clone(), ..adopted })
+                (label.clone(), Record { parts, url: fresh.url.clone(), ..adopted })
             }
         };
         let record = Record {
@@ -187,26 +184,21 @@ impl Syncer<'_, '_> {
             adopted: earlier.adopted,
             ..fresh
         };
-        if let Some(deleted) = deleted.filter(|_| record.requests.is_empty()) {
+        if let Some(deleted) = last_seen.filter(|_| record.requests.is_empty()) {
             let details = vec!["the description changed it; you deleted the request".to_owned()];
             self.report.add(Change::Conflict, Some(&label), &deleted, details);
         }
-        let base = Earlier {
-            parts: Some(&earlier.parts),
-            url: &earlier.url,
-            paths: [earlier_label.split_once(' ').unwrap_or_default().1, &operation.path],
-            is_adopted: false,
-            is_incomplete: record.incomplete,
-        };
         let mut is_done = true;
         for path in &record.requests {
+            let base = Earlier {
+                parts: Some(&earlier.parts),
+                url: &earlier.url,
+                paths: [earlier_label.split_once(' ').unwrap_or_default().1, &operation.path],
+                is_adopted: record.is_users(path),
+                is_incomplete: record.incomplete,
+            };
             is_done &= self.change(Some(&label), path, |model, warnings| {
-                let mut merged = merge(
-                    Earlier { is_adopted: record.is_users(path), ..base },
-                    model,
-                    file.model(),
-                    warnings,
-                )?;
+                let mut merged = merge(base, model, file.model(), warnings)?;
                 if earlier.removed && set_tag(&mut merged.model, false) {
                     merged.changes.push(format!("removed the tag {REMOVED_TAG}"));
                 }
