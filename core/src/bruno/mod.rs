@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use environment::{Scope, SecretOrigin, SecretState};
 use serde_json::Value;
-pub use settings::{Hosts, Policy, RunSettings, Settings};
+pub use settings::{Hosts, Policy, RunSettings, Settings, Toolset};
 use store::Store;
 use tools::reply::render;
 use tools::run::Runner;
@@ -121,6 +121,14 @@ impl Bruno {
     #[must_use]
     pub fn with_policy(self, policy: Policy) -> Self {
         Self { runner: Arc::new(Runner::new(Arc::clone(&self.store), Arc::clone(&self.bru), policy)), ..self }
+    }
+
+    /// The same, refusing to do the work of these toolsets through another tool, such as `undo_change`.
+    /// Not offering their own tools is up to the caller.
+    #[must_use]
+    pub fn without_toolsets(self, withheld: &[Toolset]) -> Self {
+        self.store.withhold(withheld);
+        self
     }
 
     /// A page of the known workspaces, the default one first.

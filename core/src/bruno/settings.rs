@@ -42,3 +42,39 @@ pub struct Policy {
     /// Whether every member of a response that has a credential's name is masked.
     pub mask_response_credentials: bool,
 }
+
+/// A group of tools that the user can switch off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Toolset {
+    /// Listing, reading, searching and checking.
+    Discovery,
+    /// Changing collections and their registrations.
+    Collections,
+    /// Changing requests and folders.
+    Requests,
+    /// Changing environments and variables.
+    Environments,
+    /// Changing secrets.
+    Secrets,
+    /// Sending requests, and reading the results.
+    Runs,
+}
+
+impl Toolset {
+    /// All of them, in the order in which their tools are listed.
+    pub const ALL: &[Self] =
+        &[Self::Discovery, Self::Collections, Self::Requests, Self::Environments, Self::Secrets, Self::Runs];
+
+    /// Its name in the settings.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Discovery => "discovery",
+            Self::Collections => "collections",
+            Self::Requests => "requests",
+            Self::Environments => "environments",
+            Self::Secrets => "secrets",
+            Self::Runs => "runs",
+        }
+    }
+}

@@ -7,19 +7,19 @@ mod items;
 mod runs;
 mod structure;
 
-use brukit_core::bruno::Bruno;
+use brukit_core::bruno::{Bruno, Toolset};
 use brukit_core::{Call, Error, Result};
 use serde_json::{Value, json};
 
 use crate::catalogue::{Product, Prompt, Reply, Resource, Tool};
 
 // The toolsets.
-const DISCOVERY: &str = "discovery";
-const COLLECTIONS: &str = "collections";
-const REQUESTS: &str = "requests";
-const ENVIRONMENTS: &str = "environments";
-const SECRETS: &str = "secrets";
-const RUNS: &str = "runs";
+const DISCOVERY: &str = Toolset::Discovery.name();
+const COLLECTIONS: &str = Toolset::Collections.name();
+const REQUESTS: &str = Toolset::Requests.name();
+const ENVIRONMENTS: &str = Toolset::Environments.name();
+const SECRETS: &str = Toolset::Secrets.name();
+const RUNS: &str = Toolset::Runs.name();
 
 impl Product for Bruno {
     const NAME: &'static str = "bruno-mcp";
@@ -35,9 +35,13 @@ Keep credentials out of files: write {{name}} and ask the user to run `bruno-mcp
         let groups =
             [structure::tools, items::tools, environments::tools, runs::tools, insight::tools, batch::tools];
         let mut tools: Vec<_> = groups.into_iter().flat_map(|tools| tools()).collect();
-        let order = [DISCOVERY, COLLECTIONS, REQUESTS, ENVIRONMENTS, SECRETS, RUNS];
-        tools.sort_by_key(|tool| order.iter().position(|toolset| *toolset == tool.toolset));
+        tools.sort_by_key(|tool| Toolset::ALL.iter().position(|toolset| toolset.name() == tool.toolset));
         tools
+    }
+
+    fn offering(self, tools: &[Tool<Self>]) -> Self {
+        let is_withheld = |toolset: &Toolset| tools.iter().all(|tool| tool.toolset != toolset.name());
+        self.without_toolsets(&Vec::from_iter(Toolset::ALL.iter().copied().filter(is_withheld)))
     }
 
     fn prompts() -> Vec<Prompt> {

@@ -42,7 +42,7 @@ impl<P: Product> Dispatcher<P> {
         };
         let (tools, withheld): (Vec<_>, Vec<_>) = all.into_iter().partition(is_chosen);
         Ok(Self {
-            product: Arc::new(product),
+            product: Arc::new(product.offering(&tools)),
             tools,
             withheld: withheld.iter().map(|tool| tool.name).collect(),
         })

@@ -29,6 +29,11 @@ pub(crate) trait Product: Send + Sync + Sized + 'static {
 
     fn tools() -> Vec<Tool<Self>>;
 
+    /// Learns which of its tools the user chose.
+    fn offering(self, _tools: &[Tool<Self>]) -> Self {
+        self
+    }
+
     fn prompts() -> Vec<Prompt>;
 
     fn resources() -> Vec<Resource> {

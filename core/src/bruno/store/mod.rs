@@ -31,12 +31,13 @@ mod siblings;
 mod snapshot;
 mod stale_references;
 mod status;
+mod toolsets;
 mod workspaces;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::Location;
-use crate::bruno::settings::Settings;
+use crate::bruno::settings::{Settings, Toolset};
 use crate::ports::Ports;
 use crate::ports::clock::Clock;
 use crate::ports::secrets::SecretStore;
@@ -68,6 +69,7 @@ pub(crate) struct Store {
     snapshots: cache::Cache<Snapshot>,
     request_indexes: cache::Cache<request_index::RequestIndex>,
     script_variables: script_variables::ScriptVariables,
+    withheld: Mutex<Vec<Toolset>>,
 }
 
 impl Store {
@@ -81,6 +83,7 @@ impl Store {
             snapshots: cache::Cache::new(snapshot::MOST_CACHED_FILES),
             request_indexes: cache::Cache::new(request_index::MOST_CACHED_BYTES),
             script_variables: Default::default(),
+            withheld: Mutex::default(),
         }
     }
 
