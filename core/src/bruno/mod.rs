@@ -28,9 +28,11 @@ use crate::ports::bru::Bru;
 use crate::ports::secrets::SecretStore;
 use crate::{Call, Caller, Error, RelPath, Result};
 
-/// Several changes in one transaction.
+/// Many changes in one transaction, and taking changes back.
 pub mod batch {
     pub use super::tools::batch::{ApplyChanges, Conform};
+    pub use super::tools::edit::EditRequests;
+    pub use super::tools::undo::UndoChange;
 }
 
 /// Environments, their variables and their secrets.
@@ -80,6 +82,7 @@ pub mod structure {
     pub use super::store::{CollectionReport, RootReport, Status, Survey, WorkspaceReport};
     pub use super::tools::collections::create::CreateCollection;
     pub use super::tools::collections::relocate::{DeleteCollection, MoveCollection};
+    pub use super::tools::copy::CopyItem;
     pub use super::tools::items::{DeleteItem, ListItems};
     pub use super::tools::moves::{MoveFolder, MoveRequest};
     pub use super::tools::workspaces::{ChangeRegistration, ListCollections, ListWorkspaces};
@@ -309,6 +312,21 @@ impl Bruno {
         conform: &batch::Conform<'_>,
     ) -> Result<Value> {
         render(tools::batch::apply(&self.store, call, input, conform))
+    }
+
+    /// Makes one patch or replacement in all the requests that match, or in none.
+    pub fn edit_requests(&self, call: &Call, input: batch::EditRequests) -> Result<Value> {
+        render(tools::edit::edit(&self.store, call, input))
+    }
+
+    /// Copies requests, folders or an environment, within a collection or into another.
+    pub fn copy_item(&self, call: &Call, input: structure::CopyItem) -> Result<Value> {
+        render(tools::copy::copy(&self.store, call, input))
+    }
+
+    /// Takes back the named changes, newest first, or lists the recent ones.
+    pub fn undo_change(&self, call: &Call, input: batch::UndoChange) -> Result<Value> {
+        render(tools::undo::undo(&self.store, call, input))
     }
 
     /// Adds the requests of curl commands or of an OpenAPI file: all of them, or none.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 pub use crate::bruno::model::Hosts;
 pub use crate::ports::bru::RunSettings;
 use crate::ports::storage::Limit;
@@ -44,7 +46,8 @@ pub struct Policy {
 }
 
 /// A group of tools that the user can switch off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Toolset {
     /// Listing, reading, searching and checking.

@@ -5,6 +5,7 @@
 //! look for an outside save, the renames, and undoing a plan that fails or is killed half-way.
 
 mod commit;
+pub(crate) mod inverse;
 mod journal;
 mod plan;
 mod staging;
@@ -23,7 +24,7 @@ use crate::text::diff::Diff;
 use crate::{Caller, Code, Error, Location, Result};
 use commit::Outcome;
 use journal::Journals;
-use plan::{Plan, Step};
+use plan::{Plan, Step, destination};
 use staging::Staging;
 
 /// How often a plan starts over because an app that takes no lock saved in the meantime.
@@ -193,6 +194,12 @@ impl<T> Written<T> {
     /// The files and folders that went to the trash.
     pub(crate) fn trashed(&self) -> impl Iterator<Item = &Location> {
         self.plan.trashed()
+    }
+
+    /// Every place that it trashed, moved something to or wrote, each once.
+    pub(crate) fn places(&self) -> impl Iterator<Item = &Location> {
+        let arrivals = self.moves().map(|(_, to)| to).filter(|to| !self.plan.puts.contains_key(to));
+        self.trashed().chain(arrivals).chain(self.plan.puts.keys())
     }
 
     /// A unified diff of about `budget` bytes at most, with names relative to `base`. Both sides of

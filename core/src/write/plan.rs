@@ -33,6 +33,7 @@ pub(super) struct Plan {
 }
 
 /// A change to the tree of names, as it was asked for.
+#[derive(Clone)]
 pub(super) enum Action {
     Step(Step),
     Trash(Location),
@@ -159,6 +160,19 @@ impl Gathering<'_> {
         steps.push(Step::Rename { from: at.clone(), to: self.folder.join(&path) });
         self.items.insert(path);
     }
+}
+
+/// Where `actions` take what is at `source`; `None` if it goes to the trash.
+pub(super) fn destination(actions: &[Action], source: &Location) -> Option<Location> {
+    let mut at = source.clone();
+    for action in actions {
+        match action {
+            Action::Trash(trashed) if at.below(trashed).is_some() => return None,
+            Action::Step(Step::Rename { from, to }) if let Some(rest) = at.below(from) => at = to.join(rest),
+            _ => {}
+        }
+    }
+    Some(at)
 }
 
 pub(super) fn is_too_long(at: &Location) -> bool {

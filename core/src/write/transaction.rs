@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::plan::{Action, Bytes, Plan, Put, Step};
+use super::plan::{Action, Bytes, Plan, Put, Step, destination};
 use crate::ports::storage::{Fault, Kind, Limit, Storage, Visit};
 use crate::{Location, Result};
 
@@ -16,7 +16,7 @@ pub(crate) type Listing = Rc<BTreeMap<String, Kind>>;
 /// cases can build one plan. A clone is another handle to the same plan.
 #[derive(Clone)]
 pub(crate) struct Transaction<'a> {
-    storage: &'a dyn Storage,
+    pub(super) storage: &'a dyn Storage,
     plan: Rc<RefCell<Plan>>,
     /// The folders that were listed, kept up to date, so that many changes to one cost one scan.
     listings: Rc<RefCell<HashMap<Location, Listing>>>,
@@ -77,17 +77,16 @@ impl<'a> Transaction<'a> {
 
     /// Where the thing that is at `source` on the disk will be; `None` if it goes to the trash.
     pub(crate) fn destination(&self, source: &Location) -> Option<Location> {
-        let mut at = source.clone();
-        for action in &self.plan.borrow().actions {
-            match action {
-                Action::Trash(trashed) if at.below(trashed).is_some() => return None,
-                Action::Step(Step::Rename { from, to }) if let Some(rest) = at.below(from) => {
-                    at = to.join(rest)
-                }
-                _ => {}
-            }
-        }
-        Some(at)
+        destination(&self.plan.borrow().actions, source)
+    }
+
+    /// The first thing that the plan sends to the trash.
+    pub(crate) fn first_trashed(&self) -> Option<Location> {
+        self.plan.borrow().trashed().next().cloned()
+    }
+
+    pub(super) fn actions(&self) -> Vec<Action> {
+        self.plan.borrow().actions.clone()
     }
 
     /// What is at a location, if anything.

@@ -1,20 +1,35 @@
-//! The tools that make many changes at once.
+//! The tools that make many changes at once, and that take changes back.
 
 use brukit_core::Call;
 use brukit_core::bruno::Bruno;
 use tokio::runtime::Handle;
 
 use super::REQUESTS;
-use crate::catalogue::Effect::{Delete, Write};
+use crate::catalogue::Effect::{Add, Delete, Write};
 use crate::catalogue::{Dispatcher, Tool};
 
 pub(super) fn tools() -> Vec<Tool<Bruno>> {
     vec![
+        Tool::new(
+            "edit_requests",
+            Write,
+            REQUESTS,
+            "Change all requests that match (as in search_requests; no filter is all), all or nothing: replace \
+             literal text, or patch as in update_request. Preview with dryRun.",
+            Bruno::edit_requests,
+        ),
+        Tool::new(
+            "undo_change",
+            Delete,
+            REQUESTS,
+            "Undo changes by changeId, to the byte, unless edited since. dryRun alone lists recent ones.",
+            Bruno::undo_change,
+        ),
         Tool::composite(
             "apply_changes",
             Write,
             REQUESTS,
-            "Make up to 100 create_, update_, move_ and set_variables calls in one collection, in order, all or \
+            "Make up to 100 create_, update_, move_, copy_ and set_variables calls in one collection, in order, all or \
              nothing. Omit their collectionRoot. Revisions are from before the batch; what it creates needs none.",
             |offered: &Dispatcher<Bruno>, call: &Call, input| {
                 offered
@@ -24,7 +39,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "import_requests",
-            Write,
+            Add,
             REQUESTS,
             "Add requests from curl commands (bash quoting, never run), or a folder of them from a local OpenAPI \
              file. Credentials become {{variables}}.",

@@ -3,7 +3,7 @@
 use brukit_core::bruno::Bruno;
 
 use super::{DISCOVERY, ENVIRONMENTS, SECRETS};
-use crate::catalogue::Effect::{Delete, Read, Write};
+use crate::catalogue::Effect::{Add, Delete, Read, Write};
 use crate::catalogue::Tool;
 
 pub(super) fn tools() -> Vec<Tool<Bruno>> {
@@ -24,7 +24,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "create_environment",
-            Write,
+            Add,
             ENVIRONMENTS,
             "Create an environment. variables: by name, as {host: 'x', token: {secret: true}}, or rows {name, value, enabled}.",
             Bruno::create_environment,

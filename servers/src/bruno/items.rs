@@ -39,7 +39,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "create_folder",
-            Effect::Write,
+            Effect::Add,
             REQUESTS,
             "Create a folder. folder: {request: {headers, auth, vars, script, tests}, docs}, inherited by its requests.",
             Bruno::create_folder,
@@ -53,7 +53,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "create_request",
-            Effect::Write,
+            Effect::Add,
             REQUESTS,
             "Create a request. item: {tags, request: {method, url, headers: {Name: value}, params, \
              body: {json|text|xml|formUrlEncoded|multipartForm|graphql}, auth: {bearer: {token}} (default inherit), \

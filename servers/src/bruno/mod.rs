@@ -25,11 +25,33 @@ impl Product for Bruno {
     const NAME: &'static str = "bruno-mcp";
     const INSTRUCTIONS: &'static str = "\
 Bruno API collections, in .bru or YAML. Use these tools and do not edit the files by hand.
-1. Find: list_collections gives each collectionRoot; then search_requests or list_items.
-2. Read: get_request gives the item and its revision.
-3. Change: pass that revision as expectedRevision, with a patch of only what differs. The reply has the diff and the next revision. dryRun previews; apply_changes does many at once.
-4. Verify: run_request, and check_collection.
+Find: list_collections gives each collectionRoot; then search_requests or list_items. Both give revisions.
+Read: get_request gives the item, what it would send (resolve), or a curl command (as).
+Change one: update_request, with its revision as expectedRevision and a patch of only what differs.
+Change many: edit_requests with dryRun, then again with the revision from that reply.
+Copy with copy_item. apply_changes makes different changes in one call.
+Undo: pass a reply's changeId to undo_change.
+Send: run_request sends a saved request, or without saving a patched one, an item or a curl command. run_collection sends all, or relativePaths in order.
+After a run, compare_runs says what differs from the one before, and save_run writes a report.
+OpenAPI: import_requests, later sync_openapi, and get_coverage for what lacks tests.
 Keep credentials out of files: write {{name}} and ask the user to run `bruno-mcp secret set`. A failure has a hint that says what to do next.";
+    const ESSENTIAL: &[&str] = &[
+        "list_collections",
+        "list_items",
+        "search_requests",
+        "get_request",
+        "list_environments",
+        "get_environment",
+        "create_request",
+        "update_request",
+        "edit_requests",
+        "delete_request",
+        "undo_change",
+        "set_variables",
+        "run_request",
+        "run_collection",
+        "get_run",
+    ];
 
     fn tools() -> Vec<Tool<Self>> {
         let groups =

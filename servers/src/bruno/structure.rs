@@ -3,7 +3,7 @@
 use brukit_core::bruno::Bruno;
 
 use super::{COLLECTIONS, DISCOVERY, REQUESTS};
-use crate::catalogue::Effect::{Delete, Read, Write};
+use crate::catalogue::Effect::{Add, Delete, Read, Write};
 use crate::catalogue::Tool;
 
 pub(super) fn tools() -> Vec<Tool<Bruno>> {
@@ -31,7 +31,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "create_collection",
-            Write,
+            Add,
             COLLECTIONS,
             "Create an empty collection.",
             Bruno::create_collection,
@@ -45,7 +45,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
         ),
         Tool::new(
             "register_collection",
-            Write,
+            Add,
             COLLECTIONS,
             "Add a collection to a workspace.",
             Bruno::register_collection,
@@ -63,6 +63,13 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             COLLECTIONS,
             "Move a collection to the OS trash and unregister it. Its secrets are gone for good.",
             Bruno::delete_collection,
+        ),
+        Tool::new(
+            "copy_item",
+            Add,
+            REQUESTS,
+            "Copy requests, folders or an environment, also to another collection or format.",
+            Bruno::copy_item,
         ),
         Tool::new("move_folder", Write, REQUESTS, "Move, rename or reorder a folder.", Bruno::move_folder),
         Tool::new("move_request", Write, REQUESTS, "Move, rename or reorder a request.", Bruno::move_request),

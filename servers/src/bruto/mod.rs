@@ -5,7 +5,7 @@ mod prompt;
 use brukit_core::bruto::{Bruto, Illustrated};
 use brukit_core::{Call, Error, Result};
 
-use crate::catalogue::Effect::{Read, Write};
+use crate::catalogue::Effect::{Add, Read, Write};
 use crate::catalogue::{Image, Product, Prompt, Reply, Tool};
 
 const READING: &str = "reading";
@@ -17,12 +17,14 @@ impl Product for Bruto {
     const INSTRUCTIONS: &'static str = "\
 A Bruto board holds a project's tasks as notes, and the user watches it while you work. Use these tools \
 for it, and never edit .bruto/workspace.json yourself.
-Read get_context first. Then claim_note hands you the next note, which no other agent will get. Do the \
+Read get_context first.
+Then claim_note hands you the next note, which no other agent will get. Do the \
 work, and call answer_note with what you did and the files you changed; the user reviews it there. If you \
 cannot finish, answer with the status blocked and say why.
-Standing rules hold for every task. Rules, read-only notes and ghosts are never answered or moved. Record \
-work that you discover with create_note, or a whole plan with create_notes.
+Standing rules hold for every task. Rules, read-only notes and ghosts are never answered or moved.
+Record work that you discover with create_note, or a whole plan with create_notes.
 If you are one of several agents or subagents, pass your own id as agent on every write.";
+    const HABITUAL_ARGUMENTS: &[&str] = &["agent"];
 
     fn tools() -> Vec<Tool<Self>> {
         vec![
@@ -86,21 +88,21 @@ If you are one of several agents or subagents, pass your own id as agent on ever
             ),
             Tool::new(
                 "create_note",
-                Write,
+                Add,
                 PLANNING,
                 "Add a note. Starts a board if the project has none.",
                 Self::create_note,
             ),
             Tool::new(
                 "create_notes",
-                Write,
+                Add,
                 PLANNING,
                 "Add a plan of up to 200 notes with their arrows, all or nothing.",
                 Self::create_notes,
             ),
             Tool::new(
                 "connect_notes",
-                Write,
+                Add,
                 PLANNING,
                 "Draw an arrow: the note `to` waits for the note `from`.",
                 Self::connect_notes,

@@ -1,6 +1,6 @@
 //! Checking arguments against a tool's schema.
 //!
-//! Clients and models send a list, object, number or boolean as a JSON string, and null for an
+//! Clients and models send a list, object, number or boolean as a JSON string, and null or "" for an
 //! argument that they mean to leave out. Both are put right here. Messages name the type of a
 //! wrong value and never the value, which could be a secret.
 
@@ -36,10 +36,15 @@ fn members(schema: &Object, object: &mut Object, owner: &str, prefix: &str) -> R
         };
         return Err(Error::invalid(format!("{owner} has no argument {unknown:?}."), hint));
     }
-    object.retain(|name, value| !value.is_null() || !properties.contains_key(name));
     let required = schema.get("required").and_then(Value::as_array).into_iter().flatten();
-    let missing: Vec<&str> =
-        required.filter_map(Value::as_str).filter(|name| !object.contains_key(*name)).collect();
+    let required: Vec<&str> = required.filter_map(Value::as_str).collect();
+    object.retain(|name, value| match properties.get(name) {
+        Some(_) if value.is_null() => false,
+        // A `minLength` of 0 marks an argument for which the empty text has a meaning.
+        Some(property) if value == "" => required.contains(&name.as_str()) || property["minLength"] == 0,
+        _ => true,
+    });
+    let missing: Vec<&str> = required.into_iter().filter(|name| !object.contains_key(*name)).collect();
     if let Some(first) = missing.first() {
         let about = properties.get(*first).and_then(|property| property["description"].as_str());
         let hint = about.map_or("Add it and call again.".into(), |about| {

@@ -29,6 +29,9 @@ impl<P: Product> Dispatcher<P> {
     pub(crate) fn new(product: P, selection: &Selection<'_>) -> Result<Self> {
         let all = P::tools();
         let mut known: Vec<&str> = all.iter().map(|tool| tool.toolset).chain(["all"]).collect();
+        if !P::ESSENTIAL.is_empty() {
+            known.push("essential");
+        }
         known.sort_unstable();
         known.dedup();
         if let Some(unknown) = selection.toolsets.iter().find(|name| !known.contains(&name.as_str())) {
@@ -36,7 +39,11 @@ impl<P: Product> Dispatcher<P> {
             return Err(Error::invalid(format!("There is no toolset {unknown:?}."), hint));
         }
         let is_chosen = |tool: &Tool<P>| {
-            let names_it = |name: &String| name == tool.toolset || name == "all";
+            let names_it = |name: &String| match name.as_str() {
+                "all" => true,
+                "essential" => P::ESSENTIAL.contains(&tool.name),
+                toolset => toolset == tool.toolset,
+            };
             (selection.toolsets.is_empty() || selection.toolsets.iter().any(names_it))
                 && (!selection.read_only || tool.effect == Effect::Read)
         };
@@ -54,6 +61,15 @@ impl<P: Product> Dispatcher<P> {
 
     pub(crate) fn tools(&self) -> &[Tool<P>] {
         &self.tools
+    }
+
+    /// The lines of the product's instructions that are about offered tools.
+    pub(crate) fn instructions(&self) -> String {
+        let names_withheld_tool = |line: &str| {
+            line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .any(|word| self.withheld.contains(&word))
+        };
+        P::INSTRUCTIONS.lines().filter(|line| !names_withheld_tool(line)).collect::<Vec<_>>().join("\n")
     }
 
     /// The offered tool of that name.

@@ -24,8 +24,12 @@ pub(crate) type Object = Map<String, Value>;
 pub(crate) trait Product: Send + Sync + Sized + 'static {
     /// The name of the binary.
     const NAME: &'static str;
-    /// The workflow in a few lines, for a model.
+    /// The workflow in a few lines, for a model. A line that names a withheld tool is left out.
     const INSTRUCTIONS: &'static str;
+    /// The tools of the toolset `essential`, which cuts across the others.
+    const ESSENTIAL: &'static [&'static str] = &[];
+    /// Arguments that models pass on every call, and that a tool without them ignores.
+    const HABITUAL_ARGUMENTS: &'static [&'static str] = &[];
 
     fn tools() -> Vec<Tool<Self>>;
 
@@ -68,13 +72,15 @@ type Handler<P> = dyn Fn(&Dispatcher<P>, &Call) -> Result<Reply> + Send + Sync;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
     Read,
+    /// Writes, and leaves all that was there as it is.
+    Add,
     Write,
     Delete,
     /// Sends requests to other machines.
     Run,
 }
 
-impl<P: 'static> Tool<P> {
+impl<P: Product> Tool<P> {
     /// A tool whose schema comes from the handler's input type. The handler runs on a thread of its
     /// own, and may block or use `Handle::current().block_on`. It takes the product as `&P`, or as
     /// `&Arc<P>` if its work outlives the call.
@@ -129,6 +135,8 @@ impl<P: 'static> Tool<P> {
 
     /// Checks `arguments` against the schema and puts right what clients commonly get wrong.
     pub(crate) fn conform(&self, arguments: &mut Object) -> Result<()> {
+        let is_own = |name: &str| self.schema()["properties"].get(name).is_some();
+        arguments.retain(|name, _| !P::HABITUAL_ARGUMENTS.contains(&name.as_str()) || is_own(name));
         arguments::conform(self.name, self.schema(), arguments)
     }
 }

@@ -21,6 +21,9 @@ pub(crate) fn markdown<P: Product>(tools: &[Tool<P>]) -> String {
     for Tool { name, toolset, effect, .. } in tools {
         page += &format!("| [`{name}`](#{name}) | {toolset} | {} |\n", verb(*effect));
     }
+    if !P::ESSENTIAL.is_empty() {
+        page += &format!("\nThe toolset `essential` has `{}`.\n", P::ESSENTIAL.join("`, `"));
+    }
     for tool in tools {
         page += &format!("\n## {}\n\n{}\n\n", tool.name, tool.description);
         page += "| Argument | Type | Required | Notes |\n| --- | --- | --- | --- |\n";
@@ -49,7 +52,8 @@ fn rows(schema: &Value, prefix: &str) -> String {
         }
         let notes = notes.join(" ").replace('|', "\\|");
         let required = if is_required { "yes" } else { "" };
-        let nested = rows(&property["items"], &format!("{prefix}{name}[]."));
+        let nested = rows(&property["items"], &format!("{prefix}{name}[]."))
+            + &rows(property, &format!("{prefix}{name}."));
         format!("| `{prefix}{name}` | {} | {required} | {notes} |\n{nested}", type_name(property))
     };
     schema["properties"].as_object().into_iter().flatten().map(row).collect()
@@ -72,6 +76,7 @@ fn type_name(schema: &Value) -> String {
 fn verb(effect: Effect) -> &'static str {
     match effect {
         Effect::Read => "reads",
+        Effect::Add => "adds",
         Effect::Write => "writes",
         Effect::Delete => "deletes",
         Effect::Run => "runs",

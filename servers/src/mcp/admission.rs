@@ -37,7 +37,9 @@ impl Admission {
     /// Waits for a call's turn. The runtime has one thread, so calls get here in the order of arrival.
     pub(super) async fn wait(&self, effect: Effect, arguments: &Object) -> Turn {
         let queue = match effect {
-            Effect::Write | Effect::Delete => Some(self.queue_for(arguments).await.lock_owned().await),
+            Effect::Add | Effect::Write | Effect::Delete => {
+                Some(self.queue_for(arguments).await.lock_owned().await)
+            }
             Effect::Read | Effect::Run => None,
         };
         let slot = Arc::clone(&self.slots).acquire_owned().await.ok();

@@ -35,7 +35,7 @@ impl<P: Product> ServerHandler for Handler<P> {
         capabilities.resources = (!P::resources().is_empty()).then(Default::default);
         model::ServerConfig::new(capabilities)
             .with_server_info(model::Implementation::new(P::NAME, env!("CARGO_PKG_VERSION")))
-            .with_instructions(P::INSTRUCTIONS)
+            .with_instructions(self.dispatcher.instructions())
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Result<model::ListToolsResult, ErrorData> {
@@ -140,8 +140,8 @@ pub(crate) fn describe<P: Product>(tool: &Tool<P>) -> model::Tool {
     let annotations = model::ToolAnnotations::new().open_world(tool.effect == Effect::Run);
     let annotations = match tool.effect {
         Effect::Read => annotations.read_only(true),
-        Effect::Write => annotations.destructive(false),
-        Effect::Delete => annotations.destructive(true),
+        Effect::Add => annotations.destructive(false),
+        Effect::Write | Effect::Delete => annotations.destructive(true),
         Effect::Run => annotations,
     };
     model::Tool::new(tool.name, tool.description, tool.schema().clone()).with_annotations(annotations)

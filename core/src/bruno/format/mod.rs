@@ -5,6 +5,7 @@
 
 mod bru;
 mod config;
+mod convert;
 mod document;
 mod file;
 pub(crate) mod yml;

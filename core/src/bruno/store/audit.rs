@@ -10,7 +10,7 @@ use crate::{Call, Error, Location, Result};
 
 /// The arguments that say which thing a call was about. All others may hold credentials, in a
 /// patch, a curl command or an override, so they are never logged.
-const ARGUMENTS: [&str; 14] = [
+const ARGUMENTS: [&str; 15] = [
     "collectionRoot",
     "root",
     "workspacePath",
@@ -24,13 +24,14 @@ const ARGUMENTS: [&str; 14] = [
     "destinationCollectionRoot",
     "destinationParentPath",
     "expectedRevision",
+    "changeId",
     "dryRun",
 ];
 
 /// A refused batch can have any number of changes.
 const MOST_CHANGES: usize = 1_000;
 
-const RESULTS: [&str; 4] = ["relativePath", "revision", "runId", "status"];
+const RESULTS: [&str; 5] = ["relativePath", "revision", "changeId", "runId", "status"];
 
 impl Store {
     /// Appends a line about a finished call, refused or not, to `bruno-audit.jsonl` in the state folder.

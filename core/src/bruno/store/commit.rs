@@ -1,7 +1,8 @@
-//! The frame around every change: lock, plan, keychain, write, and a record of what changed.
+//! The frame around every change: lock, plan, keychain, write, a record for undoing it, and what changed.
 
 use std::collections::{HashMap, HashSet};
 
+use super::changes::Recording;
 use super::reader::settings_revision;
 use super::secrets::KeychainWrite;
 use super::{Collection, Editor, Reader, Store, Subject};
@@ -23,6 +24,8 @@ pub(crate) struct Write<'a> {
     store: &'a Store,
     call: &'a Call,
     collection: &'a Collection,
+    /// The other collection that the plan takes something from.
+    source: Option<&'a Collection>,
     locks: Vec<Location>,
     dry_run: bool,
     shows_samples: bool,
@@ -39,6 +42,8 @@ pub(crate) struct Changed {
     pub(crate) tracked: Vec<Outcome>,
     /// The files that were written or moved, each with its revision.
     pub(crate) files: Vec<(Location, Option<Revision>)>,
+    /// How many of `files`, from the first on, were written.
+    pub(crate) written: usize,
     /// The files and folders that moved, as from and to.
     pub(crate) moved: Vec<(Location, Location)>,
     pub(crate) trashed: Vec<Location>,
@@ -47,8 +52,10 @@ pub(crate) struct Changed {
     /// A unified diff of bounded size, with credentials masked.
     pub(crate) diff: String,
     pub(crate) warnings: Vec<String>,
-    /// What the user has to know about their secrets. A reply never leaves these out.
-    pub(crate) keychain_warnings: Vec<String>,
+    /// What the user has to know about their secrets, and about undoing. A reply never leaves these out.
+    pub(crate) vital_warnings: Vec<String>,
+    /// The name by which it can be undone.
+    pub(crate) change_id: Option<String>,
     pub(crate) dry_run: bool,
 }
 
@@ -64,7 +71,7 @@ pub(crate) struct Outcome {
 struct Planned {
     subject: Subject,
     /// Where it is on the disk once the call is over.
-    place: Option<RelPath>,
+    place: Option<(Collection, RelPath)>,
     /// A file's revision, or a folder's `settingsRevision`.
     own_revision: Option<Revision>,
 }
@@ -90,6 +97,7 @@ impl Store {
             store: self,
             call,
             collection,
+            source: None,
             locks: vec![collection.location.clone()],
             dry_run,
             shows_samples: false,
@@ -97,7 +105,13 @@ impl Store {
     }
 }
 
-impl Write<'_> {
+impl<'a> Write<'a> {
+    /// Locks the collection that the plan takes something from, too.
+    pub(crate) fn coming_from(mut self, source: &'a Collection) -> Self {
+        self.locks.push(source.location.clone());
+        Self { source: Some(source), ..self }
+    }
+
     /// Locks these folders in place of the collection's. Everything that changes must lie in one.
     pub(crate) fn with_locks(self, locks: Vec<Location>) -> Self {
         Self { locks, ..self }
@@ -118,24 +132,35 @@ impl Write<'_> {
         let Self { store, collection, dry_run, .. } = self;
         let session = store.writer.begin(&self.locks)?;
         let mut keychain = KeychainWrite::new(store, dry_run);
+        let mut recording = None;
         let written = session.write(dry_run, |transaction| {
             keychain.roll_back();
             let mut editor =
                 Editor::new(Reader { transaction: transaction.clone(), ..store.reader(collection) });
             let subject = plan(&mut editor)?;
-            editor.refuse_marks_for_lost_text()?;
+            // An undo writes what was there before, marks or not.
+            if editor.undoes.is_empty() {
+                editor.refuse_marks_for_lost_text()?;
+            }
             editor.warn_of_stale_references();
             refuse_if_cancelled(&*self.call.caller)?;
             let subject = self.planned(&editor, subject)?;
             let tracked = editor.tracked.iter().map(|subject| self.planned(&editor, subject.clone()));
             let tracked = tracked.collect::<Result<_>>()?;
+            if !dry_run {
+                recording = Some(Recording::of(&editor));
+            }
             keychain.store_new_values(&editor.secret_changes)?;
             let secrets = editor.secret_changes.len();
             Ok(Plan { subject, tracked, secrets, warnings: editor.warnings, stand_ins: editor.stand_ins })
         });
         let written = written.inspect_err(|_| keychain.roll_back())?;
+        let mut warnings = keychain.remove_old_values();
+        let change_id = recording.and_then(|recording| {
+            recording.finish(store, self.call, (collection, &self.locks), &written, &mut warnings)
+        });
         // The lock is still held, so the folders' revisions are those of this change.
-        let changed = self.record(written, keychain.remove_old_values());
+        let changed = self.describe(written, change_id, warnings);
         if !dry_run {
             for place in changed.moved.iter().map(|(from, _)| from).chain(&changed.trashed) {
                 store.script_variables.forget_at(place);
@@ -146,15 +171,20 @@ impl Write<'_> {
 
     fn planned(&self, editor: &Editor<'_>, subject: Subject) -> Result<Planned> {
         let path = subject.path();
+        let here = Some((self.collection.clone(), path.clone()));
         let place = match (editor.kind(path)?.is_some(), self.dry_run) {
-            (true, false) => Some(path.clone()),
-            (true, true) => editor.source(path),
+            (true, true) => editor.transaction.source(&self.collection.at(path)).and_then(|at| {
+                let mut owners = std::iter::once(self.collection).chain(self.source);
+                owners.find_map(|owner| Some((owner.clone(), at.below(&owner.location)?)))
+            }),
             (false, false) => None,
-            // A plan that only pretends to delete: its subject is still on the disk.
-            (false, true) => Some(path.clone()),
+            // A plan that only pretends to delete leaves its subject on the disk.
+            (true, false) | (false, true) => here,
         };
-        let Some(on_disk) = &place else { return Ok(Planned { subject, place, own_revision: None }) };
-        let disk = self.store.reader(self.collection);
+        let Some((owner, on_disk)) = &place else {
+            return Ok(Planned { subject, place, own_revision: None });
+        };
+        let disk = self.store.reader(owner);
         let reader: &Reader<'_> = if self.dry_run { &disk } else { editor };
         let revision_of =
             |file: &RelPath| Ok::<_, Error>(reader.read(file)?.map(|bytes| Revision::of(&*bytes)));
@@ -162,7 +192,7 @@ impl Write<'_> {
             revision_of(on_disk)?
         } else {
             // A settings file that cannot be read must not keep its folder from being moved.
-            let files = self.collection.settings_files(on_disk);
+            let files = owner.settings_files(on_disk);
             Some(settings_revision(&Vec::from_iter(
                 files.iter().map(|file| revision_of(file).ok().flatten()),
             )))
@@ -170,7 +200,12 @@ impl Write<'_> {
         Ok(Planned { subject, place, own_revision })
     }
 
-    fn record(&self, written: Written<Plan>, keychain_warnings: Vec<String>) -> Changed {
+    fn describe(
+        &self,
+        written: Written<Plan>,
+        change_id: Option<String>,
+        vital_warnings: Vec<String>,
+    ) -> Changed {
         let root = self.collection.location.clone();
         let mask = |at: &Location, text: &str| {
             mask::text(at, written.value.stand_ins.get(text).map_or(text, String::as_str))
@@ -185,7 +220,7 @@ impl Write<'_> {
             }
             false => written.diff(&root, DIFF_BUDGET, mask),
         };
-        let files = self.changed_files(&written);
+        let (files, count) = (self.changed_files(&written), written.files().count());
         let moved = written.moves().map(|(from, to)| (from.clone(), to.clone())).collect();
         let trashed = written.trashed().cloned().collect();
         let Plan { subject, tracked, secrets, warnings, .. } = written.value;
@@ -194,12 +229,14 @@ impl Write<'_> {
             subject: self.outcome(subject),
             tracked: tracked.into_iter().map(|planned| self.outcome(planned)).collect(),
             files,
+            written: count,
             moved,
             trashed,
             secrets,
             diff,
             warnings,
-            keychain_warnings,
+            vital_warnings,
+            change_id,
             dry_run: self.dry_run,
         }
     }
@@ -209,7 +246,7 @@ impl Write<'_> {
             return Outcome { subject, revision: own_revision, settings_revision: None };
         }
         // The change is made by now, so a folder past the limits must not turn it into a failure.
-        let whole = place.and_then(|place| self.store.folder_snapshot(self.collection, &place).ok());
+        let whole = place.and_then(|(owner, path)| self.store.folder_snapshot(&owner, &path).ok());
         Outcome {
             subject,
             revision: whole.map(|whole| whole.revision).or(own_revision),

@@ -6,7 +6,7 @@ use std::ops::Deref;
 use serde_json::Value;
 
 use super::secrets::SecretChange;
-use super::{Collection, MovedItem, Reader, format_of, names, stem};
+use super::{Collection, MovedItem, Reader, Snapshot, format_of, names, stem};
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
 use crate::ports::storage::Fault;
@@ -24,6 +24,10 @@ pub(crate) struct Editor<'a> {
     pub(super) tracked: Vec<Subject>,
     pub(super) moved_items: Vec<(String, MovedItem)>,
     pub(super) secret_changes: Vec<SecretChange>,
+    /// The values of the plain variables that become secrets.
+    pub(super) plain_secrets: Vec<String>,
+    /// The ids of the changes that the plan takes back.
+    pub(super) undoes: Vec<String>,
     /// Texts that the diff must not show, each with what it shows instead.
     pub(super) stand_ins: HashMap<String, String>,
     /// The `seq` of each request or settings file that was looked at; `Err` if it is no item.
@@ -65,6 +69,8 @@ impl<'a> Editor<'a> {
             tracked: Vec::new(),
             moved_items: Vec::new(),
             secret_changes: Vec::new(),
+            plain_secrets: Vec::new(),
+            undoes: Vec::new(),
             stand_ins: HashMap::new(),
             seqs: HashMap::new(),
         }
@@ -81,13 +87,14 @@ impl<'a> Editor<'a> {
     }
 
     /// Gives a file verified contents, unless they are too large to be read again.
-    pub(crate) fn put(&mut self, path: &RelPath, text: &str) -> Result<()> {
+    pub(crate) fn put(&mut self, path: &RelPath, contents: impl Into<Vec<u8>>) -> Result<()> {
+        let contents = contents.into();
         let (at, limit) = (self.collection.at(path), self.store.settings.file_limit);
-        if text.len() as u64 > limit.most {
+        if contents.len() as u64 > limit.most {
             return Err(Fault::TooLarge { limit }.at(&at).into());
         }
         self.seqs.remove(path);
-        self.transaction.put(&at, text)
+        self.transaction.put(&at, contents)
     }
 
     /// Makes the file at `path`, which is `existing` or is yet to be made, hold `model`. It warns of
@@ -116,9 +123,9 @@ impl<'a> Editor<'a> {
         )
     }
 
-    /// Moves a file or folder within the collection.
-    pub(crate) fn rename(&mut self, from: &RelPath, to: &RelPath) -> Result<()> {
-        self.bring(&self.collection.at(from), to)
+    /// Makes a folder without a settings file.
+    pub(crate) fn create_folder(&mut self, path: &RelPath) -> Result<()> {
+        self.transaction.create_folder(&self.collection.at(path))
     }
 
     /// Moves a file or folder from any locked place to `to`.
@@ -136,6 +143,16 @@ impl<'a> Editor<'a> {
     pub(crate) fn trash(&mut self, path: &RelPath) {
         self.seqs.retain(|known, _| known.below(path).is_none());
         self.transaction.trash(&self.collection.at(path));
+    }
+
+    /// The first thing that the plan sends to the trash.
+    pub(crate) fn first_trashed(&self) -> Option<Location> {
+        self.transaction.first_trashed()
+    }
+
+    /// Keeps a file with this text out of the diff.
+    pub(crate) fn hide_text(&mut self, text: &str) {
+        self.stand_ins.insert(text.to_owned(), String::new());
     }
 
     /// Sends a copy of a file, as it was before the plan, to the trash. A new file needs none.
@@ -179,7 +196,7 @@ impl Reader<'_> {
         let Some(source) = self.source(path) else {
             return Ok(());
         };
-        let is_expected = |revision: Revision| revision.to_string().eq_ignore_ascii_case(expected.trim());
+        let is_expected = |revision| is_spelled(revision, expected);
         let matches = match subject {
             Subject::File(_) => self.original_revision(path)?.is_some_and(is_expected),
             Subject::Settings(_) if is_expected(self.original_settings_revision(path)?) => true,
@@ -191,6 +208,21 @@ impl Reader<'_> {
             (false, false) => Err(revision_conflict(path, expected)),
         }
     }
+}
+
+impl Snapshot {
+    /// The same for a plan that goes on to work with this listing of the whole collection.
+    pub(crate) fn check_revision(&self, expected: &str) -> Result<()> {
+        if is_spelled(self.revision, expected) {
+            Ok(())
+        } else {
+            Err(revision_conflict("The collection", expected))
+        }
+    }
+}
+
+fn is_spelled(revision: Revision, given: &str) -> bool {
+    revision.to_string().eq_ignore_ascii_case(given.trim())
 }
 
 /// The refusal of a change to `what`, whose revision is not the `expected` one. It leaves out the

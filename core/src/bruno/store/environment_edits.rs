@@ -62,6 +62,14 @@ impl Editor<'_> {
             _ => None,
         };
         let before = original.as_ref().unwrap_or(before);
+        if secret.is_some() {
+            self.plain_secrets.extend(values_made_secret(before, after));
+        }
+        self.hide_secret_rows(before, after, secret);
+        Ok(Subject::File(path.clone()))
+    }
+
+    pub(crate) fn hide_secret_rows(&mut self, before: &Document, after: &Document, secret: Option<&str>) {
         let mut hidden =
             HiddenRows::between(EnvironmentView::new(before.model()), EnvironmentView::new(after.model()));
         hidden.values.extend(secret.map(str::to_owned).into_iter().chain(ignored_values(before)));
@@ -71,7 +79,6 @@ impl Editor<'_> {
             self.stand_ins.entry(before.text().to_owned()).or_insert(shown.0);
             self.stand_ins.entry(after.text().to_owned()).or_insert(shown.1);
         }
-        Ok(Subject::File(path.clone()))
     }
 
     fn check_secrets(
@@ -110,6 +117,13 @@ impl Editor<'_> {
         }
         Ok(())
     }
+}
+
+/// The values of the plain rows that gave way to a secret.
+fn values_made_secret(before: &Document, after: &Document) -> Vec<String> {
+    let kept: HashSet<Row<'_>> = EnvironmentView::new(after.model()).variables().iter().collect();
+    let gone = EnvironmentView::new(before.model()).variables().iter().filter(|row| !kept.contains(row));
+    gone.filter_map(Row::spelled_value).collect()
 }
 
 /// The values that someone typed into secret rows of a YAML file. Bruno ignores them, so they are

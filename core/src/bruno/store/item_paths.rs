@@ -7,9 +7,15 @@ use crate::write::Bytes;
 use crate::{Code, Error, RelPath, Result, nearest};
 
 impl Reader<'_> {
-    /// The path and bytes of the existing request that a caller named.
+    /// The path and bytes of the existing request that a caller named, with or without its extension.
     pub(crate) fn request(&self, text: &str) -> Result<(RelPath, Bytes)> {
         let path = self.item_path(text)?;
+        if self.kind(&path)? != Some(Kind::File) && !path.is_root() {
+            let whole = format!("{path}.{}", self.collection.format.extension());
+            if self.kind(&RelPath::default().join(&whole)).is_ok_and(|kind| kind == Some(Kind::File)) {
+                return self.request(&whole);
+            }
+        }
         if format_of(path.name()).is_none() && self.kind(&path)?.is_none() {
             return Err(self.not_found(&path, false));
         }
@@ -18,6 +24,15 @@ impl Reader<'_> {
             Some(bytes) => Ok((path, bytes)),
             None => Err(self.not_found(&path, false)),
         }
+    }
+
+    /// The path of the folder or else the request that a caller named, and whether it is a folder.
+    pub(crate) fn request_or_folder(&self, text: &str) -> Result<(RelPath, bool)> {
+        let path = self.item_path(text)?;
+        if self.kind(&path)? == Some(Kind::Folder) {
+            return Ok((path, true));
+        }
+        Ok((self.request(text)?.0, false))
     }
 
     /// The path of the existing folder that a caller named. `.` is the root.

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Store, names};
 use crate::bruno::format::yml::foreign;
 use crate::bruno::model::{FileKind, Format};
@@ -27,7 +29,8 @@ pub(crate) struct Collection {
 }
 
 /// Whose environments they are: a collection's, or a workspace's global ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum OwnerKind {
     Collection,
     Workspace,
@@ -174,7 +177,7 @@ impl Collection {
     }
 
     /// Whether a file that does not parse as a request belongs to another tool, and so is no item.
-    pub(super) fn is_foreign(&self, path: &RelPath, bytes: &[u8]) -> bool {
+    pub(crate) fn is_foreign(&self, path: &RelPath, bytes: &[u8]) -> bool {
         self.format == Format::Yml
             && self.kind_of(path) == Some(FileKind::Request)
             && std::str::from_utf8(bytes)

@@ -56,7 +56,7 @@ impl Editor<'_> {
 }
 
 /// The texts in a model that a reply may have hidden.
-fn credentials(model: &Value) -> Vec<&str> {
+pub(super) fn credentials(model: &Value) -> Vec<&str> {
     let mut found = Vec::new();
     for field in fields(model) {
         found.extend(credentials_in(model, &field).into_iter().map(|range| &field.text[range]));

@@ -6,6 +6,7 @@
 pub(crate) mod allowlist;
 mod audit;
 mod cache;
+mod changes;
 mod commit;
 mod contracts;
 mod descriptions;
@@ -70,6 +71,8 @@ pub(crate) struct Store {
     request_indexes: cache::Cache<request_index::RequestIndex>,
     script_variables: script_variables::ScriptVariables,
     withheld: Mutex<Vec<Toolset>>,
+    /// How much more may be recorded before old records of changes are cleared out.
+    bytes_until_sweep: Mutex<u64>,
 }
 
 impl Store {
@@ -84,6 +87,7 @@ impl Store {
             request_indexes: cache::Cache::new(request_index::MOST_CACHED_BYTES),
             script_variables: Default::default(),
             withheld: Mutex::default(),
+            bytes_until_sweep: Mutex::new(0),
         }
     }
 

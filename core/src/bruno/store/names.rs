@@ -124,7 +124,7 @@ pub(super) fn is_system_leftover(name: &str) -> bool {
 }
 
 /// Whether this is the name of a file with credentials, which Desktop never shows as an item.
-pub(super) fn is_dotenv(name: &str) -> bool {
+pub(crate) fn is_dotenv(name: &str) -> bool {
     name == DOTENV || name.starts_with(".env.")
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, json};
 
-use super::{Collection, Snapshot, Store};
+use super::{Collection, Snapshot, Store, names};
 use crate::bruno::format::{Config, Document, ParsedFile};
 use crate::bruno::model::FileKind;
 use crate::bruno::model::patch::normalize;
@@ -142,6 +142,19 @@ impl<'a> Reader<'a> {
         let new = self.transaction.new_files().into_iter().filter_map(|at| at.below(&collection.location));
         let new = new.filter(|path| collection.kind_of(path).is_some());
         Ok(kept.filter_map(|at| at.below(&collection.location)).chain(new).collect())
+    }
+
+    /// The Bruno files at or below `path`, as the plan leaves them.
+    pub(crate) fn files_in(&self, path: &RelPath) -> Result<Vec<RelPath>> {
+        let (mut files, mut pending) = (Vec::new(), vec![(path.clone(), self.kind(path)?)]);
+        while let Some((path, kind)) = pending.pop() {
+            if kind == Some(Kind::Folder) && !names::is_never_entered(path.name()) {
+                pending.extend(self.list(&path)?.iter().map(|(name, kind)| (path.join(name), Some(*kind))));
+            } else if self.collection.kind_of(&path).is_some() {
+                files.push(path);
+            }
+        }
+        Ok(files)
     }
 
     /// Hands the bytes of each file to `take` with its index, on several threads. Files that are gone

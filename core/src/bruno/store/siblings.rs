@@ -38,11 +38,20 @@ impl Editor<'_> {
         Ok(highest.unwrap_or(0).max(siblings.len() as u64) + 1)
     }
 
-    /// Gives the model of a new request or folder that `seq`, unless it has one.
+    /// Gives the model of a new request or folder that `seq`, unless it has one that no sibling of its kind has.
     pub(crate) fn complete_seq(&mut self, model: &mut Value, kind: FileKind, parent: &RelPath) -> Result<()> {
-        if Item::new(model).seq().is_none() {
-            set_header(model, kind, None, Some(self.next_seq(parent)?));
+        if let Some(seq) = Item::new(model).seq() {
+            let is_same =
+                |other: &Sibling| other.seq == Some(seq) && other.is_folder == (kind == FileKind::Folder);
+            let Some(holder) = self.unordered_siblings(parent)?.into_iter().find(is_same) else {
+                return Ok(());
+            };
+            self.warnings.push(format!(
+                "{} has the seq {seq}, so the new one is last. A move with position puts it elsewhere.",
+                holder.path
+            ));
         }
+        set_header(model, kind, None, Some(self.next_seq(parent)?));
         Ok(())
     }
 

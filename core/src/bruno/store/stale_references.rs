@@ -44,7 +44,7 @@ impl Editor<'_> {
         self.moved_items.push((self.step_label.clone(), item));
     }
 
-    pub(super) fn warn_of_stale_references(&mut self) {
+    pub(crate) fn warn_of_stale_references(&mut self) {
         let mut moved = std::mem::take(&mut self.moved_items);
         for (_, item) in &mut moved {
             // A later step may have put something else there.

@@ -12,12 +12,13 @@ use crate::bruno::model::patch::{Replacement, apply_patch, replace_text};
 use crate::bruno::model::view::{Item, Row};
 use crate::bruno::model::{FileKind, Format};
 use crate::bruno::store::{Collection, Store, names};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Location, Result};
 
 /// The arguments that say how something is to change.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Patching {
+    /// From its get_ tool
     pub(super) expected_revision: String,
     pub(super) patch: Option<Map<String, Value>>,
     replace_text: Option<Vec<Replacement>>,
@@ -61,6 +62,14 @@ pub struct OwnerArguments {
 }
 
 impl OwnerArguments {
+    /// The owner's folder, which for a collection need not be there any more.
+    pub(super) fn folder(&self, store: &Store) -> Result<Location> {
+        match (self.open(store), &self.collection_root) {
+            (Err(error), Some(root)) if error.code() == Code::NotFound => store.confine(root),
+            (owner, _) => Ok(owner?.location),
+        }
+    }
+
     /// It may wait for the owner's lock, so it must not be called from a plan.
     pub(super) fn open(&self, store: &Store) -> Result<Collection> {
         let [root, workspace] =
@@ -74,6 +83,17 @@ impl OwnerArguments {
             )),
         }
     }
+}
+
+/// Refuses a change to many files that is neither a preview nor says which state it was previewed in.
+pub(super) fn require_revision(expected: Option<&str>, dry_run: bool) -> Result<()> {
+    if dry_run || expected.is_some() {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        "A change to many files needs the collection's revision as expectedRevision.",
+        "Call it with dryRun: true first, and pass the revision from that reply.",
+    ))
 }
 
 /// Refuses to delete `what` without `confirm`. A dry run deletes nothing, and so needs none.

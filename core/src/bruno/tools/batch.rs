@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::collections::UpdateCollection;
+use super::copy::CopyItem;
 use super::environments::relocate::MoveEnvironment;
 use super::environments::{CreateEnvironment, UpdateEnvironment};
 use super::folders::{CreateFolder, UpdateFolder};
@@ -45,10 +46,11 @@ type Plan = Box<dyn Fn(&mut Editor<'_>) -> Result<Subject>>;
 type MakePlan = fn(Value) -> Result<Plan>;
 
 /// The tools that change nothing but files in one collection, and so can be undone together.
-const TOOLS: [(&str, MakePlan); 11] = [
+const TOOLS: [(&str, MakePlan); 12] = [
     ("create_request", |arguments| bind(arguments, CreateRequest::plan)),
     ("update_request", |arguments| bind(arguments, UpdateRequest::plan)),
     ("move_request", |arguments| bind(arguments, MoveRequest::plan)),
+    ("copy_item", |arguments| bind(arguments, CopyItem::plan)),
     ("create_folder", |arguments| bind(arguments, CreateFolder::plan)),
     ("update_folder", |arguments| bind(arguments, UpdateFolder::plan)),
     ("move_folder", |arguments| bind(arguments, MoveFolder::plan)),
@@ -124,7 +126,7 @@ impl Change {
         let &(tool, make_plan) = found.ok_or_else(|| not_a_change(&self.tool))?;
         let mut arguments = self.arguments.clone();
         supply(&mut arguments, "collectionRoot", collection.location.to_string());
-        if !tool.starts_with("create_") {
+        if !tool.starts_with("create_") && tool != "copy_item" {
             // The plan accepts this only for what the batch itself has created.
             supply(&mut arguments, "expectedRevision", String::new());
         }

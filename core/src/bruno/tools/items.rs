@@ -37,8 +37,8 @@ pub struct ListItems {
 pub struct DeleteItem {
     collection_root: String,
     relative_path: String,
+    /// From list_items
     expected_revision: String,
-    /// Must be true.
     confirm: Option<bool>,
     dry_run: Option<bool>,
 }

@@ -1,11 +1,14 @@
-//! `move_folder` and `move_request`: moving, renaming and reordering within a collection.
+//! `move_folder` and `move_request`: moving, renaming and reordering.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::bruno::format::Document;
 use crate::bruno::model::patch::set_header;
-use crate::bruno::store::{Editor, FolderContents, MovedItem, Reader, Sibling, Store, Subject, names};
+use crate::bruno::store::{
+    Collection, Editor, FolderContents, MovedItem, Reader, Sibling, Store, Subject, names,
+};
+use crate::bruno::tools::lacks::Destination;
 use crate::bruno::tools::reply::ChangeReply;
 use crate::text::marks;
 use crate::{Call, Code, Error, RelPath, Result};
@@ -29,79 +32,136 @@ pub struct MoveRequest {
 struct Move {
     collection_root: String,
     relative_path: String,
+    /// From list_items
     expected_revision: String,
-    /// Made if missing. "." is the root.
+    /// Made if missing; "." is the root
+    #[schemars(length(min = 0))]
     destination_parent_path: Option<String>,
-    /// New display name; the file name follows.
+    destination_collection_root: Option<String>,
+    /// The file name follows
     name: Option<String>,
-    /// 1 is first among its kind.
+    /// 1 is first
     #[schemars(range(min = 1))]
     position: Option<usize>,
     dry_run: Option<bool>,
 }
 
 pub(crate) fn move_folder(store: &Store, call: &Call, input: MoveFolder) -> Result<ChangeReply> {
-    input.arguments.commit(store, call, |editor| input.plan(editor))
+    input.arguments.commit(store, call, Move::folder)
 }
 
 pub(crate) fn move_request(store: &Store, call: &Call, input: MoveRequest) -> Result<ChangeReply> {
-    input.arguments.commit(store, call, |editor| input.plan(editor))
+    input.arguments.commit(store, call, Move::request)
 }
 
 impl MoveFolder {
     pub(super) fn plan(&self, editor: &mut Editor<'_>) -> Result<Subject> {
-        let from = editor.inner_folder(&self.arguments.relative_path, "move_collection")?;
-        editor.check_revision(&Subject::Folder(from.clone()), &self.arguments.expected_revision)?;
-        let Move { destination_parent_path, name, .. } = &self.arguments;
-        // A new position alone takes nothing anywhere.
-        let may_leave = destination_parent_path.is_some() || name.is_some();
-        let contents = if may_leave { editor.leaving_contents(&from)? } else { FolderContents::default() };
-        let to = self.arguments.plan(editor, &from, true)?;
-        contents.check_fit(&editor.collection.at(&to))?;
-        if to.parent() != from.parent() {
-            editor.warnings.extend(contents.move_warning());
-        }
-        Ok(Subject::Folder(to))
+        self.arguments.in_batch(editor, Move::folder)
     }
 }
 
 impl MoveRequest {
     pub(super) fn plan(&self, editor: &mut Editor<'_>) -> Result<Subject> {
-        let (from, _) = editor.request(&self.arguments.relative_path)?;
-        editor.check_revision(&Subject::File(from.clone()), &self.arguments.expected_revision)?;
-        editor.store.refuse_to_take_a_workspace(&editor.collection.at(&from))?;
-        self.arguments.plan(editor, &from, false).map(Subject::File)
+        self.arguments.in_batch(editor, Move::request)
     }
 }
 
+/// Plans a move out of a collection, with an editor of the destination.
+type Plan = fn(&Move, &Collection, &mut Editor<'_>) -> Result<Subject>;
+
 impl Move {
-    fn commit(
-        &self,
-        store: &Store,
-        call: &Call,
-        plan: impl Fn(&mut Editor<'_>) -> Result<Subject>,
-    ) -> Result<ChangeReply> {
-        let collection = store.collection(&self.collection_root)?;
-        Ok(store.write(call, &collection, self.dry_run.unwrap_or(false)).commit(plan)?.into())
+    fn commit(&self, store: &Store, call: &Call, plan: Plan) -> Result<ChangeReply> {
+        let (source, dry_run) = (store.collection(&self.collection_root)?, self.dry_run.unwrap_or(false));
+        let other =
+            self.destination_collection_root.as_deref().map(|root| store.collection(root)).transpose()?;
+        let Some(other) = other.filter(|other| other.location != source.location) else {
+            return Ok(store
+                .write(call, &source, dry_run)
+                .commit(|editor| plan(self, &source, editor))?
+                .into());
+        };
+        let copy_instead = "Use copy_item, and then delete the original.";
+        if other.format != source.format {
+            let (from, to) = (source.format.extension(), other.format.extension());
+            let message =
+                format!("A move keeps the .{from} files, and {} is made of .{to} files.", other.location);
+            return Err(Error::new(Code::MixedFormat, message, copy_instead));
+        }
+        let destination = Destination::read(store, &other)?;
+        let changed = store.write(call, &other, dry_run).coming_from(&source).commit(|editor| {
+            let subject = plan(self, &source, editor)?;
+            let files = editor.files_in(subject.path())?;
+            destination.warn_of_lacks(editor, &files);
+            Ok(subject)
+        });
+        match changed {
+            Err(error) if error.code() == Code::CrossDeviceMoveUnsupported => {
+                Err(error.with_hint(copy_instead))
+            }
+            changed => Ok(changed?.into()),
+        }
+    }
+
+    /// A batch holds one collection's lock.
+    fn in_batch(&self, editor: &mut Editor<'_>, plan: Plan) -> Result<Subject> {
+        if self.destination_collection_root.is_some() {
+            let message = "Among other changes, an item cannot leave its collection.";
+            return Err(Error::invalid(
+                message,
+                "Leave destinationCollectionRoot out, or make a call of its own.",
+            ));
+        }
+        plan(self, &editor.collection.clone(), editor)
+    }
+
+    fn folder(&self, source: &Collection, editor: &mut Editor<'_>) -> Result<Subject> {
+        let reader = editor.of(source);
+        let from = reader.inner_folder(&self.relative_path, "move_collection")?;
+        reader.check_revision(&Subject::Folder(from.clone()), &self.expected_revision)?;
+        // A new position alone takes nothing anywhere.
+        let may_leave =
+            self.destination_parent_path.is_some() || self.name.is_some() || *source != editor.collection;
+        let contents = if may_leave { reader.leaving_contents(&from)? } else { FolderContents::default() };
+        let to = self.plan(&reader, editor, &from, true)?;
+        contents.check_fit(&editor.collection.at(&to))?;
+        if editor.collection.at(&to).parent() != source.at(&from).parent() {
+            editor.warnings.extend(contents.move_warning());
+        }
+        Ok(Subject::Folder(to))
+    }
+
+    fn request(&self, source: &Collection, editor: &mut Editor<'_>) -> Result<Subject> {
+        let reader = editor.of(source);
+        let (from, _) = reader.request(&self.relative_path)?;
+        reader.check_revision(&Subject::File(from.clone()), &self.expected_revision)?;
+        editor.store.refuse_to_take_a_workspace(&source.at(&from))?;
+        self.plan(&reader, editor, &from, false).map(Subject::File)
     }
 
     /// Returns where the item ends up.
-    fn plan(&self, editor: &mut Editor<'_>, from: &RelPath, is_folder: bool) -> Result<RelPath> {
-        let to = self.destination(editor, from, is_folder)?;
+    fn plan(
+        &self,
+        source: &Reader<'_>,
+        editor: &mut Editor<'_>,
+        from: &RelPath,
+        is_folder: bool,
+    ) -> Result<RelPath> {
+        let stays = source.collection == editor.collection;
+        let to = self.destination(editor, from, stays, is_folder)?;
         let parent = to.parent().unwrap_or_default();
-        let changes_parent = to.parent() != from.parent();
+        let (changes_parent, has_left) = (!stays || to.parent() != from.parent(), !stays || to != *from);
         let last =
             if changes_parent && self.position.is_none() { Some(editor.next_seq(&parent)?) } else { None };
         if changes_parent {
-            editor.refuse_link(from)?;
+            source.refuse_link(from)?;
         }
         if changes_parent && is_folder {
-            editor.refuse_link(&editor.collection.settings_file(from))?;
+            source.refuse_link(&source.collection.settings_file(from))?;
         }
-        if to != *from {
-            editor.claim(&to, Some(from))?;
-            editor.rename(from, &to)?;
-            for rule in editor.ignored() {
+        if has_left {
+            editor.claim(&to, if stays { Some(from) } else { None })?;
+            editor.bring(&source.collection.at(from), &to)?;
+            for rule in source.ignored() {
                 if let Some(rest) = rule.below(from) {
                     editor.warnings.push(format!(
                         "The collection's ignore list has {rule}, which is now {}. Change it with update_collection.",
@@ -132,20 +192,31 @@ impl Move {
         if let Some(position) = self.position {
             reorder(editor, &to, is_folder, position, changes_parent)?;
         }
-        editor.note_move(MovedItem { from: from.clone(), has_left: to != *from, is_folder, old_name });
+        editor.note_move(MovedItem { from: from.clone(), has_left, is_folder, old_name });
+        if !stays {
+            editor.in_collection(&source.collection, Editor::warn_of_stale_references);
+        }
         Ok(to)
     }
 
-    fn destination(&self, editor: &mut Editor<'_>, from: &RelPath, is_folder: bool) -> Result<RelPath> {
+    /// `stays` is whether the editor is of the collection that `from` is in.
+    fn destination(
+        &self,
+        editor: &mut Editor<'_>,
+        from: &RelPath,
+        stays: bool,
+        is_folder: bool,
+    ) -> Result<RelPath> {
         let parent = match &self.destination_parent_path {
             Some(text) => editor.ensure_folder(text)?,
+            None if !stays => RelPath::default(),
             None if self.name.is_some() || self.position.is_some() => from.parent().unwrap_or_default(),
             None => {
                 let hint = "Give destinationParentPath, name or position, or several of them.";
                 return Err(Error::invalid(format!("The call does not say where {from} should go."), hint));
             }
         };
-        if parent.below(from).is_some() {
+        if stays && parent.below(from).is_some() {
             return Err(Error::invalid(
                 format!("{from} cannot be moved into itself."),
                 "Choose a folder outside it.",
@@ -213,26 +284,26 @@ fn ranks(order: &[Sibling]) -> Vec<u64> {
 }
 
 /// The place of an item's display name and `seq`: a request's file, or a folder's if it has one.
-struct Header<'a> {
+pub(super) struct Header<'a> {
     item: &'a RelPath,
     file: RelPath,
     document: Option<Document>,
 }
 
 impl<'a> Header<'a> {
-    fn open(reader: &Reader<'_>, item: &'a RelPath, is_folder: bool) -> Result<Self> {
+    pub(super) fn open(reader: &Reader<'_>, item: &'a RelPath, is_folder: bool) -> Result<Self> {
         let file = if is_folder { reader.collection.settings_file(item) } else { item.clone() };
         Ok(Self { item, document: reader.document(&file)?, file })
     }
 
-    fn name(&self) -> Option<String> {
+    pub(super) fn name(&self) -> Option<String> {
         match self.document.as_ref()?.item().name() {
             "" => None,
             name => Some(name.to_owned()),
         }
     }
 
-    fn set(&self, editor: &mut Editor<'_>, name: Option<&str>, seq: Option<u64>) -> Result<()> {
+    pub(super) fn set(&self, editor: &mut Editor<'_>, name: Option<&str>, seq: Option<u64>) -> Result<()> {
         if name.is_none() && seq.is_none() {
             return Ok(());
         }

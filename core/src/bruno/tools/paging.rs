@@ -52,6 +52,19 @@ impl<T> Page<T> {
 }
 
 impl Paging {
+    /// For a tool that takes a cursor and no limit.
+    pub(crate) fn at(cursor: Option<String>) -> Self {
+        Self { limit: None, cursor }
+    }
+
+    /// A call that makes a change cannot be repeated for its next page.
+    pub(crate) fn refuse_unless_preview(&self, dry_run: bool) -> Result<()> {
+        if dry_run || self.is_first_page() {
+            return Ok(());
+        }
+        Err(Error::invalid("cursor pages through a preview.", "Leave it out, or add dryRun: true."))
+    }
+
     /// The page that was asked for. `state` stands for the data that was
     /// listed, and `query` for the arguments that chose `all` from it; a cursor works only with
     /// the same two. `show` is called for this page's items alone, and must bound their size.

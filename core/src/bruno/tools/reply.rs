@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::paging::fitting;
+use super::paging::{Page, Paging, fitting};
 use crate::bruno::model::prune;
 use crate::bruno::store::{Changed, Outcome};
 use crate::revision::Revision;
@@ -52,6 +52,8 @@ pub(crate) struct ChangeReply {
     pub(super) revision: Option<Revision>,
     #[serde(skip_serializing_if = "Option::is_none")]
     settings_revision: Option<Revision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change_id: Option<String>,
     diff: String,
     pub(super) warnings: Vec<String>,
     /// The other files that were written or moved.
@@ -118,7 +120,7 @@ impl ChangeReply {
                 .push(format!("changed has {most_changed} of {} files; list_items has all.", others.len()));
             others.truncate(most_changed);
         }
-        warnings.extend(changed.keychain_warnings);
+        warnings.extend(changed.vital_warnings);
         let subject = match subject.path() {
             path if path.is_root() => Named::Collection { root: root.to_string() },
             path => Named::Item { relative_path: path.clone() },
@@ -127,11 +129,51 @@ impl ChangeReply {
             subject,
             revision,
             settings_revision,
+            change_id: changed.change_id,
             diff: changed.diff,
             warnings,
             changed: others,
             dry_run: changed.dry_run,
         }
+    }
+}
+
+/// What a change to many existing files says.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct BulkReply<Counts, Item> {
+    counts: Counts,
+    #[serde(flatten)]
+    page: Page<Item>,
+    diff: String,
+    warnings: Vec<String>,
+    /// The collection's.
+    revision: Option<Revision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change_id: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    dry_run: bool,
+}
+
+impl<Counts, Item: Clone + Serialize> BulkReply<Counts, Item> {
+    /// Only a preview can be asked for again, so only its page has a cursor.
+    pub(super) fn new(counts: Counts, items: &[Item], paging: &Paging, changed: Changed) -> Result<Self> {
+        let state = Revision::of(serde_json::json!(items).to_string());
+        let page = paging.brief(state, &changed.root.to_string(), items)?;
+        let page = if changed.dry_run { page } else { page.without_cursor() };
+        Ok(Self::with(counts, page, counted_warnings(&changed.warnings), changed))
+    }
+
+    /// For a person at a terminal, who gets every item and warning.
+    pub(super) fn in_full(counts: Counts, items: Vec<Item>, mut changed: Changed) -> Self {
+        changed.warnings.dedup();
+        Self::with(counts, Page::whole(items), std::mem::take(&mut changed.warnings), changed)
+    }
+
+    fn with(counts: Counts, page: Page<Item>, mut warnings: Vec<String>, changed: Changed) -> Self {
+        let Changed { diff, subject, change_id, dry_run, vital_warnings, .. } = changed;
+        warnings.extend(vital_warnings);
+        Self { counts, page, diff, warnings, revision: subject.revision, change_id, dry_run }
     }
 }
 

@@ -6,14 +6,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::filter::{Filter, Matches};
 use super::reply::Pruned;
 use crate::bruno::analysis::credentials::masked;
-use crate::bruno::analysis::digest::{Hit, Query};
-use crate::bruno::analysis::variables::{Field, fields, without_braces};
+use crate::bruno::analysis::digest::Hit;
+use crate::bruno::analysis::variables::{Field, fields};
 use crate::bruno::format::Place;
 use crate::bruno::model::FieldPath;
 use crate::bruno::model::view::Item;
-use crate::bruno::store::{Collection, File, Snapshot, Store, folders_above};
+use crate::bruno::store::{Collection, File, Store};
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::revision::Revision;
 use crate::text::lines::{clip, start_of_line};
@@ -26,15 +27,10 @@ const SHOWN: usize = 160;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SearchRequests {
-    /// Words that must all occur, or a "quoted phrase".
-    query: Option<String>,
-    /// Default: all collections.
+    /// Default: all collections
     collection_root: Option<String>,
-    method: Option<String>,
-    /// Any of these.
-    tags: Option<Vec<String>>,
-    /// A variable that the request uses, sets or inherits a use of.
-    variable: Option<String>,
+    #[serde(flatten)]
+    filter: Filter,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -59,6 +55,7 @@ struct FoundRequest {
     /// Left out if the call named it.
     collection_root: Option<String>,
     relative_path: RelPath,
+    revision: Option<Revision>,
     name: String,
     method: String,
     url: String,
@@ -77,8 +74,7 @@ struct Match {
 }
 
 pub(crate) fn search(store: &Store, input: SearchRequests) -> Result<SearchReply> {
-    let query = Query::parse(input.query.as_deref().unwrap_or_default())?;
-    if query.is_empty() && input.method().is_none() && input.tags().is_empty() && input.variable().is_none() {
+    if input.filter.is_empty()? {
         return Err(Error::invalid(
             "There is nothing to search for.",
             "Give query, method, tags or variable. list_items shows all requests.",
@@ -98,20 +94,12 @@ pub(crate) fn search(store: &Store, input: SearchRequests) -> Result<SearchReply
                 continue;
             }
         };
-        let index = store.reader(collection).request_index(&snapshot)?;
-        for request in &index.requests {
-            if input.variable().is_none_or(|name| request.digest.involves(name))
-                && input.admits(collection, &snapshot, &request.file)
-                && let Some(hit) = query.rate(&request.digest, request.file.path.as_str())
-            {
-                found.push(Found { collection, file: request.file.clone(), hit });
-            }
-        }
+        let Matches { found: matches, unread } = input.filter.find(&store.reader(collection), &snapshot)?;
+        found.extend(matches.into_iter().map(|(file, hit)| Found { collection, file, hit }));
         for warning in collection.warnings.iter().cloned().chain(snapshot.warning()) {
             warnings.push(format!("In {}: {warning}", collection.location));
         }
         revisions.push(snapshot.revision);
-        let unread = snapshot.requests().count().saturating_sub(index.requests.len());
         if unread > 0 {
             let root = &collection.location;
             warnings.push(format!(
@@ -121,7 +109,7 @@ pub(crate) fn search(store: &Store, input: SearchRequests) -> Result<SearchReply
     }
     found.sort_by_key(|found| std::cmp::Reverse(found.hit.score));
 
-    let asked = json!([input.query, input.collection_root, input.method, input.tags, input.variable]);
+    let asked = json!([input.collection_root, input.filter]);
     let shown = |found: &Found<'_>| Pruned(show(store, found, &input));
     let page = input.paging.page(Revision::of_parts(revisions), &asked.to_string(), &found, shown)?;
     warnings.truncate(10);
@@ -154,6 +142,7 @@ fn show(store: &Store, Found { collection, file, hit }: &Found<'_>, input: &Sear
         let field = fields.iter().find(|field| field.pointer == pointer);
         field.map(|field| excerpt(&masked(model, field), 0)).unwrap_or_default()
     };
+    shown.revision = Some(Revision::of(parsed.text()));
     shown.name = member("/name");
     shown.method = excerpt(Item::new(model).request().method(), 0);
     shown.url = member("/request/url");
@@ -164,7 +153,7 @@ fn show(store: &Store, Found { collection, file, hit }: &Found<'_>, input: &Sear
             Some((index, shown.mentions().iter().find_map(|mention| mention.start_of(name))?))
         })
     };
-    let place = hit.place.or_else(|| mention_of(input.variable()?));
+    let place = hit.place.or_else(|| mention_of(input.filter.variable()?));
     match place.and_then(|(index, offset)| Some((fields.get(index)?, offset))) {
         Some((field, offset)) => {
             let text = masked(model, field);
@@ -174,37 +163,9 @@ fn show(store: &Store, Found { collection, file, hit }: &Found<'_>, input: &Sear
                 text: excerpt(&text, offset),
             });
         }
-        None => shown.indirect = input.variable().is_some(),
+        None => shown.indirect = input.filter.variable().is_some(),
     }
     shown
-}
-
-impl SearchRequests {
-    fn method(&self) -> Option<&str> {
-        self.method.as_deref().map(str::trim).filter(|method| !method.is_empty())
-    }
-
-    fn tags(&self) -> &[String] {
-        self.tags.as_deref().unwrap_or_default()
-    }
-
-    fn variable(&self) -> Option<&str> {
-        self.variable.as_deref().map(without_braces).filter(|name| !name.is_empty())
-    }
-
-    /// A request has its folders' tags too, as in a run.
-    fn admits(&self, collection: &Collection, snapshot: &Snapshot, file: &File) -> bool {
-        let is_tagged =
-            |file: &File| file.summary.iter().flat_map(|s| &s.tags).any(|tag| self.tags().contains(tag));
-        let inherits_tag = || {
-            let settings =
-                folders_above(&file.path).filter_map(|at| snapshot.file(&collection.settings_file(&at)));
-            settings.into_iter().any(|file| is_tagged(file))
-        };
-        self.method()
-            .is_none_or(|method| file.summary.iter().any(|own| own.method.eq_ignore_ascii_case(method)))
-            && (self.tags().is_empty() || is_tagged(file) || inherits_tag())
-    }
 }
 
 /// The line that holds byte `offset`, cut down to the part around it.

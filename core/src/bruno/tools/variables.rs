@@ -40,7 +40,9 @@ struct Target {
     #[serde(flatten)]
     owner: OwnerArguments,
     environment: Option<String>,
+    #[schemars(length(min = 0))]
     relative_path: Option<String>,
+    /// From its get_ tool
     expected_revision: String,
     #[serde(default)]
     dry_run: bool,
@@ -144,8 +146,8 @@ fn not_plain(known: &[Row<'_>], name: &str, file: &RelPath) -> Error {
 
 impl Target {
     fn open(&self, reader: &Reader<'_>) -> Result<Holder> {
-        match (&self.environment, &self.relative_path, reader.collection.kind) {
-            (Some(name), None, _) => {
+        match (&self.environment, self.relative_path.as_deref(), reader.collection.kind) {
+            (Some(name), None | Some(""), _) => {
                 let file = reader.find_environment_at(name, &self.expected_revision)?;
                 Ok(Holder { subject: file.subject(), document: file.parse()?, path: file.path })
             }
@@ -166,7 +168,7 @@ impl Target {
         let path = collection.folder_path(given)?;
         let is_folder = match reader.kind(&path)? {
             Some(kind) => kind == Kind::Folder,
-            None => format_of(path.name()).is_none(),
+            None => format_of(path.name()).is_none() && reader.request(given).is_err(),
         };
         let (subject, path) = if is_folder {
             let folder = reader.folder(given)?;

@@ -12,6 +12,7 @@ use crate::bruno::store::{CollectionReport, Registry, Status, Store, Subject, Wo
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::bruno::tools::reply::ChangeReply;
 use crate::revision::Revision;
+use crate::text::listing::some_of;
 use crate::{Call, Code, Error, Location, Result};
 
 /// The input of `list_workspaces`.
@@ -118,19 +119,31 @@ pub(crate) fn list_collections(store: &Store, input: ListCollections) -> Result<
     warnings.truncate(10);
 
     let discover = input.discover.unwrap_or(false);
-    if discover {
-        let registered: HashSet<PathBuf> = all.iter().map(|(report, _)| report.path.clone()).collect();
+    let registered: HashSet<PathBuf> = all.iter().map(|(report, _)| report.path.clone()).collect();
+    // The search costs a walk, so without discover it is made only in place of an empty answer.
+    if discover || !all.iter().any(|(report, _)| report.status == Status::Ok) {
         let search = store.discover();
-        for path in search.found.iter().map(Location::absolute).filter(|path| !registered.contains(path)) {
-            let label = path.file_name().unwrap_or_default().to_string_lossy();
-            all.push((store.collection_report(&path, &label), None));
+        let found = search.found.iter().map(Location::absolute).filter(|path| !registered.contains(path));
+        let found: Vec<PathBuf> = found.collect();
+        if discover {
+            for path in found {
+                let label = path.file_name().unwrap_or_default().to_string_lossy();
+                all.push((store.collection_report(&path, &label), None));
+            }
+            warnings.extend(search.warning);
+        } else if !found.is_empty() {
+            let paths = some_of(found.iter().map(|path| path.display().to_string()), 5);
+            warnings.push(format!(
+                "These collections are not registered, and can be used all the same: {paths}. discover: true lists them."
+            ));
+        } else if all.is_empty() && !store.allowed_roots().is_empty() {
+            warnings.push(
+                "No collection is registered, and discover: true finds none in the allowed roots.".into(),
+            );
         }
-        warnings.extend(search.warning);
     }
     if store.allowed_roots().is_empty() {
         warnings.push(store.roots_hint());
-    } else if all.is_empty() && !discover {
-        warnings.push("No collection is registered. Pass discover: true to search the allowed roots.".into());
     }
 
     let show = |(report, workspace): &(CollectionReport, Option<&WorkspaceReport>)| ListedCollection {

@@ -6,6 +6,8 @@ mod repair;
 
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Collection, OwnerKind, Store};
 use crate::ports::secrets::{Secret, SecretError};
 use crate::revision::Revision;
@@ -17,7 +19,7 @@ pub(super) use plan::{KeychainWrite, SecretChange};
 
 /// What identifies one secret. Nothing inside a file chooses the folder, or a cloned repository
 /// could claim the secrets of another.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct SecretKey {
     kind: OwnerKind,
     folder: PathBuf,

@@ -15,6 +15,7 @@ const DESKTOP_WARNING: &str = "Bruno Desktop keeps its own secret values by coll
 pub(in crate::bruno::store) enum SecretChange {
     Set(SecretKey, Secret, Option<Rebind>),
     Move { from: SecretKey, to: SecretKey },
+    Copy { from: SecretKey, to: SecretKey },
     Delete(SecretKey),
 }
 
@@ -29,6 +30,26 @@ impl Editor<'_> {
         if from != to {
             self.secret_changes.push(SecretChange::Move { from, to });
         }
+    }
+
+    /// Plans that another secret gets the value and binding that `from` had before the plan.
+    pub(crate) fn copy_secret(&mut self, from: SecretKey, to: SecretKey) {
+        self.secret_changes.push(SecretChange::Copy { from, to });
+    }
+
+    /// Whether the secret `copy` has a value that `original` has not, once the plan so far is carried out.
+    pub(in crate::bruno::store) fn has_own_value(
+        &self,
+        copy: &SecretKey,
+        original: &SecretKey,
+    ) -> Result<bool> {
+        let planned = final_secrets(self.store, &self.secret_changes)?;
+        let value_of = |key: &SecretKey| match planned.iter().find(|(own, _)| own == key) {
+            Some((_, secret)) => Ok(secret.as_ref().map(|secret| secret.value.clone())),
+            None => self.store.secret_values(std::slice::from_ref(key)).map(|mut all| all.pop().flatten()),
+        };
+        let value = value_of(copy)?;
+        Ok(value.is_some() && value != value_of(original)?)
     }
 
     /// Plans to delete a value for good.
@@ -58,7 +79,7 @@ impl<'a> KeychainWrite<'a> {
         self.has_moves = changes.iter().any(|change| matches!(change, SecretChange::Move { .. }));
         self.to_remove.clear();
         let mut writes = Vec::new();
-        for (key, secret) in self.final_secrets(changes)? {
+        for (key, secret) in final_secrets(self.store, changes)? {
             let is_gone = secret.is_none();
             writes.extend(binding::writes(&key, secret.as_ref()).map(|write| (write, is_gone)));
         }
@@ -97,40 +118,48 @@ impl<'a> KeychainWrite<'a> {
         }
         warnings
     }
+}
 
-    /// Plays the changes in order, and gives each secret that they touch with what it ends with.
-    fn final_secrets(&self, changes: &[SecretChange]) -> Result<Vec<(SecretKey, Option<StoredSecret>)>> {
-        let mut sources = Vec::new();
-        for change in changes {
-            if let SecretChange::Move { from: key, .. } | SecretChange::Set(key, ..) = change {
-                sources.push(key.clone());
-            }
+/// Plays the changes in order, and gives each secret that they touch with what it ends with.
+fn final_secrets(store: &Store, changes: &[SecretChange]) -> Result<Vec<(SecretKey, Option<StoredSecret>)>> {
+    let mut sources = Vec::new();
+    for change in changes {
+        if let SecretChange::Move { from: key, .. }
+        | SecretChange::Copy { from: key, .. }
+        | SecretChange::Set(key, ..) = change
+        {
+            sources.push(key.clone());
         }
-        let mut stored = self.store.stored_secrets(&sources)?.into_iter();
-        let mut state: BTreeMap<String, (SecretKey, Option<StoredSecret>)> = BTreeMap::new();
-        let mut assign = |key: &SecretKey, secret| state.insert(key.account(), (key.clone(), secret));
-        for change in changes {
-            match change {
-                SecretChange::Set(key, value, rebind) => {
-                    let stored = stored.next().flatten();
-                    let before = assign(key, None).map_or(stored, |(_, planned)| planned);
-                    let binding = before.and_then(|before| before.binding);
-                    let mut secret = StoredSecret { value: value.clone(), binding };
-                    if let Some(rebind) = rebind {
-                        secret.rebind(key, rebind)?;
-                    }
-                    assign(key, Some(secret));
-                }
-                SecretChange::Delete(key) => drop(assign(key, None)),
-                SecretChange::Move { from, to } => {
-                    let stored = stored.next().flatten();
-                    // A secret without a value leaves one that waits at its destination alone.
-                    if let Some(secret) = assign(from, None).map_or(stored, |(_, planned)| planned) {
-                        assign(to, Some(secret));
-                    }
-                }
-            }
-        }
-        Ok(state.into_values().collect())
     }
+    let mut stored = store.stored_secrets(&sources)?.into_iter();
+    let mut state: BTreeMap<String, (SecretKey, Option<StoredSecret>)> = BTreeMap::new();
+    let mut assign = |key: &SecretKey, secret| state.insert(key.account(), (key.clone(), secret));
+    for change in changes {
+        match change {
+            SecretChange::Set(key, value, rebind) => {
+                let stored = stored.next().flatten();
+                let before = assign(key, None).map_or(stored, |(_, planned)| planned);
+                let binding = before.and_then(|before| before.binding);
+                let mut secret = StoredSecret { value: value.clone(), binding };
+                if let Some(rebind) = rebind {
+                    secret.rebind(key, rebind)?;
+                }
+                assign(key, Some(secret));
+            }
+            SecretChange::Delete(key) => drop(assign(key, None)),
+            SecretChange::Move { from, to } => {
+                let stored = stored.next().flatten();
+                // A secret without a value leaves one that waits at its destination alone.
+                if let Some(secret) = assign(from, None).map_or(stored, |(_, planned)| planned) {
+                    assign(to, Some(secret));
+                }
+            }
+            SecretChange::Copy { to, .. } => {
+                if let Some(secret) = stored.next().flatten() {
+                    assign(to, Some(secret));
+                }
+            }
+        }
+    }
+    Ok(state.into_values().collect())
 }

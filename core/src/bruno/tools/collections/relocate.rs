@@ -16,8 +16,9 @@ use crate::{Call, Code, Error, Location, RelPath, Result};
 #[serde(rename_all = "camelCase")]
 pub struct MoveCollection {
     collection_root: String,
-    /// The folder's new absolute path.
+    /// New absolute path
     destination_root: String,
+    /// From get_collection
     expected_revision: String,
     dry_run: Option<bool>,
 }
@@ -27,8 +28,8 @@ pub struct MoveCollection {
 #[serde(rename_all = "camelCase")]
 pub struct DeleteCollection {
     collection_root: String,
+    /// From get_collection
     expected_revision: String,
-    /// Must be true.
     confirm: Option<bool>,
     dry_run: Option<bool>,
 }
@@ -50,34 +51,33 @@ pub(crate) fn move_collection(store: &Store, call: &Call, input: MoveCollection)
     locks.push(store.nearest_folder(&to.parent().unwrap_or_else(|| to.clone()))?);
 
     let (whole, dry_run) = (Subject::Folder(RelPath::default()), input.dry_run.unwrap_or(false));
-    let changed = store.write(call, &moved, dry_run).with_locks(locks).commit(|editor| {
-        let contents = store.folder_contents(&source, whole.path())?;
-        for location in std::iter::once(from).chain(&contents.collections) {
-            let (Some(owner), Some(rest)) = (store.detect(location)?, location.below(from)) else { continue };
-            for key in editor.of(&owner).declared_secrets()? {
-                editor.move_secret(key.clone(), key.in_folder(to.join(&rest).absolute()));
+    let changed =
+        store.write(call, &moved, dry_run).coming_from(&source).with_locks(locks).commit(|editor| {
+            let contents = store.folder_contents(&source, whole.path())?;
+            for location in std::iter::once(from).chain(&contents.collections) {
+                let (Some(owner), Some(rest)) = (store.detect(location)?, location.below(from)) else {
+                    continue;
+                };
+                for key in editor.of(&owner).declared_secrets()? {
+                    editor.move_secret(key.clone(), key.in_folder(to.join(&rest).absolute()));
+                }
             }
-        }
-        editor.of(&source).check_revision(&whole, &input.expected_revision)?;
-        check_place(editor, Some(from))?;
-        contents.check_fit(to)?;
-        for workspace in &workspaces {
-            let mut registry = Registry::open(workspace, editor)?;
-            registry.follow(&from.absolute(), &to.absolute())?;
-            registry.save(editor)?;
-        }
-        editor.bring(from, whole.path())?;
-        editor.warnings.extend_from_slice(&warnings);
-        if from.parent() != to.parent() {
-            editor.warnings.extend(contents.move_warning());
-        }
-        Ok(whole.clone())
-    })?;
-    let mut reply = ChangeReply::from(changed);
-    if dry_run {
-        reply.revision = Some(store.snapshot(&source)?.revision);
-    }
-    Ok(reply)
+            editor.of(&source).check_revision(&whole, &input.expected_revision)?;
+            check_place(editor, Some(from))?;
+            contents.check_fit(to)?;
+            for workspace in &workspaces {
+                let mut registry = Registry::open(workspace, editor)?;
+                registry.follow(&from.absolute(), &to.absolute())?;
+                registry.save(editor)?;
+            }
+            editor.bring(from, whole.path())?;
+            editor.warnings.extend_from_slice(&warnings);
+            if from.parent() != to.parent() {
+                editor.warnings.extend(contents.move_warning());
+            }
+            Ok(whole.clone())
+        })?;
+    Ok(changed.into())
 }
 
 pub(crate) fn delete_collection(store: &Store, call: &Call, input: DeleteCollection) -> Result<ChangeReply> {

@@ -105,7 +105,7 @@ impl UpdateEnvironment {
 }
 
 /// The name that an environment gets when a caller asks for `wanted`.
-fn new_name(wanted: &str, warnings: &mut Vec<String>) -> Result<String> {
+pub(super) fn new_name(wanted: &str, warnings: &mut Vec<String>) -> Result<String> {
     let name = names::portable(wanted)?;
     if name != wanted {
         warnings.push(format!("Bruno names an environment after its file, so this one is called {name:?}."));

@@ -2,12 +2,11 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::{NamedReply, new_name};
 use crate::bruno::format::Document;
+use crate::bruno::model::Format;
 use crate::bruno::model::view::EnvironmentView;
-use crate::bruno::model::{FileKind, Format};
 use crate::bruno::store::{Collection, Editor, OwnerKind, Store, Subject};
 use crate::bruno::tools::arguments::{OwnerArguments, require_confirmation};
 use crate::bruno::tools::reply::ChangeReply;
@@ -51,9 +50,7 @@ pub(crate) fn move_environment(store: &Store, call: &Call, input: MoveEnvironmen
         }
     };
     let commit = |by_copy| {
-        let write = store
-            .write(call, &to, input.dry_run)
-            .with_locks(vec![from.location.clone(), to.location.clone()]);
+        let write = store.write(call, &to, input.dry_run).coming_from(&from);
         write.commit(|editor| input.plan_from(&from, editor, by_copy))
     };
     let changed = match commit(from.format != to.format) {
@@ -152,23 +149,18 @@ fn at_destination(
     is_renamed: bool,
 ) -> Result<Document> {
     let format = editor.collection.format;
-    let is_converted = before.format() != format;
+    if before.format() != format {
+        editor.warnings.push(format!(
+            "It was rewritten as .{}, without comments or keys that Bruno does not know; the old file went to the trash.",
+            format.extension()
+        ));
+        return Ok(before.convert(format, name)?.document);
+    }
     let mut model = before.model().clone();
-    if is_converted || is_renamed {
-        model["name"] = if format == Format::Yml { name.into() } else { Value::Null };
+    if is_renamed && format == Format::Yml {
+        model["name"] = name.into();
     }
-    if !is_converted {
-        return before.edit(&model);
-    }
-    editor.warnings.push(format!(
-        "It was rewritten as .{}, without comments or keys that Bruno does not know; the old file went to the trash.",
-        format.extension()
-    ));
-    // Annotations are how .bru spells a description or a type, which the rows have as well.
-    let view = EnvironmentView::new(&model);
-    let mut rows = view.variables().to_vec();
-    rows.iter_mut().for_each(|row| row["annotations"] = Value::Null);
-    Document::create(format, FileKind::Environment, &view.with_variables(rows))
+    before.edit(&model)
 }
 
 /// Points what names the environment `old` at its `new` name. With none, it only warns.

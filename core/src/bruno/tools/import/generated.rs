@@ -14,6 +14,7 @@ use crate::bruno::format::Document;
 use crate::bruno::model::patch::{apply_patch, normalize};
 use crate::bruno::model::url::Url;
 use crate::bruno::model::{FileKind, Format};
+use crate::bruno::settings::Toolset;
 use crate::bruno::store::{Editor, names};
 use crate::openapi::{Api, Operation};
 use crate::ports::storage::Fault;
@@ -94,7 +95,7 @@ impl Adder {
         for (label, path, written) in made {
             match written {
                 Ok((record, text, mut notes)) => {
-                    editor.put(&path, &text)?;
+                    editor.put(&path, text.as_str())?;
                     editor.warnings.append(&mut notes);
                     records.push((label, Record { requests: vec![path], ..record }));
                 }
@@ -216,6 +217,7 @@ pub(crate) fn define_base(
         }
         // A collection's variable would hide that of a global environment.
         (Some(_), None) if global.is_some() => String::new(),
+        (Some(server), None) if !editor.store.offers(Toolset::Environments) => unset_base(&name, server),
         (Some(server), None) => {
             set_base_value(editor, &name, server)?;
             format!(
@@ -237,6 +239,13 @@ pub(crate) fn define_base(
     }
     import.server = server.map(|server| Hash::of(&server.into()));
     Ok(())
+}
+
+/// What to say in place of setting the variable.
+pub(crate) fn unset_base(name: &str, server: &str) -> String {
+    format!(
+        "{name} was not set to {server:?}, because the toolset environments is off. Ask the user to set it."
+    )
 }
 
 /// The value of the collection's variable `name`.

@@ -13,6 +13,7 @@ use crate::bruno::analysis::variables::{PROCESS_PREFIX, VariableIndex, fields, w
 use crate::bruno::format::Place;
 use crate::bruno::model::view::EnvironmentView;
 use crate::bruno::store::{Editor, LoadedEnvironment, Reader, Snapshot, Store, Subject, stem};
+use crate::bruno::tools::arguments::require_revision;
 use crate::bruno::tools::reply::ChangeReply;
 use crate::sync::{into_inner, lock};
 use crate::text::lines::{clip, line_at};
@@ -27,8 +28,8 @@ pub struct RenameVariable {
     collection_root: String,
     name: String,
     new_name: String,
-    /// The collection's revision.
-    expected_revision: String,
+    /// From the dryRun
+    expected_revision: Option<String>,
     #[serde(default)]
     dry_run: bool,
 }
@@ -84,19 +85,24 @@ struct Uncertain {
 pub(crate) fn rename(store: &Store, call: &Call, input: RenameVariable) -> Result<RenameReply> {
     let (name, new_name) = (without_braces(&input.name), without_braces(&input.new_name));
     check_names(name, new_name)?;
+    require_revision(input.expected_revision.as_deref(), input.dry_run)?;
     let collection = store.collection(&input.collection_root)?;
     let mut warnings = Vec::new();
     let globals = store.reader(&collection).global_environments(&mut warnings);
     let whole = Subject::Folder(RelPath::default());
 
+    let check_revision = |editor: &Editor<'_>| match &input.expected_revision {
+        Some(expected) => editor.check_revision(&whole, expected),
+        None => Ok(()),
+    };
     let mut summary = RenameSummary::default();
     let changed = store.write(call, &collection, input.dry_run).commit(|editor| {
-        editor.check_revision(&whole, &input.expected_revision)?;
+        check_revision(editor)?;
         let snapshot = editor.snapshot()?;
         let mut found = Occurrences::find(editor, &snapshot, name, new_name);
         let renaming = found.renaming(name, new_name, &globals)?;
         // The search does not hold on to what it read, so a save in the meantime has to be noticed here.
-        editor.check_revision(&whole, &input.expected_revision)?;
+        check_revision(editor)?;
         editor.warnings.extend(warnings.iter().cloned().chain(snapshot.warning()));
         summary = RenameSummary::default();
         found.unread.iter().for_each(|path| summary.doubt(path, || 1, "This cannot be read."));

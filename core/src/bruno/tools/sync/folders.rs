@@ -9,7 +9,8 @@ use crate::bruno::analysis::contract::merge::{Earlier, merge, print_of};
 use crate::bruno::analysis::contract::names;
 use crate::bruno::analysis::contract::print::Hash;
 use crate::bruno::model::FileKind;
-use crate::bruno::tools::import::generated::{Adder, base_value, file_of, set_base_value};
+use crate::bruno::settings::Toolset;
+use crate::bruno::tools::import::generated::{Adder, base_value, file_of, set_base_value, unset_base};
 use crate::ports::storage::Kind;
 use crate::{RelPath, Result};
 
@@ -25,6 +26,10 @@ impl Syncer<'_, '_> {
         };
         let file = self.editor.collection.settings_file(&RelPath::default());
         match base_value(self.editor, name)? {
+            Some(own) if hash(&own) == *earlier && !self.editor.store.offers(Toolset::Environments) => {
+                self.editor.warnings.push(unset_base(name, &server));
+                return Ok(());
+            }
             Some(own) if hash(&own) == *earlier => {
                 set_base_value(self.editor, name, &server)?;
                 self.report.add(Change::Changed, None, &file, vec![format!("changed variable {name}")]);

@@ -5,16 +5,15 @@ mod operations;
 mod report;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
 
 use self::operations::Syncer;
 use self::report::{Counts, Item, Report};
 use crate::bruno::store::{Changed, Contracts, Editor, Store, Subject};
-use crate::bruno::tools::arguments::require_confirmation;
+use crate::bruno::tools::arguments::{require_confirmation, require_revision};
 use crate::bruno::tools::import::surroundings::Surroundings;
-use crate::bruno::tools::paging::{Page, Paging};
-use crate::bruno::tools::reply::counted_warnings;
+use crate::bruno::tools::paging::Paging;
+use crate::bruno::tools::reply::BulkReply;
 use crate::revision::Revision;
 use crate::{Call, Code, Error, RelPath, Result};
 
@@ -33,6 +32,7 @@ pub struct SyncOpenApi {
     confirm: Option<bool>,
     #[serde(default)]
     dry_run: bool,
+    /// From the dryRun
     expected_revision: Option<String>,
     #[serde(flatten)]
     paging: Paging,
@@ -47,58 +47,19 @@ enum OnRemoved {
     Trash,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct SyncReply {
-    counts: Counts,
-    #[serde(flatten)]
-    page: Page<Item>,
-    diff: String,
-    warnings: Vec<String>,
-    /// The collection's.
-    revision: Option<Revision>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    dry_run: bool,
-}
+pub(crate) type SyncReply = BulkReply<Counts, Item>;
 
 pub(crate) fn sync(store: &Store, call: &Call, input: SyncOpenApi) -> Result<SyncReply> {
-    if !input.dry_run && input.expected_revision.is_none() {
-        return Err(Error::invalid(
-            "A sync needs the collection's revision as expectedRevision.",
-            "Call it with dryRun: true first, and pass the revision from that reply.",
-        ));
-    }
-    if !input.dry_run && !input.paging.is_first_page() {
-        return Err(Error::invalid("cursor pages through a preview.", "Leave it out, or add dryRun: true."));
-    }
+    require_revision(input.expected_revision.as_deref(), input.dry_run)?;
+    input.paging.refuse_unless_preview(input.dry_run)?;
     let (Report { counts, items }, changed) = carry_out(store, call, &input)?;
-    let asked = json!([input.collection_root, input.spec_path, input.parent_path]).to_string();
-    let page = input.paging.brief(Revision::of(json!(items).to_string()), &asked, &items)?;
-    let page = if input.dry_run { page } else { page.without_cursor() };
-    let warnings = counted_warnings(&changed.warnings);
-    Ok(SyncReply {
-        counts,
-        page,
-        diff: changed.diff,
-        warnings,
-        revision: changed.subject.revision,
-        dry_run: input.dry_run,
-    })
+    BulkReply::new(counts, &items, &input.paging, changed)
 }
 
 /// The same for a person at a terminal, who gives no revision and gets every item.
 pub(crate) fn sync_in_full(store: &Store, call: &Call, input: SyncOpenApi) -> Result<SyncReply> {
-    let (Report { counts, items }, Changed { diff, mut warnings, subject, .. }) =
-        carry_out(store, call, &input)?;
-    warnings.dedup();
-    Ok(SyncReply {
-        counts,
-        page: Page::whole(items),
-        diff,
-        warnings,
-        revision: subject.revision,
-        dry_run: input.dry_run,
-    })
+    let (Report { counts, items }, changed) = carry_out(store, call, &input)?;
+    Ok(BulkReply::in_full(counts, items, changed))
 }
 
 fn carry_out(store: &Store, call: &Call, input: &SyncOpenApi) -> Result<(Report, Changed)> {

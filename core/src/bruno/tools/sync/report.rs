@@ -17,7 +17,7 @@ pub(super) struct Report {
 
 /// Requests, and the settings files that changed. One that took some changes and refused others counts twice.
 #[derive(Default, Serialize)]
-pub(super) struct Counts {
+pub(crate) struct Counts {
     added: usize,
     changed: usize,
     removed: usize,
@@ -27,7 +27,7 @@ pub(super) struct Counts {
 
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Item {
+pub(crate) struct Item {
     change: Change,
     /// `None` for a folder's or the collection's settings.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -64,6 +64,11 @@ pub(crate) fn out_of_step(item: &Value) -> Vec<String> {
     sentences
 }
 
+/// What [`keep_in_step`] would say of a request that it leaves as it is.
+pub(crate) fn standing_warnings(item: &Value) -> Vec<String> {
+    Sides::of(item).double_encoding().map(str::to_owned).into_iter().chain(out_of_step(item)).collect()
+}
+
 /// Whether each query row of a request is sent as it is listed.
 pub(crate) fn query_is_in_step(item: &Value) -> bool {
     query::disagreements(&Sides::of(item)).is_empty()

@@ -1,0 +1,173 @@
+//! The records from which a change can be undone, in `changes/` of the state folder.
+//!
+//! A record is the file `v1-<nanoseconds>-<id>.jsonl`, with two lines: a [`Summary`], which is all that a
+//! listing reads, and a [`Body`]. [`recording`] makes one at each commit, and [`undo`] plans with it.
+
+mod recording;
+mod rules;
+mod undo;
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::recording::Recording;
+use super::{SecretKey, Store};
+use crate::bruno::model::Format;
+use crate::bruno::settings::Toolset;
+use crate::ports::storage::{Access, Fault, Limit, Visit};
+use crate::sync::lock;
+use crate::write::inverse::{Inverse, damaged};
+use crate::{Code, Error, Location, Result};
+
+const DAYS_KEPT: u64 = 14;
+const MOST_RECORDS: usize = 1_000;
+const MOST_BYTES: u64 = 256 << 20;
+const LARGEST_RECORD: Limit = Limit { most: 32 << 20, setting: "undo_change" };
+
+/// A process clears out old records with its first one, and again after this much. A small record
+/// counts as a fiftieth of it.
+const BYTES_BETWEEN_SWEEPS: u64 = 16 << 20;
+
+/// What a change was.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Summary {
+    pub(crate) id: String,
+    pub(crate) at: String,
+    pub(crate) tool: String,
+    /// The collection that it was made in, and then the other folders that it had locked.
+    folders: Vec<PathBuf>,
+    format: Format,
+    /// The first few paths that changed, and how many did.
+    pub(crate) paths: Vec<String>,
+    pub(crate) count: usize,
+    /// The toolsets whose things it changed.
+    toolsets: Vec<Toolset>,
+    /// The ids of the changes that it took back.
+    pub(crate) undoes: Vec<String>,
+    /// Why it cannot be undone. The record has no body then.
+    pub(crate) refusal: Option<String>,
+}
+
+/// What takes a change back.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Body {
+    files: Inverse,
+    /// Each as from and to.
+    moved_secrets: Vec<(SecretKey, SecretKey)>,
+    copied_secrets: Vec<(SecretKey, SecretKey)>,
+    has_set_secrets: bool,
+    has_deleted_secrets: bool,
+}
+
+/// A record's file, as its name and its folder's listing tell of it.
+struct RecordFile {
+    at: Location,
+    id: String,
+    nanoseconds: i128,
+    len: u64,
+}
+
+impl Store {
+    /// The changes that involved `folder`, the newest first.
+    pub(crate) fn recent_changes(&self, folder: &Location) -> Result<Vec<Summary>> {
+        let (folder, files) = (folder.absolute(), self.live_records()?);
+        let summaries = files.iter().filter_map(|file| self.read_line::<Summary>(file, 0).ok());
+        Ok(summaries.filter(|summary| summary.folders.contains(&folder)).collect())
+    }
+
+    fn records_folder(&self) -> Location {
+        Location::trusted(self.settings.state_folder.as_path()).join("changes")
+    }
+
+    /// The newest first.
+    fn all_records(&self) -> Result<Vec<RecordFile>> {
+        let folder = self.records_folder();
+        let entries = match self.ports.storage.scan(&folder, Limit::NONE, &|_, _| Visit::List) {
+            Err(error) if matches!(error.fault, Fault::NotFound | Fault::NotAFolder) => Vec::new(),
+            entries => entries?,
+        };
+        let mut files = Vec::new();
+        for entry in entries {
+            let stem = entry.path.name().strip_prefix("v1-").and_then(|rest| rest.strip_suffix(".jsonl"));
+            if let Some((time, id)) = stem.and_then(|stem| stem.split_once('-'))
+                && let Ok(nanoseconds) = time.parse()
+            {
+                let (at, id) = (folder.join(&entry.path), id.to_owned());
+                files.push(RecordFile { at, id, nanoseconds, len: entry.metadata.len });
+            }
+        }
+        files.sort_by_key(|file| std::cmp::Reverse(file.nanoseconds));
+        Ok(files)
+    }
+
+    /// Those that are within the bounds, the newest first.
+    fn live_records(&self) -> Result<Vec<RecordFile>> {
+        let mut files = self.all_records()?;
+        files.truncate(self.count_live(&files));
+        Ok(files)
+    }
+
+    fn count_live(&self, newest_first: &[RecordFile]) -> usize {
+        let kept_for = Duration::from_secs(DAYS_KEPT * 24 * 3_600).as_nanos().cast_signed();
+        let (oldest, mut bytes) = (self.ports.clock.now().as_nanosecond() - kept_for, 0);
+        let is_live = |file: &&RecordFile| {
+            bytes += file.len;
+            bytes <= MOST_BYTES && file.nanoseconds >= oldest
+        };
+        newest_first.iter().take(MOST_RECORDS).take_while(is_live).count()
+    }
+
+    fn read_line<T: DeserializeOwned>(&self, file: &RecordFile, index: usize) -> Result<T> {
+        let stream = self.ports.storage.open(&file.at)?.ok_or_else(|| unknown_change(&file.id))?;
+        let line = BufReader::new(stream).lines().nth(index).and_then(Result::ok).unwrap_or_default();
+        serde_json::from_str(&line).map_err(|_| damaged())
+    }
+
+    /// It is not flushed. A power cut can cost a record, and an edit should not wait for the disk twice.
+    fn write_record(&self, at: &Location, summary: &Summary, body: Option<&Body>) -> Result<u64> {
+        let unwritable = |error| Error::new(Code::IoError, format!("{error}."), "Rename the folder.");
+        let mut bytes = serde_json::to_vec(summary).map_err(unwritable)?;
+        bytes.push(b'\n');
+        if let Some(body) = body {
+            serde_json::to_writer(&mut bytes, body).map_err(unwritable)?;
+        }
+        if bytes.len() as u64 > LARGEST_RECORD.most {
+            return Err(Fault::TooLarge { limit: LARGEST_RECORD }.at(at).into());
+        }
+        self.ports.storage.create_folder(&self.records_folder(), Access::Private)?;
+        self.ports.storage.create_unflushed(at, &bytes, Access::Private)?;
+        Ok(bytes.len() as u64)
+    }
+
+    fn add_record(&self, summary: &Summary, body: Option<&Body>) -> Result<()> {
+        let name = format!("v1-{}-{}.jsonl", self.ports.clock.now().as_nanosecond(), summary.id);
+        let len = self.write_record(&self.records_folder().join(name), summary, body)?;
+        let mut until_sweep = lock(&self.bytes_until_sweep);
+        *until_sweep = until_sweep.saturating_sub(len.max(BYTES_BETWEEN_SWEEPS / 50));
+        if *until_sweep == 0 {
+            *until_sweep = BYTES_BETWEEN_SWEEPS;
+            // Other processes sweep too, and the next sweep gets what this one cannot.
+            let files = self.all_records().unwrap_or_default();
+            for file in &files[self.count_live(&files)..] {
+                let _: Result<(), _> = self.ports.storage.remove(&file.at);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unknown_change(id: &str) -> Error {
+    Error::new(
+        Code::NotFound,
+        format!("There is no recent change {id:?} to this collection."),
+        format!(
+            "undo_change with dryRun alone lists them. The newest {MOST_RECORDS} are kept for {DAYS_KEPT} days."
+        ),
+    )
+}
