@@ -1,12 +1,15 @@
 // Bruno's own reader and writer, for many files at once.
 //
-// stdin:  {"package": "filestore-3.4" (optional), "rewrite": true (optional),
+// stdin:  {"package": "filestore-3.4" (optional), "rewrite": true (optional), "desktop": true (optional),
 //          "files": [{"format": "bru" | "yml", "kind": "request" | "folder" | "collection" | "environment", "text"}]}
 // stdout: for each file {"model"}, or {"error"} if Bruno refuses it. The model has no ids and no empty
 //         members. With "rewrite", a request also has the "text" that Bruno would save for it.
+//         With "desktop", a file that Desktop's schema refuses also has the "refusal".
 
 import { createRequire } from 'node:module';
 import { json } from 'node:stream/consumers';
+
+import { refusal } from './desktop.js';
 
 const input = await json(process.stdin);
 const filestore = createRequire(import.meta.url)(input.package ?? '@usebruno/filestore');
@@ -30,8 +33,10 @@ async function answer({ format, kind, text }) {
   try {
     const parsed = await parsers[kind](text, { format });
     const whole = parsed.brunoConfig ? { ...parsed.collectionRoot, config: parsed.brunoConfig } : parsed;
-    const model = prune(JSON.parse(JSON.stringify(whole)));
-    return input.rewrite ? { model, text: await filestore.stringifyRequest(parsed, { format }) } : { model };
+    const reading = { model: prune(JSON.parse(JSON.stringify(whole))) };
+    if (input.desktop) reading.refusal = await refusal(kind, parsed);
+    if (input.rewrite) reading.text = await filestore.stringifyRequest(parsed, { format });
+    return reading;
   } catch (error) {
     return { error: String(error?.message ?? error) };
   }

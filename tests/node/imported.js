@@ -10,9 +10,10 @@ import { json } from 'node:stream/consumers';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 import filestore from '@usebruno/filestore';
-import schemas from '@usebruno/schema';
 import Ajv from 'ajv/dist/2020.js';
 import yaml from 'js-yaml';
+
+import { refusal } from './desktop.js';
 
 const METHODS = ['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query'];
 
@@ -56,27 +57,19 @@ process.stdout.write(JSON.stringify(result));
 
 async function read(file) {
   const [text, stem] = [readFileSync(path.join(root, file), 'utf8'), path.basename(file, `.${format}`)];
-  if (stem === 'folder') return filestore.parseFolder(text, { format });
-  if (['collection', 'opencollection'].includes(stem)) return filestore.parseCollection(text, { format });
-  const item = await filestore.parseRequest(text, { format });
-  await schemas.itemSchema.validate(withIds(item));
-  items.set(file, item);
+  const [kind, parse] = readerOf(stem);
+  const parsed = await parse(text, { format });
+  const refused = await refusal(kind, parsed);
+  if (refused) throw new Error(refused);
+  if (kind !== 'request') return;
+  items.set(file, parsed);
   result.requests += 1;
 }
 
-// Desktop gives the item and each row an id before it validates them.
-function withIds(value) {
-  for (const member of Object.values(value).filter((it) => it && typeof it === 'object')) giveIds(member);
-  value.uid = 'a'.repeat(21);
-  for (const example of value.examples ?? []) example.itemUid = value.uid;
-  return value;
-}
-
-function giveIds(value) {
-  for (const member of Object.values(value).filter((it) => it && typeof it === 'object')) {
-    if (Array.isArray(value)) withIds(member);
-    else giveIds(member);
-  }
+function readerOf(stem) {
+  if (stem === 'folder') return ['folder', filestore.parseFolder];
+  if (['collection', 'opencollection'].includes(stem)) return ['collection', filestore.parseCollection];
+  return ['request', filestore.parseRequest];
 }
 
 async function checkBody(label, request, steps) {

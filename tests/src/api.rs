@@ -104,6 +104,24 @@ impl Received {
         let headers: Value = self.headers.iter().cloned().collect();
         json!({"method": self.method, "url": self.url, "headers": headers, "body": self.body})
     }
+
+    /// The same without what each client chooses for itself: its name, its encodings and a boundary.
+    pub fn essence(&self) -> Value {
+        let boundary =
+            self.header("content-type").and_then(|it| it.split_once("boundary=")).map(|(_, it)| it);
+        let plain = |text: &str| {
+            boundary.map_or(text.to_owned(), |it| {
+                text.replace(&format!("--{it}"), "--").replace(&format!("={it}"), "=")
+            })
+        };
+        let is_own = |name: &str, value: &str| match name {
+            "user-agent" => value.starts_with("curl/") || value.starts_with("bruno-runtime/"),
+            _ => ["accept-encoding", "connection", "content-length", "request-start-time"].contains(&name),
+        };
+        let headers = self.headers.iter().filter(|(name, value)| !is_own(name, value));
+        let headers: Value = headers.map(|(name, value)| (name.clone(), plain(value))).collect();
+        json!({"method": self.method, "url": self.url, "headers": headers, "body": plain(&self.body)})
+    }
 }
 
 impl Response {

@@ -58,7 +58,7 @@ fn what_is_only_about_a_credential_keeps_its_value() {
 #[cfg(unix)]
 mod against_curl {
     use brukit_tests::{Api, Outcome, Received, Response};
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use crate::fixture::shops;
 
@@ -90,24 +90,6 @@ curl API/17 -H 'Content-Type: text/plain' --data-raw $'  indented\n\nlast line\n
 curl API/18 -d ''
 "#;
 
-    /// A request without what each client chooses for itself: its name, its encodings and a boundary.
-    fn essence(request: &Received) -> Value {
-        let boundary =
-            request.header("content-type").and_then(|it| it.split_once("boundary=")).map(|(_, it)| it);
-        let plain = |text: &str| {
-            boundary.map_or(text.to_owned(), |it| {
-                text.replace(&format!("--{it}"), "--").replace(&format!("={it}"), "=")
-            })
-        };
-        let is_own = |name: &str, value: &str| match name {
-            "user-agent" => value.starts_with("curl/") || value.starts_with("bruno-runtime/"),
-            _ => ["accept-encoding", "connection", "content-length", "request-start-time"].contains(&name),
-        };
-        let headers = request.headers.iter().filter(|(name, value)| !is_own(name, value));
-        let headers: Value = headers.map(|(name, value)| (name.clone(), plain(value))).collect();
-        json!({"method": request.method, "url": request.url, "headers": headers, "body": plain(&request.body)})
-    }
-
     #[test]
     fn an_imported_request_sends_what_curl_sends() {
         let api = Api::start(|request| match request.url.strip_suffix("/moved") {
@@ -121,7 +103,7 @@ curl API/18 -d ''
             shop.sandbox.write("shop/note.txt", "a,b\n1,2\n");
             Outcome::of(shop.sandbox.program("bash").current_dir(&shop.root).args(["-ec", &commands]))
                 .success();
-            let by_curl: Vec<_> = api.take().iter().map(essence).collect();
+            let by_curl: Vec<_> = api.take().iter().map(Received::essence).collect();
             assert_eq!(by_curl.len(), 19);
 
             // The collection's login must not reach a request that had none.
@@ -130,6 +112,7 @@ curl API/18 -d ''
             shop.ok("update_collection", json!({"expectedRevision": revision, "patch": patch}));
             let reply = shop.ok("import_requests", json!({"curl": commands.replace('\n', "\r\n")}));
             assert_eq!(reply["imported"], 18);
+            assert_eq!(shop.refused_by_desktop(), [""; 0]);
             let values = json!({
                 "cookie": "sid=1; theme=dark", "token": "t0ken", "password": "pw", "clientSecret": "s3",
                 "apiKey": "k%261", "username": "me",
@@ -138,7 +121,7 @@ curl API/18 -d ''
                 reply["credentials"].as_array().unwrap().iter().map(|it| &it["variable"]).collect();
             assert_eq!(named, values.as_object().unwrap().keys().collect::<Vec<_>>());
             let run = shop.ok("run_collection", json!({"runtimeOverrides": values}));
-            let by_bru: Vec<_> = api.take().iter().map(essence).collect();
+            let by_bru: Vec<_> = api.take().iter().map(Received::essence).collect();
             let differing = by_curl.iter().zip(&by_bru).filter(|(curl, bru)| curl != bru);
             let differing: Vec<_> = differing.map(|(curl, bru)| format!("curl {curl}\nbru  {bru}")).collect();
             assert!(differing.is_empty(), "{}:\n{}", shop.format, differing.join("\n"));

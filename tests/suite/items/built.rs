@@ -1,8 +1,9 @@
 //! A collection made from nothing through the tools, and run by Bruno's own CLI.
 
-use brukit_tests::{Api, Outcome, Received, bru, tree};
+use brukit_tests::{Api, Outcome, Received, bru};
 use serde_json::{Value, json};
 
+use super::assert_none;
 use crate::fixture::{Fixture, shops};
 
 /// Each body, with the start of its content type and a part of what must arrive.
@@ -100,6 +101,7 @@ fn a_collection_built_from_nothing_passes_under_bru() {
     let api = Api::echo();
     for mut shop in shops() {
         build(&mut shop, &api);
+        assert_none(&shop.refused_by_desktop());
         for version in ["4.0.0", "4.3.0"] {
             let report = shop.sandbox.path("report.json");
             let mut command = shop.sandbox.program("node");
@@ -120,13 +122,7 @@ fn a_collection_built_from_nothing_passes_under_bru() {
 fn its_bru_form_reads_the_same_in_bruno_3_4() {
     let mut shop = Fixture::new("bru");
     build(&mut shop, &Api::echo());
-    let file = |(path, bytes): (String, Vec<u8>)| {
-        let stem = path.strip_suffix(".bru")?.rsplit('/').next()?;
-        let kind = ["collection", "folder"].into_iter().find(|kind| *kind == stem);
-        let kind = kind.unwrap_or(if path.starts_with("environments/") { "environment" } else { "request" });
-        Some(json!({"format": "bru", "kind": kind, "text": String::from_utf8(bytes).unwrap()}))
-    };
-    let files: Vec<Value> = tree(&shop.root).into_iter().filter_map(file).collect();
+    let files = shop.files_for_bruno();
     assert_eq!(files.len(), 16);
     let old = shop.sandbox.node("filestore.js", &json!({"package": "filestore-3.4", "files": files}));
     assert!(old.as_array().unwrap().iter().all(|reading| reading["error"].is_null()), "{old}");

@@ -1,5 +1,5 @@
-//! Seeded items full of awkward text. Each is read back as it was given, by us and by Bruno, or is
-//! refused with its field named. `BRUKIT_CASES` sets how many seeds are tried.
+//! Seeded items full of awkward text. Each is read back as it was given, by us and by Bruno, and passes
+//! Desktop's schema, or is refused with its field named. `BRUKIT_CASES` sets how many seeds are tried.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -251,9 +251,10 @@ fn an_item_is_stored_exactly_or_refused_by_field() {
             }
             drop(std::fs::remove_file(shop.root.join(&file)));
         }
-        for ((seed, ours), reading) in stored.iter().zip(shop.bruno_reads("request", &texts, json!({}))) {
-            let fault =
-                reading.get("error").map(Value::to_string).or_else(|| difference(ours, &as_shown(&reading)));
+        let readings = shop.bruno_reads("request", &texts, json!({"desktop": true}));
+        for ((seed, ours), reading) in stored.iter().zip(readings) {
+            let refusal = reading.get("error").or(reading.get("refusal")).map(Value::to_string);
+            let fault = refusal.or_else(|| difference(ours, &as_shown(&reading)));
             faults.extend(fault.map(|fault| format!("{} seed {seed}: {fault}", shop.format)));
         }
         assert_none(&faults);

@@ -2,12 +2,14 @@
 
 mod built;
 mod corpus;
+mod desktop;
 mod generated;
 mod guards;
 mod requests;
 mod settings;
 mod texts;
 
+use brukit_tests::tree;
 use serde_json::{Value, json};
 
 use crate::fixture::Fixture;
@@ -31,7 +33,7 @@ impl Fixture {
     }
 
     /// Patches a folder, or with `.` the collection, from the revision that it has now.
-    fn patch_settings(&mut self, folder: &str, patch: Value) -> Result<Value, Value> {
+    pub(crate) fn patch_settings(&mut self, folder: &str, patch: Value) -> Result<Value, Value> {
         let (noun, mut arguments) = if folder == "." {
             ("collection", json!({}))
         } else {
@@ -41,6 +43,32 @@ impl Fixture {
         arguments["expectedRevision"] = read["settingsRevision"].take();
         arguments["patch"] = patch;
         self.attempt(&format!("update_{noun}"), arguments)
+    }
+
+    /// Each Bruno file of the collection as Bruno's reader takes it, with its path.
+    fn files_for_bruno(&self) -> Vec<Value> {
+        let file = |(path, bytes): (String, Vec<u8>)| {
+            let kind = match path.strip_suffix(&self.file(""))?.rsplit('/').next()? {
+                _ if path.starts_with("environments/") => "environment",
+                "collection" | "opencollection" => "collection",
+                "folder" => "folder",
+                _ => "request",
+            };
+            Some(
+                json!({"path": path, "format": self.format, "kind": kind, "text": String::from_utf8(bytes).unwrap()}),
+            )
+        };
+        tree(&self.root).into_iter().filter_map(file).collect()
+    }
+
+    /// The files of the collection that Bruno cannot read or Desktop's schema refuses, each with the reason.
+    pub(crate) fn refused_by_desktop(&self) -> Vec<String> {
+        let files = self.files_for_bruno();
+        let readings = self.sandbox.node("filestore.js", &json!({"desktop": true, "files": files}));
+        let fault = |(file, reading): (&Value, &Value)| {
+            Some(format!("{}: {}", file["path"], reading.get("error").or(reading.get("refusal"))?))
+        };
+        files.iter().zip(readings.as_array().unwrap()).filter_map(fault).collect()
     }
 
     /// Bruno's own reading of texts of one kind: for each `{model}` or `{error}`.

@@ -148,14 +148,3 @@ pub(crate) fn is_environment_name(name: &str) -> bool {
         && !name.ends_with('.')
         && javascript::trim(name) == name
 }
-
-/// The member of an external secret that locates it with its provider.
-pub(crate) fn secret_locator(provider: &str) -> Option<&'static str> {
-    match provider {
-        "aws-secrets-manager" => Some("secretName"),
-        "azure-key-vault" => Some("vaultName"),
-        "gcp-secrets-manager" => Some("projectId"),
-        "hashicorp-vault-cloud" | "hashicorp-vault-server" => Some("path"),
-        _ => None,
-    }
-}

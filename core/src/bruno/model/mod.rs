@@ -17,6 +17,7 @@ pub(crate) use hosts::Host;
 pub use hosts::Hosts;
 pub(crate) use kind::{FileKind, Format};
 use serde_json::Value;
+pub(crate) use shape::choose;
 
 /// Removes, at every depth, the members that are null, `""`, `[]` or `{}`. Elements of lists stay,
 /// and so does the inside of a row's `value`, which is the user's own data.

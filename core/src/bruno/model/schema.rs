@@ -49,6 +49,17 @@ fn names_with(is_wanted: fn(&Shape) -> bool) -> HashSet<&'static str> {
     names
 }
 
+/// The member of an external secret that locates it with its provider.
+pub(crate) fn secret_locator(provider: &str) -> Option<&'static str> {
+    match provider {
+        "aws-secrets-manager" => Some("secretName"),
+        "azure-key-vault" => Some("vaultName"),
+        "gcp-secrets-manager" => Some("projectId"),
+        "hashicorp-vault-cloud" | "hashicorp-vault-server" => Some("path"),
+        _ => None,
+    }
+}
+
 /// The words with which an assertion's value can start.
 pub(crate) const OPERATORS: &str = "eq neq gt gte lt lte in notIn contains notContains length matches notMatches \
     startsWith endsWith between isEmpty isNotEmpty isNull isUndefined isDefined isTruthy isFalsy isJson isNumber \

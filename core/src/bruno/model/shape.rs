@@ -167,7 +167,8 @@ fn count(given: &Value, least: u32) -> Option<Value> {
     fits.then(|| (number as u64).into())
 }
 
-fn choose(words: &[&'static str], given: &str, at: &FieldPath) -> Result<&'static str> {
+/// The one of `words` that was `given`, in any case. The error lists them all.
+pub(crate) fn choose(words: &[&'static str], given: &str, at: &FieldPath) -> Result<&'static str> {
     words.iter().copied().find(|word| word.eq_ignore_ascii_case(given)).ok_or_else(|| {
         let guess = nearest(given, words.iter().copied(), 1).pop();
         let guess = guess.map(|word| format!("Did you mean {word:?}? ")).unwrap_or_default();

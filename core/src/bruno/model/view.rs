@@ -25,12 +25,17 @@ pub(crate) fn is_enabled(row: &Value) -> bool {
     row["enabled"] != false && row["disabled"] != true
 }
 
+/// Whether HTTP allows this character in a method or in the name of a header.
+pub(crate) fn is_in_token(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(character)
+}
+
 /// The mode that a member of a body or an auth belongs to.
 pub(crate) fn mode_of(member: &str) -> &str {
     if member == AKAMAI.1 { AKAMAI.0 } else { member }
 }
 
-fn elements(list: &Value) -> &[Value] {
+pub(super) fn elements(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
@@ -79,7 +84,27 @@ impl<'a> Item<'a> {
     }
 
     pub(crate) fn omits_headers(self) -> bool {
-        !elements(&self.0["settings"]["omitHeaders"]).is_empty()
+        self.omitted_headers().next().is_some()
+    }
+
+    /// The names of the headers that the HTTP client is not to add by itself.
+    pub(crate) fn omitted_headers(self) -> impl Iterator<Item = &'a str> {
+        texts(&self.0["settings"]["omitHeaders"])
+    }
+
+    /// How many redirects it follows.
+    pub(crate) fn most_redirects(self) -> u64 {
+        let settings = &self.0["settings"];
+        if settings["followRedirects"] == false { 0 } else { settings["maxRedirects"].as_u64().unwrap_or(5) }
+    }
+
+    /// The milliseconds after which it gives up, if it ever does.
+    pub(crate) fn timeout(self) -> Option<f64> {
+        self.0["settings"]["timeout"].as_f64().filter(|milliseconds| *milliseconds > 0.0)
+    }
+
+    pub(crate) fn examples(self) -> Rows<'a> {
+        Rows::new(&self.0["examples"])
     }
 
     /// Whether it follows redirects, but without its `Authorization` if they lead to another origin.
@@ -228,6 +253,16 @@ impl<'a> Row<'a> {
     pub(crate) fn is_file(self) -> bool {
         self.0["type"] == "file"
     }
+
+    /// The paths of the files that such a part uploads.
+    pub(crate) fn file_paths(self) -> impl Iterator<Item = &'a str> {
+        texts(&self.0["value"])
+    }
+
+    /// The `Content-Type` of a part of a form.
+    pub(crate) fn content_type(self) -> &'a str {
+        text(&self.0["contentType"])
+    }
 }
 
 /// How a request logs in.
@@ -324,7 +359,7 @@ impl<'a> Body<'a> {
     /// The paths of the files that a multipart form uploads.
     pub(crate) fn form_file_paths(self) -> impl Iterator<Item = &'a str> {
         let parts = self.rows_in_mode("multipartForm").enabled().filter(|row| row.is_file());
-        parts.flat_map(|row| texts(&row.0["value"]))
+        parts.flat_map(Row::file_paths)
     }
 
     fn selected_files(self) -> impl Iterator<Item = &'a Value> {
@@ -424,6 +459,12 @@ impl<'a> ConfigView<'a> {
 
     pub(crate) fn disables_certificates(self) -> bool {
         self.0["clientCertificates"]["enabled"] == false
+    }
+
+    /// Whether requests go through a proxy of the collection's own, in either shape of that setting.
+    pub(crate) fn has_own_proxy(self) -> bool {
+        let proxy = &self.0["proxy"];
+        proxy["enabled"] == true || proxy["inherit"] == false && is_enabled(proxy)
     }
 
     /// The proxy and the client certificates, which may hold variables and credentials.

@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind};
 use super::tree::{Block, Pair, Written};
 use super::{auth, example, rows};
-use crate::bruno::format::{Summary, is_environment_name, secret_locator};
+use crate::bruno::format::{Summary, is_environment_name};
+use crate::bruno::model::schema::secret_locator;
 use crate::text::javascript;
 
 /// The types of item, as `meta` and as the model spell them. The first is the default.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::auth::file_reference;
 use super::blocks::{EXTERNAL_SECRETS, Grammar, Role, RowKind};
 use super::tree::{Annotation, Block, Pair};
-use crate::bruno::format::secret_locator;
+use crate::bruno::model::schema::secret_locator;
 use crate::text::javascript;
 
 const DESCRIPTION: &str = "description";

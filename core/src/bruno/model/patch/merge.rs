@@ -93,6 +93,17 @@ pub(super) fn merge_object(
     let mut after = before.as_object().cloned().unwrap_or_default();
     for (name, given) in patch {
         let member = members.iter().find(|member| member.name == name);
+        if let Some(Member { default: Some(Preset::Word(word)), .. }) = member
+            && (given.is_null() || given == "")
+        {
+            // Desktop demands a choice here, so taking one back leaves the default.
+            if let Some(chosen) = after.get_mut(name) {
+                *chosen = (*word).into();
+            } else if given == "" {
+                after.insert(name.clone(), (*word).into());
+            }
+            continue;
+        }
         match (member, given) {
             (Some(_), Value::Null) => drop(after.shift_remove(name)),
             (Some(member), _) => {

@@ -1,5 +1,6 @@
 //! From what a caller supplies to the model that is written.
 
+mod desktop;
 mod merge;
 mod modes;
 pub(crate) mod params;
@@ -15,7 +16,7 @@ use serde_json::{Map, Value, json};
 
 use self::merge::merge_object;
 use super::schema;
-use super::view::Item;
+use super::view::{Item, is_in_token};
 use crate::Result;
 use crate::bruno::model::FieldPath;
 use crate::bruno::model::schema::{OPERATORS, is_operator};
@@ -267,6 +268,7 @@ fn settle(
             params::keep_in_step(before, &mut after, named, warnings)?;
         }
     }
+    desktop::complete_or_refuse(format, before, &mut after)?;
     Ok(after)
 }
 
@@ -290,7 +292,7 @@ fn check_request(format: Format, before: &Value, after: &Value, at: &FieldPath) 
     let is_changed =
         |pointer| before.pointer(pointer) != after.pointer(pointer) || before["type"] != after["type"];
     let method = after["request"]["method"].as_str().unwrap_or_default();
-    let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~{}".contains(c);
+    let is_token = |c: char| is_in_token(c) || matches!(c, '{' | '}');
     if is_http(after) && is_changed("/request/method") && (method.is_empty() || !method.chars().all(is_token))
     {
         return Err(at

@@ -74,7 +74,7 @@ pub(super) fn warn_of_inactive(after: &Value, before: &Value, at: &FieldPath, wa
     }
 }
 
-fn has_content(value: &Value) -> bool {
+pub(super) fn has_content(value: &Value) -> bool {
     let mut holder = serde_json::json!({ "member": value });
     prune(&mut holder);
     !holder["member"].is_null()

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 
 use super::merge::{merge_object, replace_list};
+use super::set_default;
 use crate::bruno::model::FieldPath;
 use crate::bruno::model::shape::{LARGEST_EXACT, Rows, Shape, spell, to_json_text};
 use crate::bruno::model::view::is_enabled;
@@ -160,7 +161,9 @@ pub(in crate::bruno::model) fn settle_nothing(_: &mut Map<String, Value>, _: &Fi
 /// A file part holds a list of paths and a text part a text.
 pub(in crate::bruno::model) fn settle_multipart(row: &mut Map<String, Value>, at: &FieldPath) -> Result<()> {
     let is_list = row.get("value").is_some_and(Value::is_array);
-    let is_file = *row.entry("type").or_insert(if is_list { "file" } else { "text" }.into()) == "file";
+    let part_type = row.entry("type").or_insert(Value::Null);
+    set_default(part_type, if is_list { "file" } else { "text" });
+    let is_file = *part_type == "file";
     match row.get_mut("value") {
         Some(path @ Value::String(_)) if is_file && *path != "" => *path = vec![path.take()].into(),
         Some(Value::Array(_)) if !is_file => {

@@ -10,8 +10,8 @@ use crate::bruno::format::bru::auth::file_reference;
 use crate::bruno::format::bru::blocks::{EXTERNAL_SECRETS, Grammar, RowKind};
 use crate::bruno::format::bru::rows;
 use crate::bruno::format::bru::tree::{Block, Pair, VALUE_INDENT};
-use crate::bruno::format::secret_locator;
 use crate::bruno::model::prune;
+use crate::bruno::model::schema::secret_locator;
 use crate::text::Unrepresentable;
 use crate::text::javascript;
 

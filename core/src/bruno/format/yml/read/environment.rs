@@ -2,7 +2,8 @@
 
 use super::Reader;
 use super::part::Part;
-use crate::bruno::format::{is_environment_name, secret_locator};
+use crate::bruno::format::is_environment_name;
+use crate::bruno::model::schema::secret_locator;
 use crate::text::javascript;
 use crate::text::yaml::Node;
 

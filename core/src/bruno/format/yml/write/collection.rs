@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Entry, auth, copy, copy_or, disabled, list, map, renamed, rows};
-use crate::bruno::format::secret_locator;
 use crate::bruno::format::yml::vocabulary::{self, CERTIFICATE_TYPES, HTTP_SCRIPTS};
+use crate::bruno::model::schema::secret_locator;
 
 pub(super) fn folder(folder: &Value) -> Value {
     let meta = &folder["meta"];
