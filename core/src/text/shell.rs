@@ -5,6 +5,11 @@ pub(crate) fn quote(word: &str) -> String {
     if cfg!(windows) { Shell::PowerShell } else { Shell::Posix }.quote(word)
 }
 
+/// `word` as one literal argument in a POSIX shell.
+pub(crate) fn quote_posix(word: &str) -> String {
+    Shell::Posix.quote(word)
+}
+
 #[derive(Clone, Copy)]
 enum Shell {
     Posix,

@@ -2,6 +2,9 @@
 
 mod agreement;
 mod check;
+#[cfg(unix)]
+mod curl;
+mod filters;
 mod prompts;
 mod rename;
 mod resolve;

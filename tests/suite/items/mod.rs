@@ -5,6 +5,7 @@ mod corpus;
 mod desktop;
 mod generated;
 mod guards;
+mod lean;
 mod requests;
 mod settings;
 mod texts;

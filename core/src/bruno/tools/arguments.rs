@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::bruno::model::patch::{Replacement, apply_patch, replace_text};
 use crate::bruno::model::view::{Item, Row};
-use crate::bruno::model::{FileKind, Format};
+use crate::bruno::model::{FieldPath, FileKind, Format, choose};
 use crate::bruno::store::{Collection, Store, names};
 use crate::{Code, Error, Location, Result};
 
@@ -106,6 +106,16 @@ pub(super) fn require_confirmation(confirm: Option<bool>, dry_run: bool, what: i
         format!("Deleting {what} needs confirm: true."),
         "If the user wants it deleted, repeat the call with confirm: true.",
     ))
+}
+
+/// The words of a list `argument`, each of which must be one of `choices`.
+pub(super) fn chosen(
+    argument: &str,
+    given: &[String],
+    choices: &[&'static str],
+) -> Result<Vec<&'static str>> {
+    let at = FieldPath::default().member(argument);
+    given.iter().enumerate().map(|(index, word)| choose(choices, word, &at.element(index))).collect()
 }
 
 /// Checks the display name of an item, if a patch changed it.

@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::reply::{BriefError, short};
 use crate::bruno::format::Summary;
 use crate::bruno::store::{Editor, Node, Store, Subject, stem};
-use crate::bruno::tools::arguments::require_confirmation;
+use crate::bruno::tools::arguments::{chosen, require_confirmation};
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::bruno::tools::reply::ChangeReply;
 use crate::revision::Revision;
 use crate::{Call, RelPath, Result};
 
 const MOST_TAGS: usize = 20;
+/// The members of a [`ListedItem`].
+const FIELDS: &[&str] =
+    &["type", "name", "relativePath", "revision", "seq", "method", "url", "tags", "error"];
 
 /// The input of `list_items`.
 #[derive(Deserialize, JsonSchema)]
@@ -27,6 +30,9 @@ pub struct ListItems {
     parent_path: Option<String>,
     /// Default true.
     recursive: Option<bool>,
+    /// Only these members, such as relativePath.
+    #[serde(default)]
+    fields: Vec<String>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -47,7 +53,7 @@ pub struct DeleteItem {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ItemList {
     #[serde(flatten)]
-    page: Page<ListedItem>,
+    page: Page<Value>,
     collection_revision: Revision,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
@@ -75,6 +81,7 @@ struct ListedItem {
 }
 
 pub(crate) fn list(store: &Store, input: ListItems) -> Result<ItemList> {
+    let fields = chosen("fields", &input.fields, FIELDS)?;
     let collection = store.collection(&input.collection_root)?;
     let parent = store.reader(&collection).folder(input.parent_path.as_deref().unwrap_or("."))?;
     let whole = store.snapshot(&collection)?;
@@ -99,7 +106,11 @@ pub(crate) fn list(store: &Store, input: ListItems) -> Result<ItemList> {
     };
     let all: Vec<&Node> = snapshot.items.iter().filter(is_wanted).collect();
     let query = format!("items {recursive} {}", collection.at(&parent));
-    let page = input.paging.page(snapshot.revision, &query, &all, |item| ListedItem::new(item))?;
+    let page = if fields.is_empty() {
+        input.paging.page(snapshot.revision, &query, &all, |item| json!(ListedItem::new(item)))?
+    } else {
+        input.paging.full_page(snapshot.revision, &query, &all, |item| ListedItem::new(item).only(&fields))?
+    };
     Ok(ItemList { page, collection_revision: whole.revision, warnings })
 }
 
@@ -123,6 +134,14 @@ impl ListedItem {
             tags: summary.tags.iter().take(MOST_TAGS).map(|tag| short(tag)).collect(),
             error: item.error().map(BriefError::from),
         }
+    }
+
+    fn only(&self, fields: &[&str]) -> Value {
+        let mut item = json!(self);
+        if let Some(members) = item.as_object_mut() {
+            members.retain(|name, _| fields.contains(&name.as_str()));
+        }
+        item
     }
 }
 

@@ -84,6 +84,20 @@ impl Paging {
         )
     }
 
+    /// The same for small items. Unless there is a `limit`, a page has as many as fit.
+    pub(crate) fn full_page<'a, T, Shown: Serialize>(
+        &self,
+        state: Revision,
+        query: &str,
+        all: &'a [T],
+        show: impl FnMut(&'a T) -> Shown,
+    ) -> Result<Page<Shown>> {
+        match self.limit {
+            Some(_) => self.page(state, query, all, show),
+            None => self.page_of(usize::MAX, DEFAULT_BUDGET, state, query, all, show),
+        }
+    }
+
     /// The same for a reply about many things, which is small unless a `limit` asks for more.
     pub(crate) fn brief<T: Clone + Serialize>(
         &self,
@@ -116,11 +130,23 @@ impl Paging {
         all: &'a [T],
         show: impl FnMut(&'a T) -> Shown,
     ) -> Result<Page<Shown>> {
+        let limit = self.limit.map_or(DEFAULT_LIMIT, |limit| limit.clamp(1, LARGEST_LIMIT));
+        self.page_of(limit, budget, state, query, all, show)
+    }
+
+    fn page_of<'a, T, Shown: Serialize>(
+        &self,
+        limit: usize,
+        budget: usize,
+        state: Revision,
+        query: &str,
+        all: &'a [T],
+        show: impl FnMut(&'a T) -> Shown,
+    ) -> Result<Page<Shown>> {
         let mut cursor = Cursor { state: digest(state), query: digest(Revision::of(query)), offset: 0 };
         if let Some(text) = self.cursor.as_deref().filter(|text| !text.is_empty()) {
             cursor.offset = cursor.resume(text)?;
         }
-        let limit = self.limit.map_or(DEFAULT_LIMIT, |limit| limit.clamp(1, LARGEST_LIMIT));
         let items = fitting(budget, all.iter().skip(cursor.offset as usize).take(limit).map(show));
         let returned = items.len();
         cursor.offset += returned as u32;

@@ -3,14 +3,15 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::arguments::check_new_name;
 use super::reply::Pruned;
-use super::resolve::{self, Resolved};
+use super::resolve::{self, Resolved, ShellVariable};
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
 use crate::bruno::model::patch::{normalize, params, with_effective_settings};
+use crate::bruno::model::view::Item;
 use crate::bruno::store::{Editor, Store, Subject, names};
 use crate::bruno::tools::arguments::Patching;
 use crate::bruno::tools::excerpt::{Excerpt, Shown};
@@ -31,6 +32,18 @@ pub struct GetRequest {
     resolve: bool,
     environment: Option<String>,
     global_environment: Option<String>,
+    /// Examples by name only
+    #[serde(default)]
+    brief: bool,
+    /// A shell command in place of the item
+    #[serde(rename = "as")]
+    form: Option<Form>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Curl,
 }
 
 /// The input of `create_request`.
@@ -64,6 +77,9 @@ pub(crate) struct RequestReply {
     revision: Revision,
     #[serde(flatten)]
     shown: Shown,
+    /// What has to be set for a curl command.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shell_variables: Vec<ShellVariable>,
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resolved: Option<Pruned<Resolved>>,
@@ -76,16 +92,38 @@ pub(crate) fn get(store: &Store, input: GetRequest) -> Result<RequestReply> {
     // A broken file can still be moved or deleted, which takes its revision.
     let document =
         reader.parse(&path, &bytes).map_err(|error| error.with("revision", revision.to_string()))?;
-    let item = with_effective_settings(document.model());
-    let mut warnings =
-        [reader.collection.warnings.clone(), document.warnings(), params::out_of_step(&item)].concat();
-    let shown = input.excerpt.show(item, &mut warnings)?.under("item");
     let (environment, global) = (input.environment.as_deref(), input.global_environment.as_deref());
+    let mut warnings = [reader.collection.warnings.clone(), document.warnings()].concat();
+    let (shown, shell_variables) = match input.form {
+        Some(Form::Curl) => {
+            let curl = resolve::curl(&reader, &path, document.model(), environment, global)?;
+            warnings.splice(..0, curl.warnings);
+            (input.excerpt.show(json!({ "curl": curl.command }), &mut warnings)?, curl.variables)
+        }
+        None => {
+            let mut item = with_effective_settings(document.model());
+            warnings.extend(params::out_of_step(&item));
+            if input.brief && input.excerpt.field.is_none() {
+                name_examples(&mut item);
+            }
+            (input.excerpt.show(item, &mut warnings)?.under("item"), Vec::new())
+        }
+    };
     let mut resolved = None;
-    if input.resolve || environment.is_some() || global.is_some() {
+    if input.resolve || input.form.is_none() && (environment.is_some() || global.is_some()) {
         resolved = Some(Pruned(resolve::resolve(&reader, &path, document.model(), environment, global)?));
     }
-    Ok(RequestReply { relative_path: path, revision, shown, warnings: bounded_warnings(&warnings), resolved })
+    let warnings = bounded_warnings(&warnings);
+    Ok(RequestReply { relative_path: path, revision, shown, shell_variables, warnings, resolved })
+}
+
+/// Leaves only the names of the examples. They are texts and not rows, so that a patch which sends
+/// the item back is refused, and does not empty the examples.
+fn name_examples(item: &mut Value) {
+    let names: Value = Item::new(item).examples().iter().map(|example| example.name()).collect();
+    if let Some(examples) = item.get_mut("examples") {
+        *examples = names;
+    }
 }
 
 pub(crate) fn create(store: &Store, call: &Call, input: CreateRequest) -> Result<ChangeReply> {

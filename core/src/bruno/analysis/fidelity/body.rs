@@ -34,7 +34,7 @@ pub(super) fn review(review: &mut Review<'_>) {
         "json" | "text" | "xml" | "sparql" => {
             let written = text(body.content());
             let sent = if body.mode() == "json" { without_comments(written) } else { written.to_owned() };
-            if content_type.contains(JSON) {
+            if is_parsed_as_json(content_type) {
                 json(review, &pointer, &sent, "bru sends the whole body as one quoted string");
             } else if media_type(content_type).ends_with("+json") {
                 json(review, &pointer, &sent, "the server cannot parse the body");
@@ -46,6 +46,17 @@ pub(super) fn review(review: &mut Review<'_>) {
         }
         _ => {}
     }
+}
+
+/// Whether `bru` parses a text body of this type, and sends it as one JSON string if that fails.
+pub(crate) fn is_parsed_as_json(content_type: &str) -> bool {
+    content_type.contains(JSON)
+}
+
+/// Whether `bru` encodes a multipart or a URL-encoded form as one, if it has this type.
+pub(crate) fn fits_form(content_type: &str, is_multipart: bool) -> bool {
+    let media_type = media_type(content_type);
+    if is_multipart { media_type.starts_with("multipart/") } else { media_type == FORM }
 }
 
 fn unfilled(review: &mut Review<'_>) {
@@ -81,11 +92,8 @@ fn form(review: &mut Review<'_>, content_type: &str) {
         return;
     }
     let is_multipart = review.item().request().body().mode() == "multipartForm";
-    let (wanted, fits) = match is_multipart {
-        true => ("multipart/form-data", media_type(content_type).starts_with("multipart/")),
-        false => (FORM, media_type(content_type) == FORM),
-    };
-    if !fits {
+    if !fits_form(content_type, is_multipart) {
+        let wanted = if is_multipart { "multipart/form-data" } else { FORM };
         let message = format!(
             "The Content-Type header of {} does not fit this form, so bru does not encode it as one. Give \
              the request the Content-Type {wanted}.",

@@ -12,7 +12,7 @@ pub(super) fn review(review: &mut Review<'_>) {
     repeated(review, &sent);
     for header in &sent {
         let texts = review.in_force.possible_texts(header.value);
-        if texts.iter().any(|text| text.trim().contains(is_dropped)) {
+        if texts.iter().any(|text| text.trim().contains(is_dropped_from_header)) {
             let message = format!(
                 "bru drops the line breaks and the characters outside Latin-1 from the header {:?}. \
                  Encode its value, for example with %-escapes.",
@@ -40,7 +40,8 @@ pub(super) fn review(review: &mut Review<'_>) {
     }
 }
 
-fn is_dropped(character: char) -> bool {
+/// Whether `bru` leaves this character out of a header's value.
+pub(crate) fn is_dropped_from_header(character: char) -> bool {
     character > '\u{ff}' || character.is_ascii_control() && character != '\t'
 }
 

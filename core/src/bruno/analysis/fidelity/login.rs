@@ -62,6 +62,11 @@ fn empty_login(review: &mut Review<'_>, layer: Layer<'_>, auth: Auth<'_>) {
     }
 }
 
+/// Whether the settings of a login keep `bru` from performing it, whatever the request.
+pub(crate) fn is_never_performed(auth: Auth<'_>) -> bool {
+    why_no_login(auth).is_some()
+}
+
 /// The setting that keeps `bru` from logging in, whatever the request, and the reason.
 fn why_no_login(auth: Auth<'_>) -> Option<(&'static str, String)> {
     let first_blank =

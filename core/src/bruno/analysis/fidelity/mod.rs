@@ -17,7 +17,10 @@ mod variables;
 use super::variables::{Chain, InForce, Layer, Usage};
 use crate::bruno::model::view::{Item, SCRIPTS};
 
+pub(crate) use body::{fits_form, is_parsed_as_json};
 pub(crate) use connection::certificate_files;
+pub(crate) use headers::is_dropped_from_header;
+pub(crate) use login::is_never_performed;
 pub(crate) use url::parses_unfilled;
 
 /// One way in which a request is not sent as it is written.

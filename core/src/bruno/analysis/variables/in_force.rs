@@ -79,8 +79,8 @@ pub(crate) struct Undefined {
 /// The state of filling in one text.
 struct Filling<'a> {
     filled: String,
-    /// Stands for each value that is not known.
-    hidden: &'a str,
+    /// Stands for each value that is not known. Without it, such a variable keeps its braces.
+    hidden: Option<&'a str>,
     /// Whether a value counts as not known if a script may replace it before the request is sent.
     is_settled_only: bool,
     /// The paths whose values are being filled in, the outermost first.
@@ -249,12 +249,17 @@ impl<'a> InForce<'a> {
     /// `text` with its variables filled in. What has no value yet keeps its braces, and `hidden`
     /// stands for each value that must not be shown.
     pub(crate) fn fill(&self, text: &str, hidden: &str) -> String {
-        self.filled(text, hidden, false)
+        self.filled(text, Some(hidden), false)
+    }
+
+    /// The same, but a variable whose value must not be shown keeps its braces too.
+    pub(crate) fn fill_shown(&self, text: &str) -> String {
+        self.filled(text, None, false)
     }
 
     /// `text` with the values that it is sure to be sent with, and [`UNKNOWN`] for the others.
     pub(crate) fn fill_settled(&self, text: &str) -> String {
-        self.filled(text, UNKNOWN, true)
+        self.filled(text, Some(UNKNOWN), true)
     }
 
     /// What [`Self::fill_settled`] gives. If `text` is just a variable with a value in each environment
@@ -273,7 +278,7 @@ impl<'a> InForce<'a> {
         vec![self.fill_settled(text)]
     }
 
-    fn filled(&self, text: &str, hidden: &str, is_settled_only: bool) -> String {
+    fn filled(&self, text: &str, hidden: Option<&str>, is_settled_only: bool) -> String {
         let mut filling =
             Filling { filled: String::new(), hidden, is_settled_only, open: Vec::new(), budget: MOST_BYTES };
         self.fill_into(&mut filling, text);
@@ -288,15 +293,14 @@ impl<'a> InForce<'a> {
                 Meaning::Defined { name, .. }
                     if filling.is_settled_only && self.is_set_before_sending(name) =>
                 {
-                    filling.hidden.to_owned()
+                    None
                 }
-                Meaning::Defined { value: Some(value), .. } => spelled(value),
-                Meaning::Defined { definition, .. } if definition.value.is_none() => {
-                    filling.hidden.to_owned()
-                }
-                _ if filling.is_settled_only => filling.hidden.to_owned(),
+                Meaning::Defined { value: Some(value), .. } => Some(spelled(value)),
+                Meaning::Defined { definition, .. } if definition.value.is_none() => None,
+                _ if filling.is_settled_only => None,
                 _ => continue,
             };
+            let Some(value) = value.or_else(|| filling.hidden.map(str::to_owned)) else { continue };
             if filling.open.len() == DEEPEST || filling.open.iter().any(|outer| outer == path) {
                 continue;
             }

@@ -5,7 +5,7 @@ mod problem;
 mod repeats;
 mod variables;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
@@ -13,11 +13,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::problem::{Located, Pending, Spot};
+use self::problem::{Kind, Located, Pending, Spot};
 use self::variables::{Context, Tally};
 use crate::bruno::analysis::contract::links;
 use crate::bruno::format::Place;
 use crate::bruno::store::{Reader, Snapshot, Store};
+use crate::bruno::tools::arguments::chosen;
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::revision::Revision;
 use crate::sync::{into_inner, lock};
@@ -35,15 +36,42 @@ pub struct CheckCollection {
     collection_root: String,
     /// Default: a variable in any environment counts as defined.
     environment: Option<String>,
+    parent_path: Option<String>,
+    severity: Option<WantedSeverity>,
+    /// As in byCode.
+    #[serde(default)]
+    codes: Vec<String>,
     #[serde(flatten)]
     paging: Paging,
 }
 
+// A `Severity` as an argument. It has no doc comments, which would go into the tool's schema.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum WantedSeverity {
+    Error,
+    Warning,
+    Info,
+}
+
+impl From<WantedSeverity> for Severity {
+    fn from(wanted: WantedSeverity) -> Self {
+        match wanted {
+            WantedSeverity::Error => Self::Error,
+            WantedSeverity::Warning => Self::Warning,
+            WantedSeverity::Info => Self::Info,
+        }
+    }
+}
+
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct CheckReply {
     #[serde(flatten)]
     page: Page<Located>,
+    /// Like `by_code`, it also counts what `severity` and `codes` leave out, so that no filter hides an error.
     counts: Value,
+    by_code: BTreeMap<&'static str, usize>,
     files: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
@@ -59,18 +87,32 @@ struct Checked {
 
 pub(crate) fn check_collection(store: &Store, input: CheckCollection) -> Result<CheckReply> {
     let reader = store.reader(&store.collection(&input.collection_root)?);
-    let Checked { report, mut located, mut context } =
-        check(&reader, &RelPath::default(), input.environment.as_deref(), &[])?;
+    let (codes, severity) =
+        (chosen("codes", &input.codes, &Kind::codes())?, input.severity.map(Severity::from));
+    let part = reader.folder(input.parent_path.as_deref().unwrap_or("."))?;
+    let Checked { mut report, mut located, mut context } =
+        check(&reader, &part, input.environment.as_deref(), &[])?;
+    if report.files == 0 && !part.is_root() {
+        report.warnings.push(format!("Nothing was checked: {part} is empty, is ignored or is a link."));
+    }
+    let mut by_code = BTreeMap::new();
+    for problem in &report.problems {
+        *by_code.entry(problem.code).or_default() += 1;
+    }
+    located.retain(|Located { problem, .. }| {
+        severity.is_none_or(|wanted| problem.severity == wanted)
+            && (codes.is_empty() || codes.contains(&problem.code))
+    });
     located.sort_by_key(|found| found.problem.severity);
     // Problems also depend on the keychain and on other files than the collection's own.
     let state = Revision::of_parts(located.iter().map(|found| json!(found).to_string()));
-    let asked = json!([input.collection_root, input.environment]).to_string();
+    let asked = json!([input.collection_root, input.environment, part, severity, codes]).to_string();
     let page = input.paging.page(state, &asked, &located, |found| {
         let mut shown = found.clone();
         shown.problem.message.extend(found.typo.as_ref().and_then(|typo| context.suggestion(&reader, typo)));
         shown
     })?;
-    Ok(CheckReply { page, counts: report.counts(), files: report.files, warnings: report.warnings })
+    Ok(CheckReply { page, counts: report.counts(), by_code, files: report.files, warnings: report.warnings })
 }
 
 pub(crate) fn check_path(

@@ -92,6 +92,28 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// A kind for each code.
+    const WITH_OWN_CODE: [Self; 13] = [
+        Self::ParseError,
+        Self::Misread,
+        Self::UndefinedVariable,
+        Self::UnusedVariable,
+        Self::PlainTextCredential,
+        Self::SecretWithoutValue,
+        Self::ParamsOutOfStep,
+        Self::MissingFile,
+        Self::TooNew,
+        Self::LoginNotSent,
+        Self::NotSentAsWritten,
+        Self::ShadowedVariable,
+        Self::NeedsNewerCli,
+    ];
+
+    /// Every code that a problem can have.
+    pub(super) fn codes() -> [&'static str; 13] {
+        Self::WITH_OWN_CODE.map(|kind| kind.code_and_severity().0)
+    }
+
     fn code_and_severity(self) -> (&'static str, Severity) {
         match self {
             Self::ParseError => ("PARSE_ERROR", Severity::Error),

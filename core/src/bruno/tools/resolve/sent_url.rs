@@ -33,11 +33,11 @@ pub(super) fn with_scheme(url: String) -> String {
 }
 
 /// The URL with each `:name` that has a value replaced. As soon as a request has path rows, `bru`
-/// also drops the empty segments and parses the URL, so `encodeUrl` then escapes a space twice.
+/// also drops the login and the empty segments and parses the URL, so `encodeUrl` then escapes a space twice.
 pub(super) fn with_path_values(url: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
     let url = parsed(url);
     let url = Url::split(&url);
-    let mut result = url.origin().to_owned();
+    let mut result = [url.scheme, url.authority.rsplit('@').next().unwrap_or_default()].concat();
     for segment in url.path.split('/').filter(|segment| !segment.is_empty()) {
         result.push('/');
         let mut values = Vec::new();
@@ -82,10 +82,6 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
         return None;
     }
     let url = Url::split(url);
-    let form = |text: &str| {
-        let words: Vec<_> = text.split(' ').map(|word| utf8_percent_encode(word, FORM).to_string()).collect();
-        words.join("+")
-    };
     let again = |text: &str| form(&percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy());
     let given = url.pairs().filter(|pair| !pair.is_empty()).map(halves);
     let mut pairs: Vec<(String, String)> = given.map(|(name, value)| (again(name), again(value))).collect();
@@ -99,6 +95,26 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
         false => url.path.to_owned(),
     };
     Some(format!("{}{path}?{}", url.origin(), query.join("&")))
+}
+
+/// A name or a value as `URLSearchParams` spells it.
+pub(super) fn form(text: &str) -> String {
+    let words: Vec<_> = text.split(' ').map(|word| utf8_percent_encode(word, FORM).to_string()).collect();
+    words.join("+")
+}
+
+/// A piece of a finished path or query, with the placeholders escaped that were kept readable until now.
+pub(super) fn with_braces_sent(piece: &str, is_in_query: bool, is_encoded: bool) -> String {
+    let escaped = match (is_encoded, is_in_query) {
+        (true, _) => COMPONENT,
+        (false, true) => QUERY,
+        (false, false) => PATH,
+    };
+    let whole = placeholders(piece).map(|inside| inside.start - 2..inside.end + 2);
+    replace_ranges(
+        piece,
+        whole.map(|range| (range.clone(), utf8_percent_encode(&piece[range], escaped).to_string())),
+    )
 }
 
 fn encode_around_placeholders(text: &str, escaped: &'static AsciiSet) -> String {
