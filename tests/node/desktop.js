@@ -42,6 +42,8 @@ function asSaved(item) {
   return { ...item, uid: ID, request: item.request ?? undefined };
 }
 
+// A .bru file that says nothing of auth reads as an empty one, which is no setting to validate.
 function asFolder({ meta, request, docs }) {
+  if (Object.keys(request?.auth ?? {}).length === 0) delete request?.auth;
   return { uid: ID, type: 'folder', name: 'file', root: { meta, request, docs } };
 }
