@@ -38,14 +38,15 @@ fn every_schema_is_flat_and_every_tool_is_annotated() {
         assert!(schema.get("anyOf").is_none(), "{name}");
         assert_flat(schema, name);
         assert!(tool["description"].as_str().unwrap().ends_with('.'), "{name}");
-        let reads = ["list_", "get_", "search_", "check_"].iter().any(|verb| name.starts_with(verb));
+        let reads =
+            ["list_", "get_", "search_", "check_", "compare_"].iter().any(|verb| name.starts_with(verb));
         let runs = name.starts_with("run_");
         assert_eq!(hints["readOnlyHint"] == true, reads, "{name}");
-        assert_eq!(
-            hints["destructiveHint"] == true,
-            name.starts_with("delete_") || name == "sync_openapi",
-            "{name}"
-        );
+        // Clients ask before a call unless this is false, and it is true where it is left out.
+        let only_adds = ["create_", "import_", "copy_", "register_", "connect_"]
+            .iter()
+            .any(|verb| name.starts_with(verb));
+        assert_eq!(hints["destructiveHint"] == false, only_adds, "{name}");
         assert_eq!(hints["openWorldHint"], runs, "{name}");
         assert_eq!(schema["properties"]["dryRun"].is_object(), !reads, "{name}");
     }
@@ -111,4 +112,18 @@ fn read_only_and_toolsets_remove_tools_from_the_list_and_from_dispatch() {
     assert_eq!(names(configured.tools()), chosen);
     let refusal = Outcome::of(sandbox.command("bruno-mcp").args(["--toolsets", "secret"])).failure();
     assert!(refusal.contains("flag --toolsets") && refusal.contains("secrets"), "{refusal}");
+}
+
+#[test]
+fn run_options_and_the_revisions_of_folders_and_collections_are_described() {
+    for tool in tools("bruno-mcp", &[]) {
+        let name = tool["name"].as_str().unwrap();
+        for (argument, schema) in tool["inputSchema"]["properties"].as_object().unwrap() {
+            let is_option =
+                name.starts_with("run_") && !["collectionRoot", "relativePath"].contains(&argument.as_str());
+            let is_revision = argument == "expectedRevision"
+                && (name.ends_with("_folder") || name.ends_with("_collection"));
+            assert!(schema["description"].is_string() || !(is_option || is_revision), "{name} {argument}");
+        }
+    }
 }

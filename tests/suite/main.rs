@@ -6,6 +6,7 @@ mod architecture;
 mod batch;
 mod bruto;
 mod catalogue;
+mod daily;
 mod environments;
 mod faults;
 mod fixture;

@@ -7,6 +7,7 @@ mod outages;
 mod scopes;
 mod secrets;
 mod tools;
+mod undoing;
 mod values;
 
 use std::ops::{Deref, DerefMut};

@@ -6,7 +6,7 @@ use brukit_tests::{Api, FORMATS, Outcome, Server, bru, tree};
 use serde_json::{Value, json};
 
 use super::{BOARD, NOTE, is_leftover, project};
-use crate::fixture::Fixture;
+use crate::fixture::{Fixture, get};
 
 const WRITES: usize = 500;
 
@@ -117,6 +117,48 @@ fn a_killed_bruno_mcp_leaves_a_change_whole_or_not_at_all() {
         }
     }
     killer.conclude(inside);
+}
+
+#[test]
+fn a_killed_edit_of_2000_requests_is_whole_or_not_at_all() {
+    for format in FORMATS {
+        let mut shop = Fixture::new(format);
+        for number in 0..2_000 {
+            shop.request(&format!("f{}/r{number}", number / 50), &get(format!("{{{{host}}}}/v1/{number}")));
+        }
+        let count_new = |shop: &Fixture| {
+            let files = shop.disk().without_leftovers().files;
+            files.values().filter(|bytes| String::from_utf8_lossy(bytes).contains("/v2/")).count()
+        };
+        let mut arguments = shop.with(json!({"replace": {"old": "/v1/", "new": "/v2/"}}));
+        arguments["expectedRevision"] = shop.collection_revision();
+        let old = shop.disk();
+
+        // It is killed with temporary files on the disk, and then with some of the requests replaced. They are
+        // replaced in falling order.
+        let middle = shop.root.join(shop.file("f7/r350"));
+        let signs: [&dyn Fn() -> bool; 2] = [&|| shop.root.join(".brukit-500.tmp").exists(), &|| {
+            std::fs::read_to_string(&middle).unwrap().contains("/v2/")
+        }];
+        for (has_come, is_half_way) in signs.into_iter().zip([false, true]) {
+            let (mut server, started) = (shop.sandbox.bruno(), std::time::Instant::now());
+            server.begin("edit_requests", arguments.clone());
+            while !has_come() {
+                assert!(started.elapsed().as_secs() < 120, "the edit never got that far");
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            server.kill();
+            assert_eq!((1..2_000).contains(&count_new(&shop)), is_half_way, "the kill missed");
+
+            let listing = shop.sandbox.bruno().ok("list_items", shop.with(json!({"limit": 1})));
+            assert_eq!(listing["collectionRevision"], arguments["expectedRevision"]);
+            shop.disk().without_leftovers().matches(&old).unwrap();
+        }
+        let change = shop.ok("edit_requests", arguments)["changeId"].take();
+        assert_eq!(count_new(&shop), 2_000);
+        shop.ok("undo_change", json!({"changeId": change}));
+        shop.disk().matches(&old).unwrap();
+    }
 }
 
 /// A change of one file, a move that renumbers its new siblings, and a change of every file.

@@ -39,7 +39,7 @@ fn whole_job(editor: &mut Editor<'_>) -> Result<()> {
     for gone in ["a.bru", "orders/c.bru", "old"] {
         editor.trash(&path(gone));
     }
-    editor.rename(&path("b.bru"), &path("orders/b.bru"))?;
+    editor.bring(&editor.collection.at(path("b.bru")), &path("orders/b.bru"))?;
     editor.put(&path("a.bru"), "meta {\n  name: New\n}\n")?;
     let collection = editor.collection.clone();
     set_secret(editor, "kept", "changed");

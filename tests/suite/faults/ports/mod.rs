@@ -152,6 +152,39 @@ fn apply_changes() {
 }
 
 #[test]
+fn edit_requests() {
+    let replace = json!({"replace": {"old": "/items", "new": "/things"}});
+    sweep(|bench| action(Bruno::edit_requests, bench.in_whole(replace.clone())));
+}
+
+#[test]
+fn copy_item() {
+    let way = json!({"relativePaths": ["orders", "a"], "destinationParentPath": "archive"});
+    sweep(|bench| action(Bruno::copy_item, bench.shop.with(way.clone())));
+}
+
+#[test]
+fn copy_item_with_secrets() {
+    let way = json!({"environment": "dev", "withSecrets": true});
+    sweep(|bench| action(Bruno::copy_item, bench.shop.with(way.clone())));
+}
+
+/// It restores a folder, moves a secret and a request back, and removes a folder.
+#[test]
+fn undo_change() {
+    sweep(|bench| {
+        let changes = [
+            action(Bruno::delete_folder, bench.in_orders(json!({"confirm": true}))),
+            action(Bruno::rename_secret, bench.in_dev(json!({"name": "token", "newName": "key"}))),
+            action(Bruno::move_request, bench.shop.changing("a.x", json!({"destinationParentPath": "new"}))),
+        ];
+        let ids = changes.map(|change| bench.ok(&change)["changeId"].take());
+        std::fs::remove_dir_all(bench.shop.sandbox.trash()).unwrap();
+        action(Bruno::undo_change, bench.shop.with(json!({"changeIds": ids, "confirm": true})))
+    });
+}
+
+#[test]
 fn import_requests() {
     let curl =
         "curl https://shop.example.test/a -H 'Authorization: Bearer abc'\ncurl https://shop.example.test/b";

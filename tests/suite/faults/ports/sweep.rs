@@ -94,7 +94,8 @@ impl Sweep {
             self.bench
                 .run(&healthy, &self.mutation)
                 .map_err(|error| format!("again: {}", error.message()))?;
-            require(tree(&self.bench.shop.sandbox.state()).is_empty(), "the state folder has leftovers")?;
+            let state = tree(&self.bench.shop.sandbox.state());
+            require(state.keys().all(|path| path.starts_with("changes/")), "the state folder has leftovers")?;
         }
         let now = self.bench.world();
         now.disk.matches(&self.new.disk)?;
