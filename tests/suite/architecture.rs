@@ -80,7 +80,7 @@ const MADE_OF: [(&str, &str); 7] = [
     ("coverage", "run"),
     ("import", "requests folders"),
     ("requests", "resolve"),
-    ("run", "resolve"),
+    ("run", "resolve import"),
     ("sync", "import"),
     ("", "arguments excerpt paging reply"),
 ];

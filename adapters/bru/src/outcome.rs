@@ -1,6 +1,6 @@
 //! What a process that has ended left behind, as the result of its run.
 
-use brukit_ports::bru::{Body, Cli, Job, JobEnvironment, RunResult, Skip};
+use brukit_ports::bru::{Body, BodyBytes, Cli, Job, JobEnvironment, RunResult, Skip};
 use brukit_ports::storage::{Contents, Fault, Limit, StorageError};
 use brukit_ports::{Code, Error, Result};
 
@@ -202,6 +202,7 @@ fn keep_only_verdicts(result: &mut RunResult) {
         if let Some(response) = &mut request.response {
             (response.status_text, response.headers, response.body) =
                 (String::new(), Default::default(), Body::Absent);
+            response.bytes = BodyBytes::NotKept;
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A result in the shape of `bru`'s JSON report, which the guards use too, and that report itself.
 
-use brukit_ports::bru::{Body, Check, JsonText, Request, RequestResult, Response, Skip};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use brukit_ports::bru::{Body, BodyBytes, Check, JsonText, Request, RequestResult, Response, Skip};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -63,7 +65,8 @@ struct ReportedResponse {
     json: Option<String>,
     sha256: Option<String>,
     is_left_out: bool,
-    /// Only the guards tell these two.
+    /// Only the guards tell these.
+    base64: Option<String>,
     was_redirected: bool,
     kept_as: Option<u64>,
 }
@@ -157,6 +160,9 @@ impl ReportedResponse {
         response.size_bytes = self.size.value().as_u64();
         response.headers = self.headers.into_object();
         (response.was_redirected, response.kept_as) = (self.was_redirected, self.kept_as);
+        if let Some(bytes) = self.base64.and_then(|text| BASE64.decode(text).ok()) {
+            response.bytes = BodyBytes::Kept(bytes);
+        }
         response.body = match (body_text(self.json, &self.data), self.sha256) {
             (Some(text), _) => Body::Text(text),
             (None, Some(sha256)) => Body::Binary { sha256 },

@@ -73,6 +73,10 @@ pub mod items {
 
 /// Runs.
 pub mod run {
+    pub use super::tools::run::command::RunCommand;
+    pub use super::tools::run::compare::CompareRuns;
+    pub use super::tools::run::report::ReportFormat;
+    pub use super::tools::run::save::SaveRun;
     pub use super::tools::run::{GetRun, RunCollection, RunFolder, RunRequest};
     pub use crate::ports::bru::Cli;
 }
@@ -354,7 +358,7 @@ impl Bruno {
         render(tools::coverage::get_in_full(&self.store, &self.runner, input))
     }
 
-    /// Sends one request, and gives the verdict with its cause.
+    /// Sends one request, saved or not, and gives the verdict with its cause.
     pub async fn run_request(self: &Arc<Self>, call: &Call, input: run::RunRequest) -> Result<Value> {
         render(tools::run::request(&self.runner, call, input).await)
     }
@@ -364,9 +368,25 @@ impl Bruno {
         render(tools::run::folder(&self.runner, call, input).await)
     }
 
-    /// Sends all the requests of a collection in order.
+    /// Sends all the requests of a collection, or the listed ones, in order.
     pub async fn run_collection(self: &Arc<Self>, call: &Call, input: run::RunCollection) -> Result<Value> {
         render(tools::run::collection(&self.runner, call, input).await)
+    }
+
+    /// The same for a person at a terminal, who gets the whole run as a `json` report has it. A run that
+    /// began and did not reach its end is no error here: that is its member `error`.
+    pub async fn run_command(&self, call: &Call, input: run::RunCommand) -> Result<Value> {
+        tools::run::command::run(&self.runner, call, input).await
+    }
+
+    /// What differs between a run and an earlier or a saved one.
+    pub fn compare_runs(&self, _: &Call, input: run::CompareRuns) -> Result<Value> {
+        render(tools::run::compare::compare(&self.runner, input))
+    }
+
+    /// Writes a run as a report, or one of its responses as a file or as an example of its request.
+    pub fn save_run(&self, call: &Call, input: run::SaveRun) -> Result<Value> {
+        render(tools::run::save::save(&self.runner, call, input))
     }
 
     /// More of a recent or running run, or its end. Nothing is sent again.

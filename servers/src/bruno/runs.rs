@@ -7,7 +7,7 @@ use brukit_core::bruno::Bruno;
 use tokio::runtime::Handle;
 
 use super::RUNS;
-use crate::catalogue::Effect::{Read, Run};
+use crate::catalogue::Effect::{Read, Run, Write};
 use crate::catalogue::Tool;
 
 pub(super) fn tools() -> Vec<Tool<Bruno>> {
@@ -16,7 +16,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "run_request",
             Run,
             RUNS,
-            "Send a request with bru. Gives the verdict, its cause and the response, secrets redacted. \
+            "Send a saved, patched or unsaved request. Gives the verdict, its cause and the response, secrets redacted. \
              setEnvVar values last to later runs.",
             |bruno: &Arc<Bruno>, call: &Call, input| {
                 Handle::current().block_on(bruno.run_request(call, input))
@@ -46,6 +46,22 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             RUNS,
             "More of a recent or running run, or cancel it. Sends nothing.",
             Bruno::get_run,
+        ),
+        Tool::new(
+            "compare_runs",
+            Read,
+            RUNS,
+            "What differs in status, verdict and body from the previous run of the same targets, or from another. \
+             Skips timestamps and UUIDs.",
+            Bruno::compare_runs,
+        ),
+        Tool::new(
+            "save_run",
+            Write,
+            RUNS,
+            "Write a run's redacted report, or one response's body, to path. Or add the response to its request \
+             as an example.",
+            Bruno::save_run,
         ),
     ]
 }

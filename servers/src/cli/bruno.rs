@@ -53,6 +53,8 @@ enum Command {
     Shared(SharedCommand),
     /// Find the faults in a collection; exits with 1 if there are errors
     Check(check::Arguments),
+    /// Send a collection's requests and write reports; exits with 1 if the run fails
+    Run(Box<super::run::Arguments>),
     /// Compare a collection with its API description, or bring it up to date
     Openapi(openapi::Arguments),
     /// Manage secret values without showing them to a model
@@ -68,8 +70,12 @@ enum Command {
 /// Runs bruno-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
     let line: CommandLine = super::parse();
-    if let Some(Command::Openapi(arguments)) = &line.command {
-        let wants_json = arguments.wants_json();
+    let with_verdict = match &line.command {
+        Some(Command::Openapi(arguments)) => Some(arguments.wants_json()),
+        Some(Command::Run(arguments)) => Some(arguments.wants_json()),
+        _ => None,
+    };
+    if let Some(wants_json) = with_verdict {
         return super::finish_with_verdict(Bruno::NAME, run(line), wants_json);
     }
     let owes_report = matches!(line.command, Some(Command::Shared(SharedCommand::Doctor { json: true })));
@@ -84,6 +90,9 @@ fn run(line: CommandLine) -> Result<ExitCode> {
         Some(Command::Check(arguments)) => return check::run(arguments, settings),
         Some(Command::Openapi(arguments)) => {
             return openapi::run(arguments, settings, &line.roots, line.shared.read_only);
+        }
+        Some(Command::Run(arguments)) => {
+            return super::run::run(*arguments, &config, &line.roots, line.shared.read_only);
         }
         Some(Command::Secret(arguments)) => return secret::run(arguments, settings),
         Some(Command::InstallBru { cli_version }) => {
@@ -154,7 +163,7 @@ pub(super) fn typed<Input: DeserializeOwned>(arguments: &Value) -> Result<Input>
 }
 
 /// A malformed host stops the start, as any other bad setting does.
-fn policy(config: &Config) -> Result<Policy> {
+pub(super) fn policy(config: &Config) -> Result<Policy> {
     let hosts = |key: &str, given: Option<&[String]>| {
         let source = config.provenance.iter().find(|setting| setting.key == key);
         let source = source.map_or("default", |setting| &setting.source);

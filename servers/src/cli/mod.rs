@@ -10,7 +10,9 @@ mod doctor;
 mod install;
 mod install_bru;
 mod openapi;
+mod progress;
 mod registry;
+mod run;
 mod runtime;
 mod secret;
 mod servers;
@@ -206,10 +208,7 @@ fn run_blocking<P: Product>(
     dispatcher: &Arc<Dispatcher<P>>,
     work: impl FnOnce() -> Result<ExitCode> + Send + 'static,
 ) -> Result<ExitCode> {
-    run_product(dispatcher, async {
-        let cut_short = |_| Error::new(Code::Internal, "The call was cut short.", "Try again.");
-        tokio::task::spawn_blocking(work).await.map_err(cut_short)?
-    })
+    run_product(dispatcher, runtime::blocking(work))
 }
 
 /// Ends a binary: a failure goes to stderr, with its hint.
@@ -253,6 +252,16 @@ fn for_the_user(hint: &str) -> String {
 /// Such as `1 tool` and `2 tools`.
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A count in a reply.
+fn number(value: &serde_json::Value) -> usize {
+    value.as_u64().unwrap_or_default() as usize
+}
+
+/// A list of texts in a reply.
+fn texts(list: &serde_json::Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// Prints `text` as whole lines. Unlike `println!` it does not panic when the reader has left.

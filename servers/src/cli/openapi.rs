@@ -1,6 +1,5 @@
 //! `bruno-mcp openapi`: a collection against its API description, for people and for CI.
 
-use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,7 +9,8 @@ use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use super::bruno::{connect, terminal_call, typed};
-use super::{count, print, printable, working_folder};
+use super::progress::Progress;
+use super::{count, number, print, printable, texts, working_folder};
 use crate::catalogue::{Product, Reply};
 
 #[derive(Args)]
@@ -209,14 +209,6 @@ fn tally(reply: &Value) -> String {
     format!("{added} added, {changed} changed, {removed} removed, {unchanged} unchanged, {conflicts}")
 }
 
-fn number(value: &Value) -> usize {
-    value.as_u64().unwrap_or_default() as usize
-}
-
-fn texts(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
-}
-
 fn percentage(text: &str) -> Result<f64, String> {
     let number = text.trim_end_matches('%').parse().ok().filter(|number| (0.0..=100.0).contains(number));
     number.ok_or_else(|| "give a number from 0 to 100".to_owned())
@@ -224,12 +216,8 @@ fn percentage(text: &str) -> Result<f64, String> {
 
 /// Shows `status` on a terminal for as long as `work` takes.
 fn with_status<T>(status: &str, work: impl FnOnce() -> T) -> T {
-    let mut terminal = std::io::stderr();
-    if !terminal.is_terminal() {
-        return work();
-    }
-    drop(write!(terminal, "{status}"));
+    let progress = Progress::start(status);
     let result = work();
-    drop(write!(terminal, "\r{}\r", " ".repeat(status.chars().count())));
+    progress.clear();
     result
 }

@@ -50,6 +50,12 @@ pub(super) fn run(
     outcome
 }
 
+/// Does `work` on a thread of its own, so that a signal is still heard.
+pub(super) async fn blocking(work: impl FnOnce() -> Result<ExitCode> + Send + 'static) -> Result<ExitCode> {
+    let cut_short = |_| Error::new(Code::Internal, "The call was cut short.", "Try again.");
+    tokio::task::spawn_blocking(work).await.map_err(cut_short)?
+}
+
 /// The exit code that shells use for the signal that came.
 #[cfg(unix)]
 async fn stop_signal() -> Option<u8> {

@@ -16,7 +16,7 @@ const CHECK_LISTS = ['preRequestTestResults', 'postResponseTestResults', 'assert
 const SHORT = 1000;
 
 /** The bytes given so far. Requests that passed cannot use up the room of those that need a look. */
-const used = { passed: 0, other: 0 };
+const used = { passed: 0, other: 0, exact: 0 };
 
 /**
  * @param {Run} run
@@ -63,7 +63,8 @@ function tellResult(run, exchange, result, iterations) {
     const { status, statusText, responseTime, size } = response;
     const { keptAs, wasRedirected } = exchange;
     const body = bodyOf(response, exchange.bytes, fits);
-    told.response = { status, statusText, responseTime, size, headers: plain(response.headers), keptAs, wasRedirected, ...body };
+    const base64 = exactBytes(run, exchange, response.data, body)?.toString('base64');
+    told.response = { status, statusText, responseTime, size, headers: plain(response.headers), keptAs, wasRedirected, base64, ...body };
   }
   if (request) {
     const isFile = Buffer.isBuffer(request.data) || typeof request.data?.pipe === 'function';
@@ -87,13 +88,28 @@ function tellResult(run, exchange, result, iterations) {
  */
 function bodyOf({ data, headers }, bytes, fits) {
   if (data === undefined || data === null) return {};
-  const isCalledText = /^text\/|json|xml|charset=/i.test(headers?.['content-type'] ?? '');
+  const isCalledText = /^text\/|json|[/+]xml\b|charset=(?!binary)/i.test(headers?.['content-type'] ?? '');
   if (bytes && typeof data === 'string' && !isCalledText && (data.includes('\uFFFD') || data.includes('\0'))) {
     return { sha256: createHash('sha256').update(bytes).digest('hex') };
   }
   // What is nested too deep to be written again goes as the text that arrived.
   const json = attempt(() => JSON.stringify(data)) ?? attempt(() => JSON.stringify(bytes?.toString()));
   return json && fits(json) ? { json } : { isLeftOut: true };
+}
+
+/**
+ * The bytes that arrived, where the body that is told does not spell them: binary data, another encoding,
+ * indented JSON, an integer that JavaScript rounds. They have room of their own.
+ * @param {Run} run
+ * @param {Exchange} exchange
+ * @param {unknown} data
+ * @param {{json?: string, sha256?: string}} body
+ */
+function exactBytes(run, { bytes, caller }, data, { json, sha256 }) {
+  if (!bytes || caller || used.exact + bytes.length > run.bodyBytes) return undefined;
+  if (!sha256 && (!json || bytes.equals(Buffer.from(typeof data === 'string' ? data : json)))) return undefined;
+  used.exact += bytes.length;
+  return bytes;
 }
 
 /**

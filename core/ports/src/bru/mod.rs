@@ -10,7 +10,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 pub use job::{FileContents, HostRule, Job, JobEnvironment, PassedVariable};
 pub use result::{
-    Body, Check, Finish, JsonText, Observed, Request, RequestResult, Response, RunResult, Skip, Unredacted,
+    Body, BodyBytes, Check, Finish, JsonText, Observed, Request, RequestResult, Response, RunResult, Skip,
+    Unredacted,
 };
 
 use crate::process::Task;

@@ -181,6 +181,21 @@ pub struct Response {
     pub was_redirected: bool,
     /// The number under which the run has kept its body as it arrived, if the job asked for that.
     pub kept_as: Option<u64>,
+    /// Its body's bytes, where [`Response::body`] does not spell them.
+    pub bytes: BodyBytes,
+}
+
+/// The bytes of a body that is binary, or whose text lost something when it was decoded and parsed.
+#[derive(Default)]
+#[non_exhaustive]
+pub enum BodyBytes {
+    /// The text has them all, or there was no room for them.
+    #[default]
+    NotKept,
+    /// As they arrived.
+    Kept(Vec<u8>),
+    /// The core dropped them, because they hold a secret.
+    Withheld,
 }
 
 /// The body of a response.

@@ -10,7 +10,7 @@ use crate::{Call, Error, Location, Result};
 
 /// The arguments that say which thing a call was about. All others may hold credentials, in a
 /// patch, a curl command or an override, so they are never logged.
-const ARGUMENTS: [&str; 15] = [
+const ARGUMENTS: [&str; 18] = [
     "collectionRoot",
     "root",
     "workspacePath",
@@ -23,6 +23,9 @@ const ARGUMENTS: [&str; 15] = [
     "destinationRoot",
     "destinationCollectionRoot",
     "destinationParentPath",
+    "runId",
+    "as",
+    "path",
     "expectedRevision",
     "changeId",
     "dryRun",

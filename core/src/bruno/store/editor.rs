@@ -227,7 +227,7 @@ fn is_spelled(revision: Revision, given: &str) -> bool {
 
 /// The refusal of a change to `what`, whose revision is not the `expected` one. It leaves out the
 /// current revision, so that the caller has to look at what changed.
-fn revision_conflict(what: impl std::fmt::Display, expected: &str) -> Error {
+pub(super) fn revision_conflict(what: impl std::fmt::Display, expected: &str) -> Error {
     let expected = expected.trim();
     if expected.is_empty() {
         return Error::invalid(

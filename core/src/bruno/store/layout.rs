@@ -66,14 +66,11 @@ impl Store {
     /// The collection that holds the absolute `path`, wherever that is, and the way down to it. This
     /// is for a person at a terminal, who needs no allowed roots.
     pub(crate) fn collection_around(&self, path: &Path) -> Result<(Collection, RelPath)> {
-        let path = self.ports.storage.canonicalize(path)?;
+        let target = self.unconfined(path)?;
         let not_found = |why: &str| {
             let hint = "Give a folder that holds opencollection.yml or bruno.json, or a path inside one.";
-            Error::new(Code::NotFound, format!("{} {why}.", path.display()), hint)
+            Error::new(Code::NotFound, format!("{target} {why}."), hint)
         };
-        let top = path.ancestors().last().unwrap_or(&path);
-        let below_top = RelPath::between(top, &path).ok_or_else(|| not_found("is not valid Unicode"))?;
-        let target = Location::trusted(top).join(below_top);
         self.ports.storage.metadata(&target)?.ok_or_else(|| not_found("does not exist"))?;
         for folder in std::iter::successors(Some(target.clone()), Location::parent) {
             if let Some(mut collection) = self.detect(&folder)? {
@@ -82,6 +79,17 @@ impl Store {
             }
         }
         Err(not_found("is not in a collection"))
+    }
+
+    /// Where the absolute `path` of a person at a terminal really is. It need not exist.
+    pub(super) fn unconfined(&self, path: &Path) -> Result<Location> {
+        let path = self.ports.storage.canonicalize(path)?;
+        let top = path.ancestors().last().unwrap_or(&path);
+        let below_top = RelPath::between(top, &path).ok_or_else(|| {
+            let message = format!("{} is not valid Unicode.", path.display());
+            Error::new(Code::NotFound, message, "Give another path.")
+        })?;
+        Ok(Location::trusted(top).join(below_top))
     }
 
     /// The collection in a folder, if there is one. As in Bruno, the YAML marker wins.

@@ -112,6 +112,11 @@ pub(crate) fn is_never_entered(name: &str) -> bool {
     matches!(name, "node_modules" | ".git")
 }
 
+/// Whether a script could load a file of this name as code.
+pub(crate) fn is_code(name: &str) -> bool {
+    [".js", ".cjs", ".mjs"].iter().any(|extension| name.ends_with(extension))
+}
+
 /// Whether a folder of this name is a tool's own, unless there are Bruno files in it.
 pub(super) fn is_hidden(name: &str) -> bool {
     name.starts_with('.') || matches!(name, "__MACOSX" | "@eaDir" | "$RECYCLE.BIN")

@@ -24,7 +24,7 @@ pub(super) fn line(given: &str) -> String {
 }
 
 /// Docs are never filled in or sent, so they only lose what the files cannot hold.
-pub(super) fn prose(text: &str) -> String {
+pub(crate) fn prose(text: &str) -> String {
     let mut text = text.trim().to_owned();
     if text.contains(|c: char| (c.is_control() && c != '\n') || matches!(c, '\u{2028}' | '\u{2029}')) {
         text = text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n");

@@ -3,7 +3,7 @@
 //! and the three-way merge of a request with what the description says now ([`merge`]).
 
 pub(crate) mod generate;
-mod inert;
+pub(crate) mod inert;
 pub(crate) mod links;
 pub(crate) mod lock;
 mod login;

@@ -57,7 +57,7 @@ pub(super) fn one_line(text: &str) -> String {
 }
 
 /// `wanted`, with a number after it if its file name is reserved or is taken in `parent`.
-pub(super) fn free_name(
+pub(crate) fn free_name(
     reader: &Reader<'_>,
     parent: &RelPath,
     wanted: &str,

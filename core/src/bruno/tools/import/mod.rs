@@ -3,7 +3,7 @@
 //! Each source is read into models, which lose their credentials and are then added in the same way as a
 //! request that a caller spells out ([`adding`]).
 
-mod adding;
+pub(super) mod adding;
 pub(crate) mod curl;
 pub(super) mod generated;
 mod openapi;

@@ -79,6 +79,10 @@ pub(super) fn list(
         let reason = rule.map(|rule| {
             clipped(&format!("HOST_NOT_ALLOWED: {name} would be stopped, because {rule}."), TEXT)
         });
+        let url = match &selection.draft {
+            Some(draft) => draft.redactor.text(&url),
+            None => url,
+        };
         all.push(Planned { relative_path: path.clone(), method, url: clipped(&url, TEXT), reason });
     }
     let (items, left) = within(PAGE, all.into_iter());

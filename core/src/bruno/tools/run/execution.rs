@@ -1,14 +1,14 @@
 //! One run from its options to its outcome.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
 
 use super::conclusion::Expected;
+use super::draft::Origin;
 use super::dry_run::{self, DryRun};
-use super::history::{Outcome, Record, RunGuard};
+use super::history::{About, Outcome, Record, RunGuard};
 use super::host_rules::HostRules;
 use super::preflight::Preflight;
 use super::reply::{self, RunReply};
@@ -21,6 +21,7 @@ use crate::bruno::store::{Reader, allowlist};
 use crate::bruno::tools::reply::render;
 use crate::ports::bru::{Finish, Job, PreparedRun, Watcher};
 use crate::text::listing::some_of;
+use crate::text::time::iso;
 use crate::{Call, Caller, RelPath, Result};
 
 /// What a tool that runs says.
@@ -28,6 +29,12 @@ use crate::{Call, Caller, RelPath, Result};
 #[serde(untagged)]
 pub(crate) enum Started {
     Run(Box<RunReply>),
+    DryRun(DryRun),
+}
+
+/// A run that nothing refused.
+pub(super) enum Ready {
+    ToSend(Box<Prepared>),
     DryRun(DryRun),
 }
 
@@ -43,8 +50,10 @@ struct Plan<'a> {
 }
 
 /// A run that is ready to start and needs nothing more from the collection.
-struct Prepared {
-    collection: PathBuf,
+pub(super) struct Prepared {
+    about: About,
+    /// How many requests it will send, if that is known.
+    total: Option<u64>,
     job: Box<dyn PreparedRun>,
     values: RunVariables,
     hidden: Hidden,
@@ -78,32 +87,52 @@ pub(super) async fn run(
     target: Target<'_>,
     options: &Options,
 ) -> Result<Started> {
-    options.check_opt_ins(&runner.store.settings().run)?;
-    options.check_methods()?;
-    let run = {
-        let reader = runner.store.reader(&runner.store.collection(root)?);
-        let Plan { selection, job, values, rules, hidden, validation, warnings } =
-            plan(runner, &reader, target, options)?;
-        if options.dry_run == Some(true) {
-            return Ok(Started::DryRun(dry_run::list(&selection, &values, &rules, options, warnings)));
-        }
-        let Selection { first, targets, skipped, unreadable, .. } = selection;
-        let expected = Expected { first, targets, skipped, unreadable, warnings };
-        let collection = reader.collection.location.absolute();
-        Prepared { collection, job: runner.bru.prepare(job)?, values, hidden, validation, expected }
+    let reply = match prepare(runner, root, target, options)? {
+        Ready::DryRun(listing) => return Ok(Started::DryRun(listing)),
+        Ready::ToSend(run) if options.background == Some(true) => detach(runner, call, *run)?,
+        Ready::ToSend(run) => reply::verdict(&*send(runner, call, *run).await?)?,
     };
-    Ok(Started::Run(Box::new(start(runner, call, run, options).await?)))
+    Ok(Started::Run(Box::new(reply)))
 }
 
-async fn start(runner: &Arc<Runner>, call: &Call, run: Prepared, options: &Options) -> Result<RunReply> {
-    let requests = (run.expected.first.len() + run.expected.targets.len()) as u64;
-    let total = options.known_iterations().map(|count| u64::from(count) * requests);
-    let id = runner.store.clock().new_id().replace('-', "").chars().take(12).collect();
-    let guard =
-        runner.history.admit(id, run.collection.clone(), total, runner.store.settings().run.concurrency)?;
-    if options.background != Some(true) {
-        return reply::verdict(&*carry_out(runner, run, guard, Some(&*call.caller)).await);
+pub(super) fn prepare(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -> Result<Ready> {
+    options.check_opt_ins(&runner.store.settings().run)?;
+    options.check_methods()?;
+    let reader = runner.store.reader(&runner.store.collection(root)?);
+    let Plan { selection, job, values, rules, hidden, validation, warnings } =
+        plan(runner, &reader, target, options)?;
+    if options.dry_run == Some(true) {
+        return Ok(Ready::DryRun(dry_run::list(&selection, &values, &rules, options, warnings)));
     }
+    let about = About {
+        collection: reader.collection.location.absolute(),
+        name: selection.inheritance.config_view().name().unwrap_or("Collection").to_owned(),
+        environment: values.own.name().map(str::to_owned),
+        named: selection.named,
+        origin: selection.draft.map_or(Origin::Saved, |draft| draft.origin),
+        started_at: iso(runner.store.clock().now()),
+    };
+    let Selection { first, targets, skipped, unreadable, .. } = selection;
+    let total =
+        options.known_iterations().map(|count| u64::from(count) * (first.len() + targets.len()) as u64);
+    let expected = Expected { first, targets, skipped, unreadable, warnings };
+    let job = runner.bru.prepare(job)?;
+    Ok(Ready::ToSend(Box::new(Prepared { about, total, job, values, hidden, validation, expected })))
+}
+
+/// Sends the requests while the caller waits. The record has its outcome.
+pub(super) async fn send(runner: &Runner, call: &Call, run: Prepared) -> Result<Arc<Record>> {
+    let guard = admit(runner, &run)?;
+    Ok(carry_out(runner, run, guard, Some(&*call.caller)).await)
+}
+
+fn admit(runner: &Runner, run: &Prepared) -> Result<RunGuard> {
+    let id = runner.store.clock().new_id().replace('-', "").chars().take(12).collect();
+    runner.history.admit(id, run.about.clone(), run.total, runner.store.settings().run.concurrency)
+}
+
+fn detach(runner: &Arc<Runner>, call: &Call, run: Prepared) -> Result<RunReply> {
+    let guard = admit(runner, &run)?;
     let started = reply::started(&guard.0, &run.expected.warnings);
     let (detached, call) = (Arc::clone(runner), call.clone());
     runner.bru.detach(Box::pin(async move {
@@ -158,6 +187,10 @@ fn plan<'a>(
     values.hide(&mut hidden);
     hidden.add_variable("", &connection, false);
     allowlist::hide_credentials(settings, &mut hidden);
+    if let Some(draft) = &selection.draft {
+        hidden.absorb(&draft.credentials);
+        warnings = warnings.iter().map(|warning| draft.redactor.text(warning)).collect();
+    }
     Ok(Plan { selection, job, values, rules, hidden, validation, warnings })
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::draft::Origin;
 use super::verdict::{Entry, Verdict};
 use crate::ports::bru::Finish;
 use crate::ports::storage::Limit;
@@ -27,13 +28,28 @@ pub(super) struct History(Mutex<VecDeque<Arc<Record>>>);
 
 pub(super) struct Record {
     pub(super) id: String,
-    pub(super) collection: PathBuf,
+    /// Greater than that of every kept run that started earlier.
+    number: u64,
+    pub(super) about: About,
     /// How many requests will be sent, if that is known.
     pub(super) total: Option<u64>,
     /// How many have finished, and the first of them.
     progress: Mutex<(u64, Vec<Finished>)>,
     is_cancelled: AtomicBool,
     outcome: OnceLock<Outcome>,
+}
+
+/// What a run is of.
+#[derive(Clone, Default)]
+pub(super) struct About {
+    pub(super) collection: PathBuf,
+    /// The collection's name.
+    pub(super) name: String,
+    pub(super) environment: Option<String>,
+    /// The requests and folders that the call named.
+    pub(super) named: Vec<RelPath>,
+    pub(super) origin: Origin,
+    pub(super) started_at: String,
 }
 
 /// A request that has ended. It quotes nothing from the run, so it needs no redaction.
@@ -82,7 +98,7 @@ impl History {
     pub(super) fn admit(
         &self,
         id: String,
-        collection: PathBuf,
+        about: About,
         total: Option<u64>,
         limit: Limit,
     ) -> Result<RunGuard> {
@@ -103,7 +119,8 @@ impl History {
         }
         let record = Arc::new(Record {
             id,
-            collection,
+            number: records.iter().map(|record| record.number + 1).max().unwrap_or(0),
+            about,
             total,
             progress: Mutex::default(),
             is_cancelled: false.into(),
@@ -130,6 +147,17 @@ impl History {
         record
     }
 
+    /// The latest run of the same targets that started before `run` and has results.
+    pub(super) fn before(&self, run: &Record) -> Option<Arc<Record>> {
+        let is_alike = |other: &&Arc<Record>| {
+            other.number < run.number
+                && other.about.collection == run.about.collection
+                && other.about.named == run.about.named
+                && other.outcome().is_some_and(|outcome| !outcome.entries.is_empty())
+        };
+        lock(&self.0).iter().filter(is_alike).max_by_key(|other| other.number).cloned()
+    }
+
     pub(super) fn find(&self, id: &str) -> Result<Arc<Record>> {
         let records = lock(&self.0);
         records.iter().find(|record| record.id == id.trim()).cloned().ok_or_else(|| {
@@ -151,6 +179,14 @@ impl History {
 impl Record {
     pub(super) fn outcome(&self) -> Option<&Outcome> {
         self.outcome.get()
+    }
+
+    /// The outcome, for a call that cannot do without it.
+    pub(super) fn ended(&self) -> Result<&Outcome> {
+        self.outcome().ok_or_else(|| {
+            let message = format!("The run {} has not ended.", self.id);
+            Error::invalid(message, "Wait for it with get_run and waitMs.")
+        })
     }
 
     /// Asks the run to end.
@@ -203,6 +239,24 @@ impl Outcome {
         Self { failure: Some(failure), ..Self::default() }
     }
 
+    /// The entry at a caller's `index`, which a run of one target needs none for.
+    pub(super) fn entry(&self, index: Option<usize>) -> Result<(usize, &Entry)> {
+        let count = self.entries.len();
+        let index = match index.or(self.single) {
+            Some(index) => index,
+            None if count <= 1 => 0,
+            None => {
+                let message = format!("The run has {count} results, so this needs an index.");
+                return Err(Error::invalid(message, "Add the index of a result."));
+            }
+        };
+        let entry = self.entries.get(index).ok_or_else(|| {
+            let message = format!("There is no result {index}; the run has {count}.");
+            Error::new(Code::NotFound, message, "Use the index of one of its results, which count from 0.")
+        })?;
+        Ok((index, entry))
+    }
+
     pub(super) fn has_passed(&self) -> bool {
         self.failure.is_none()
             && !self.was_stopped
@@ -227,29 +281,29 @@ mod tests {
     #[test]
     fn old_runs_go_and_running_ones_stay() {
         let history = History::default();
-        let _slow = history.admit("slow".into(), PathBuf::new(), None, TWO).unwrap();
+        let _slow = history.admit("slow".into(), About::default(), None, TWO).unwrap();
         for id in 0..=MOST_RUNS {
             history.finish(
-                history.admit(id.to_string(), PathBuf::new(), None, TWO).unwrap(),
+                history.admit(id.to_string(), About::default(), None, TWO).unwrap(),
                 Outcome::default(),
             );
         }
         assert!(history.find("0").is_err() && history.find("1").is_ok());
 
         let huge = Outcome { report_bytes: MOST_BYTES + 1, ..Outcome::default() };
-        history.finish(history.admit("huge".into(), PathBuf::new(), None, TWO).unwrap(), huge);
+        history.finish(history.admit("huge".into(), About::default(), None, TWO).unwrap(), huge);
         assert!(history.find("huge").is_ok() && history.find("20").is_err() && history.find("slow").is_ok());
     }
 
     #[test]
     fn a_run_that_is_lost_frees_its_place() {
         let history = History::default();
-        let guards = ["a", "b"].map(|id| history.admit(id.into(), PathBuf::new(), None, TWO).unwrap());
+        let guards = ["a", "b"].map(|id| history.admit(id.into(), About::default(), None, TWO).unwrap());
         assert_eq!(
-            history.admit("c".into(), PathBuf::new(), None, TWO).err().unwrap().code(),
+            history.admit("c".into(), About::default(), None, TWO).err().unwrap().code(),
             Code::LimitExceeded
         );
         drop(guards);
-        assert!(history.admit("c".into(), PathBuf::new(), None, TWO).is_ok());
+        assert!(history.admit("c".into(), About::default(), None, TWO).is_ok());
     }
 }

@@ -4,9 +4,13 @@
 //! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]), held to some hosts
 //! ([`host_rules`]). The result is checked against a description ([`validation`]), redacted
 //! ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
-//! while ([`history`]), and shown in bounded pieces ([`reply`]).
+//! while ([`history`]), and shown in bounded pieces ([`reply`]). A kept run can be set against another
+//! ([`compare`]), or written to a file ([`save`], [`report`]).
 
+pub(crate) mod command;
+pub(crate) mod compare;
 mod conclusion;
+mod draft;
 mod dry_run;
 mod execution;
 mod history;
@@ -19,7 +23,9 @@ mod pieces;
 mod preflight;
 mod redaction;
 mod reply;
+pub(crate) mod report;
 mod run_variables;
+pub(crate) mod save;
 mod selection;
 mod shown;
 mod validation;
@@ -28,12 +34,14 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
+use draft::Wanted;
 use execution::Started;
 use options::Options;
 use reply::RunReply;
 use schemars::JsonSchema;
 use selection::{Selection, Target};
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use crate::bruno::settings::Policy;
 use crate::bruno::store::{Collection, Store};
@@ -66,7 +74,15 @@ pub(super) struct Answered {
 #[serde(rename_all = "camelCase")]
 pub struct RunRequest {
     collection_root: String,
-    relative_path: String,
+    relative_path: Option<String>,
+    /// Changes for this run only, as in update_request
+    patch: Option<Map<String, Value>>,
+    /// An unsaved request, as in create_request
+    item: Option<Map<String, Value>>,
+    /// Or a curl command
+    curl: Option<String>,
+    /// Folder to inherit from
+    parent_path: Option<String>,
     #[serde(flatten)]
     options: Options,
 }
@@ -88,6 +104,8 @@ pub struct RunFolder {
 #[serde(rename_all = "camelCase")]
 pub struct RunCollection {
     collection_root: String,
+    /// Only these requests and folders, in this order
+    relative_paths: Option<Vec<String>>,
     #[serde(flatten)]
     options: Options,
 }
@@ -112,6 +130,46 @@ pub struct GetRun {
     wait_ms: Option<u64>,
 }
 
+impl RunRequest {
+    fn target(&self) -> Result<Target<'_>> {
+        let parent = given(&self.parent_path);
+        let wanted = match (given(&self.relative_path), &self.patch, &self.item, given(&self.curl)) {
+            (Some(path), None, None, None) if parent.is_none() => return Ok(Target::Request(path)),
+            (Some(path), patch, None, None) => Wanted::Patched { path, patch: patch.as_ref(), parent },
+            (None, None, Some(item), None) => Wanted::Item { item, parent },
+            (None, None, None, Some(command)) => Wanted::Curl { command, parent },
+            _ => {
+                return Err(Error::invalid(
+                    "run_request needs exactly one of relativePath, item and curl; patch goes with relativePath.",
+                    "Give relativePath for a saved request, or item or curl to send one without saving it.",
+                ));
+            }
+        };
+        Ok(Target::Draft(wanted))
+    }
+}
+
+impl RunCollection {
+    fn target(&self) -> Result<Target<'_>> {
+        match &self.relative_paths {
+            None => Ok(Target::Folder { path: ".", is_recursive: true }),
+            // A list that came out empty must not send everything.
+            Some(paths) if paths.is_empty() || paths.iter().any(|path| path.trim().is_empty()) => {
+                Err(Error::invalid(
+                    "relativePaths is empty, or has an empty path.",
+                    "List requests and folders, or leave it out to send all.",
+                ))
+            }
+            Some(paths) => Ok(Target::List(paths)),
+        }
+    }
+}
+
+/// An optional text, unless it is empty.
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().filter(|text| !text.is_empty())
+}
+
 impl Runner {
     pub(crate) fn new(store: Arc<Store>, bru: Arc<dyn Bru>, policy: Policy) -> Self {
         Self { store, bru, policy, history: history::History::default() }
@@ -120,14 +178,11 @@ impl Runner {
     /// The requests that got a response in a run of `collection` that has ended.
     pub(super) fn answered(&self, id: &str, collection: &Collection) -> Result<Vec<Answered>> {
         let record = self.history.find(id)?;
-        if record.collection != collection.location.absolute() {
-            let message = format!("The run {} is of {}.", record.id, record.collection.display());
+        if record.about.collection != collection.location.absolute() {
+            let message = format!("The run {} is of {}.", record.id, record.about.collection.display());
             return Err(Error::invalid(message, "Give the runId of a run of this collection."));
         }
-        let Some(outcome) = record.outcome() else {
-            let message = format!("The run {} has not ended.", record.id);
-            return Err(Error::invalid(message, "Wait for it with get_run and waitMs."));
-        };
+        let outcome = record.ended()?;
         let mut answered = Vec::new();
         for entry in outcome.entries.iter().filter(|entry| entry.response.is_some()) {
             let (method, url) =
@@ -139,14 +194,7 @@ impl Runner {
 }
 
 pub(crate) async fn request(runner: &Arc<Runner>, call: &Call, input: RunRequest) -> Result<Started> {
-    execution::run(
-        runner,
-        call,
-        &input.collection_root,
-        Target::Request(&input.relative_path),
-        &input.options,
-    )
-    .await
+    execution::run(runner, call, &input.collection_root, input.target()?, &input.options).await
 }
 
 pub(crate) async fn folder(runner: &Arc<Runner>, call: &Call, input: RunFolder) -> Result<Started> {
@@ -155,8 +203,7 @@ pub(crate) async fn folder(runner: &Arc<Runner>, call: &Call, input: RunFolder) 
 }
 
 pub(crate) async fn collection(runner: &Arc<Runner>, call: &Call, input: RunCollection) -> Result<Started> {
-    let target = Target::Folder { path: ".", is_recursive: true };
-    execution::run(runner, call, &input.collection_root, target, &input.options).await
+    execution::run(runner, call, &input.collection_root, input.target()?, &input.options).await
 }
 
 pub(crate) fn get(runner: &Runner, call: &Call, input: GetRun) -> Result<RunReply> {

@@ -8,47 +8,73 @@ use serde_json::{Map, Value};
 
 use crate::bruno::settings::RunSettings;
 use crate::ports::bru::Job;
+use crate::ports::secrets::Secret;
 use crate::{Code, Error, Result};
 
-// These are listed three times in `tools/list`, so few have a description.
+// These are listed three times in `tools/list`, so each description is a few words.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Options {
+    /// Its name
     pub(super) environment: Option<String>,
+    /// A workspace's
     pub(super) global_environment: Option<String>,
+    /// Variables for this run
     pub(super) runtime_overrides: Option<Map<String, Value>>,
-    /// Requests to send before, e.g. a login
+    /// Send before, e.g. a login
     pub(super) run_first: Option<Vec<String>>,
+    /// Only these
     pub(super) include_tags: Option<Vec<String>>,
+    /// Not these
     pub(super) exclude_tags: Option<Vec<String>>,
-    /// Only requests with these, e.g. GET
+    /// Only these, e.g. GET
     methods: Option<Vec<String>>,
-    /// List what would be sent
+    /// List, don't send
     pub(super) dry_run: Option<bool>,
-    /// Check responses against the OpenAPI file
+    /// Check against OpenAPI
     validate: Option<bool>,
+    /// OpenAPI file
     pub(super) spec_path: Option<String>,
+    /// Stop on failure
     bail: Option<bool>,
+    /// Only requests with checks
     pub(super) tests_only: Option<bool>,
+    /// For scripts
     sandbox: Option<Sandbox>,
+    /// User agreed
     allow_developer_sandbox: Option<bool>,
+    /// Skip TLS checks
     insecure: Option<bool>,
+    /// User agreed
     allow_insecure_tls: Option<bool>,
+    /// PEM to trust
     pub(super) ca_cert_path: Option<String>,
+    /// JSON {enabled, certs}
     pub(super) client_cert_config_path: Option<String>,
+    /// Bypass proxies
     no_proxy: Option<bool>,
+    /// Iterate over rows
     pub(super) csv_file_path: Option<String>,
+    /// Iterate over objects
     pub(super) json_file_path: Option<String>,
+    /// Repeat count
     #[schemars(range(min = 1, max = 10_000))]
     iterations: Option<u32>,
+    /// Iterations at once
     parallel: Option<bool>,
+    /// Between requests
     #[schemars(range(max = 600_000))]
     delay_ms: Option<u32>,
+    /// Whole run
     #[schemars(range(min = 1, max = 86_400_000))]
     timeout_ms: Option<u32>,
-    /// Forget what scripts set earlier
+    /// Forget what scripts set
     pub(super) fresh: Option<bool>,
+    /// Follow with get_run
     pub(super) background: Option<bool>,
+    /// Secrets by name, in place of the keychain's. Only a command can give them.
+    #[serde(skip)]
+    pub(super) secrets: Vec<(String, Secret)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]

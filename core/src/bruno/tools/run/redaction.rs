@@ -11,8 +11,10 @@ use crate::bruno::analysis::credentials::redact::{Hidden, Redactor, without_sche
 use crate::bruno::analysis::credentials::{looks_like_credential, members};
 use crate::bruno::analysis::variables::follow;
 use crate::ports::bru::{
-    Body, Check, JsonText, Observed, PreparedRun, RequestResult, RunResult, Skip, Unredacted,
+    Body, BodyBytes, Check, JsonText, Observed, PreparedRun, RequestResult, Response, RunResult, Skip,
+    Unredacted,
 };
+use crate::text::encoding::BOM;
 use crate::text::json::{pointer, steps, strings_in};
 use crate::text::marks::REDACTED;
 use crate::{Error, Result};
@@ -169,10 +171,7 @@ fn hide_in_responses(result: &RunResult, all: bool, hidden: &mut Hidden) {
 
 fn redact_request(redactor: &Redactor, result: &mut RequestResult, masks_credentials: bool) {
     let mut body = result.response.as_ref().map_or(Value::Null, |response| response.body.value());
-    members::mask_headers(&mut body);
-    if masks_credentials {
-        members::mask_all(&mut body);
-    }
+    mask(&mut body, masks_credentials);
     for check in result
         .checks_before
         .iter_mut()
@@ -203,7 +202,35 @@ fn redact_request(redactor: &Redactor, result: &mut RequestResult, masks_credent
         if let Body::Text(text) = &mut response.body {
             *text = JsonText::from(&redactor.value(&body));
         }
+        if holds_secret(redactor, response, masks_credentials) {
+            response.bytes = BodyBytes::Withheld;
+        }
     }
+}
+
+fn mask(body: &mut Value, masks_credentials: bool) {
+    members::mask_headers(body);
+    if masks_credentials {
+        members::mask_all(body);
+    }
+}
+
+/// Whether redaction would change the bytes that were kept of a response. They are looked at on their own,
+/// because a script may have replaced the body.
+fn holds_secret(redactor: &Redactor, response: &Response, masks_credentials: bool) -> bool {
+    let BodyBytes::Kept(bytes) = &response.bytes else { return false };
+    let text = String::from_utf8_lossy(bytes);
+    if let Body::Binary { .. } = response.body {
+        // Any short value turns up by chance in enough binary data.
+        return redactor.key(&text) != text;
+    }
+    if redactor.text(&text) != text {
+        return true;
+    }
+    let Ok(parsed) = serde_json::from_str::<Value>(text.trim_start_matches(BOM)) else { return false };
+    let mut masked = parsed.clone();
+    mask(&mut masked, masks_credentials);
+    redactor.value(&masked) != parsed
 }
 
 fn redact_check(redactor: &Redactor, check: &mut Check, body: &Value) {

@@ -75,13 +75,13 @@ enum View {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Summary {
-    requests: usize,
+pub(super) struct Summary {
+    pub(super) requests: usize,
     #[serde(flatten)]
-    verdicts: Verdicts,
-    checks_passed: usize,
-    checks_failed: usize,
-    duration_ms: u64,
+    pub(super) verdicts: Verdicts,
+    pub(super) checks_passed: usize,
+    pub(super) checks_failed: usize,
+    pub(super) duration_ms: u64,
 }
 
 #[derive(Serialize)]
@@ -95,11 +95,11 @@ struct ProgressSummary {
 }
 
 #[derive(Serialize)]
-struct Verdicts {
-    passed: usize,
-    failed: usize,
-    errors: usize,
-    skipped: usize,
+pub(super) struct Verdicts {
+    pub(super) passed: usize,
+    pub(super) failed: usize,
+    pub(super) errors: usize,
+    pub(super) skipped: usize,
 }
 
 #[derive(Default, Serialize)]
@@ -150,16 +150,10 @@ pub(super) fn part(record: &Record, input: &GetRun) -> Result<RunReply> {
         return Ok(RunReply::new(record, View::Output { output: text.to_owned() }, next));
     }
     let wants_messages = input.messages == Some(true);
-    let index = match (input.index, input.pointer.is_some() || wants_messages, outcome.single) {
-        (None, false, _) => return Ok(overview(record, from)),
-        (Some(index), _, _) | (None, _, Some(index)) => index,
-        _ if outcome.entries.len() == 1 => 0,
-        _ => return Err(Error::invalid("pointer and messages need an index.", "Add the index of a result.")),
-    };
-    let entry = outcome.entries.get(index).ok_or_else(|| {
-        let message = format!("There is no result {index}; the run has {}.", outcome.entries.len());
-        Error::new(Code::NotFound, message, "Use the index of one of its results, which count from 0.")
-    })?;
+    if input.index.is_none() && input.pointer.is_none() && !wants_messages {
+        return Ok(overview(record, from));
+    }
+    let (index, entry) = outcome.entry(input.index)?;
     if wants_messages {
         let all = entry.messages().join("\n");
         let (text, next) = piece(&all, from, PAGE);
@@ -275,7 +269,7 @@ impl Verdicts {
 }
 
 impl Summary {
-    fn new(outcome: &Outcome) -> Self {
+    pub(super) fn new(outcome: &Outcome) -> Self {
         let checks = |passed| {
             outcome
                 .entries

@@ -11,6 +11,7 @@ use crate::bruno::analysis::variables::{Environment, Scope, Variables, placehold
 use crate::bruno::store::script_variables::{Binding, Change, Key};
 use crate::bruno::store::{Choice, Collection, DOTENV, Dotenv, OwnerKind, Reader, Scopes, SecretKey, Store};
 use crate::ports::bru::{FileContents, Job, JobEnvironment};
+use crate::ports::secrets::Secret;
 use crate::text::json::strings_in;
 use crate::{Error, Result};
 
@@ -75,6 +76,9 @@ impl RunVariables {
             warnings,
             bindings: BTreeSet::new(),
         };
+        for (name, value) in &options.secrets {
+            run.give_secret(&reader.collection, name, value);
+        }
         let overrides = options.runtime_overrides.clone().unwrap_or_default();
         run.refuse_secret_overrides(&overrides)?;
         run.keychain_failure = run.fetch_secrets(reader.store).err();
@@ -185,6 +189,20 @@ impl RunVariables {
         self.environments().flat_map(|environment| &environment.given)
     }
 
+    /// Makes `name` a secret with this value, whether or not an environment declares it.
+    fn give_secret(&mut self, collection: &Collection, name: &str, value: &Secret) {
+        if let Some(global) = &mut self.global {
+            global.missing.remove(name);
+        }
+        let own = &mut self.own;
+        let key = collection.secret(own.key.name.as_deref().unwrap_or_default(), name);
+        own.secrets.insert(name.to_owned(), key);
+        own.stored.insert(name.to_owned(), value.expose().into());
+        own.missing.remove(name);
+        self.variables.remove(Scope::Environment, name);
+        self.variables.define(Scope::Environment, "the command's secrets", name, None);
+    }
+
     fn refuse_secret_overrides(&self, overrides: &Map<String, Value>) -> Result<()> {
         let mut secrets = self.environments().flat_map(|environment| &environment.secrets);
         let Some((name, key)) = secrets.find(|(name, _)| overrides.contains_key(*name)) else {
@@ -202,10 +220,10 @@ impl RunVariables {
     /// All secrets are fetched, used or not, because a response may hold any of them.
     fn fetch_secrets(&mut self, store: &Store) -> Result<()> {
         let keys: Vec<_> =
-            self.environments().flat_map(|environment| environment.secrets.values().cloned()).collect();
+            self.environments().flat_map(|environment| environment.missing.values().cloned()).collect();
         let (mut fetched, mut outcome) = (store.stored_secrets(&keys)?.into_iter(), Ok(()));
         for environment in self.global.iter_mut().chain([&mut self.own]) {
-            for (name, key) in &environment.secrets {
+            for (name, key) in &environment.missing.clone() {
                 let Some(secret) = fetched.next().flatten() else { continue };
                 match secret.hosts(key) {
                     Ok(None) => {}
@@ -248,6 +266,10 @@ impl RunEnvironment {
             other_secrets: Hidden::default(),
             external_secrets: environment.and_then(|environment| environment.external_secrets.clone()),
         }
+    }
+
+    pub(super) fn name(&self) -> Option<&str> {
+        self.key.name.as_deref()
     }
 
     fn for_job(&self) -> JobEnvironment {

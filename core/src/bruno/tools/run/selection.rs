@@ -6,19 +6,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Options;
+use super::draft::{Draft, Wanted};
 use crate::bruno::analysis::scripts::Call;
 use crate::bruno::analysis::scripts::{Script, has_checks, is_sandbox_module};
 use crate::bruno::analysis::variables::Chain;
 use crate::bruno::format::Document;
 use crate::bruno::model::view::Item;
-use crate::bruno::store::{Inheritance, Node, Reader, names};
-use crate::{Error, RelPath, Result, without_dots};
+use crate::bruno::store::{Inheritance, Node, Reader, format_of, names};
+use crate::ports::storage::Kind;
+use crate::{Code, Error, RelPath, Result, without_dots};
 
 /// What a caller asked to run.
 #[derive(Clone, Copy)]
 pub(super) enum Target<'a> {
     Request(&'a str),
-    Folder { path: &'a str, is_recursive: bool },
+    /// A request that no file holds.
+    Draft(Wanted<'a>),
+    Folder {
+        path: &'a str,
+        is_recursive: bool,
+    },
+    /// Requests and folders, in this order.
+    List(&'a [String]),
 }
 
 /// The files of one run, each read once.
@@ -28,6 +37,10 @@ pub(super) struct Selection<'a> {
     requests: BTreeMap<RelPath, Document>,
     pub(super) first: Vec<RelPath>,
     pub(super) targets: Vec<RelPath>,
+    /// The requests and folders that the call named, before any filter.
+    pub(super) named: Vec<RelPath>,
+    /// The target, if no file holds it.
+    pub(super) draft: Option<Draft>,
     /// The requests that scripts name in `bru.runRequest`.
     pub(super) called: BTreeSet<RelPath>,
     /// The other requests, if a script could call any.
@@ -86,6 +99,8 @@ impl<'a> Selection<'a> {
             requests: BTreeMap::new(),
             first: Vec::new(),
             targets: Vec::new(),
+            named: Vec::new(),
+            draft: None,
             called: BTreeSet::new(),
             callable: BTreeSet::new(),
             modules: BTreeSet::new(),
@@ -128,23 +143,61 @@ impl<'a> Selection<'a> {
 
     fn choose_targets(&mut self, target: Target<'_>, options: &Options) -> Result<()> {
         match target {
-            Target::Request(given) => {
-                let path = self.load_named(given)?;
-                self.consider(path, options);
+            Target::Request(given) => self.add_request(given, options)?,
+            Target::Draft(wanted) => {
+                let (draft, document) = Draft::new(self.reader, wanted, &self.first, &mut self.warnings)?;
+                self.load_settings(&draft.path.parent().unwrap_or_default())?;
+                self.requests.insert(draft.path.clone(), document);
+                self.named.push(draft.path.clone());
+                self.consider(draft.path.clone(), options);
+                self.draft = Some(draft);
             }
-            Target::Folder { path, is_recursive } => {
-                let folder = self.reader.folder(path)?;
-                self.load_settings(&folder)?;
-                let snapshot = self.reader.store.folder_snapshot(&self.reader.collection, &folder)?;
-                self.warnings.extend(snapshot.warning());
-                for node in &snapshot.items {
-                    if is_recursive || node.path().parent().as_ref() == Some(&folder) {
-                        self.consider_listed(node, options);
-                    }
+            Target::Folder { path, is_recursive } => self.add_folder(path, is_recursive, options)?,
+            Target::List(paths) => {
+                for given in paths {
+                    self.add_either(given, options).map_err(|error| error.within("relativePaths"))?;
                 }
-                self.folder = Some((folder, is_recursive));
+                if paths.len() > 1 {
+                    self.folder = None;
+                }
             }
         }
+        Ok(())
+    }
+
+    fn add_either(&mut self, given: &str, options: &Options) -> Result<()> {
+        match self.reader.kind(&self.reader.item_path(given)?)? {
+            Some(Kind::Folder) => self.add_folder(given, true, options),
+            None if format_of(given).is_none() => {
+                // What is neither is more likely a misspelt folder than a request without its extension.
+                self.add_request(given, options).or_else(|error| match error.code() {
+                    Code::NotFound => self.add_folder(given, true, options),
+                    _ => Err(error),
+                })
+            }
+            _ => self.add_request(given, options),
+        }
+    }
+
+    fn add_request(&mut self, given: &str, options: &Options) -> Result<()> {
+        let path = self.load_named(given)?;
+        self.named.push(path.clone());
+        self.consider(path, options);
+        Ok(())
+    }
+
+    fn add_folder(&mut self, given: &str, is_recursive: bool, options: &Options) -> Result<()> {
+        let folder = self.reader.folder(given)?;
+        self.load_settings(&folder)?;
+        let snapshot = self.reader.store.folder_snapshot(&self.reader.collection, &folder)?;
+        self.warnings.extend(snapshot.warning());
+        for node in &snapshot.items {
+            if is_recursive || node.path().parent().as_ref() == Some(&folder) {
+                self.consider_listed(node, options);
+            }
+        }
+        self.named.push(folder.clone());
+        self.folder = Some((folder, is_recursive));
         Ok(())
     }
 
@@ -261,7 +314,7 @@ impl<'a> Selection<'a> {
 
     fn add_module(&mut self, path: RelPath, needs: &mut Needs) {
         if self.modules.insert(path.clone())
-            && is_code(&path)
+            && names::is_code(path.name())
             && let Ok(Some(bytes)) = self.reader.read(&path)
         {
             needs.add(&String::from_utf8_lossy(&bytes));
@@ -292,12 +345,8 @@ impl<'a> Selection<'a> {
     }
 }
 
-fn is_code(path: &RelPath) -> bool {
-    [".js", ".cjs", ".mjs"].iter().any(|extension| path.as_str().ends_with(extension))
-}
-
 fn is_module(path: &RelPath) -> bool {
-    is_code(path) || path.as_str().ends_with(".json")
+    names::is_code(path.name()) || path.as_str().ends_with(".json")
 }
 
 fn first_line(error: &Error) -> String {

@@ -31,6 +31,8 @@ pub(super) const BRIEF: Room = Room { body: 800, headers: 0, checks: 1500, messa
 /// For the only target of a run.
 pub(super) const SINGLE: Room = Room { body: 3500, headers: 1500, checks: 2000, message: 1500 };
 const FULL: Room = Room { body: PAGE, headers: 4000, checks: 12_000, message: 10_000 };
+/// For a file.
+const WHOLE: Room = Room { body: usize::MAX, headers: usize::MAX, checks: usize::MAX, message: usize::MAX };
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -152,14 +154,23 @@ impl ShownResult {
 
     /// With what was sent and what passed.
     pub(super) fn in_full(index: usize, entry: &Entry) -> Self {
-        let mut result = Self::new(index, entry, FULL);
+        Self::detailed(index, entry, FULL)
+    }
+
+    /// The same with its bodies and messages uncut.
+    pub(super) fn whole(index: usize, entry: &Entry) -> Self {
+        Self::detailed(index, entry, WHOLE)
+    }
+
+    fn detailed(index: usize, entry: &Entry, room: Room) -> Self {
+        let mut result = Self::new(index, entry, room);
         if let (Some(shown), Some(sent)) = (&mut result.request, &entry.request) {
-            shown.url = clipped(&sent.url, FULL.headers);
-            shown.headers = Some(headers(&sent.headers, FULL.headers));
-            shown.body = sent.body.as_ref().map(|body| bounded(&body.parse(), PAGE / 3));
+            shown.url = clipped(&sent.url, room.headers);
+            shown.headers = Some(headers(&sent.headers, room.headers));
+            shown.body = sent.body.as_ref().map(|body| bounded(&body.parse(), room.body / 3));
         }
         let passed = entry.checks.iter().filter(|check| check.passed);
-        result.checks_passed = Some(list(PAGE / 3, passed.map(|check| &check.name)));
+        result.checks_passed = Some(list(room.body / 3, passed.map(|check| &check.name)));
         result
     }
 }

@@ -1,6 +1,6 @@
 //! The verdict on each request. It works on results that are already redacted.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::RelPath;
 use crate::ports::bru::{Check, Request, RequestResult, Response, Skip};
@@ -20,9 +20,9 @@ pub(super) struct Entry {
 }
 
 /// In the order in which a reply lists them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     Failed,
     Error,
     Passed,

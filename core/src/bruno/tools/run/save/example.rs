@@ -1,0 +1,151 @@
+//! A response as a saved example of its request. Examples are committed and shared, so the request keeps its
+//! variables, and the response loses every member that has a credential's name.
+
+use serde_json::{Map, Value, json};
+
+use super::{SaveRun, body};
+use crate::bruno::analysis::contract::inert::prose;
+use crate::bruno::analysis::credentials::{looks_like_credential, members};
+use crate::bruno::model::patch::apply_patch;
+use crate::bruno::model::view::{Item, Rows};
+use crate::bruno::store::{Collection, Store, Subject, Toolset, names};
+use crate::bruno::tools::reply::ChangeReply;
+use crate::bruno::tools::run::draft::Origin;
+use crate::bruno::tools::run::given;
+use crate::bruno::tools::run::history::Record;
+use crate::openapi::MediaKind;
+use crate::ports::bru::{Body, BodyBytes, Response};
+use crate::text::json::spelled;
+use crate::{Call, Code, Error, Result};
+
+pub(super) fn add(
+    store: &Store,
+    call: &Call,
+    collection: &Collection,
+    record: &Record,
+    input: &SaveRun,
+) -> Result<ChangeReply> {
+    store.require(Toolset::Requests, "Saving an example")?;
+    if given(&input.path).is_some() {
+        let hint = "Leave path out, or save the response with as: \"body\".";
+        return Err(Error::invalid("An example goes into its request's file, so it takes no path.", hint));
+    }
+    let (_, entry) = record.ended()?.entry(input.index)?;
+    let is_target = record.about.named.iter().any(|path| path.as_str() == entry.relative_path);
+    let (source, patched) = match &record.about.origin {
+        Origin::Unsaved if is_target => {
+            return Err(Error::invalid(
+                "That request is not saved, so it has no file for an example.",
+                "Save it with create_request or import_requests, and run it again. Or use as: \"body\".",
+            ));
+        }
+        Origin::Patched { source, model } if is_target => (source.as_str(), Some(model)),
+        _ => (entry.relative_path.as_str(), None),
+    };
+    let (response, mut warnings) = (body::response(entry)?, Vec::new());
+    let shown = response_of(response, &mut warnings)?;
+
+    let changed = store.write(call, collection, input.dry_run).commit(|editor| {
+        let (path, bytes) = editor.request(source)?;
+        let subject = Subject::File(path.clone());
+        match given(&input.expected_revision) {
+            Some(expected) => editor.check_revision(&subject, expected)?,
+            None if input.dry_run => {}
+            None => {
+                return Err(Error::invalid(
+                    format!("An example changes {path}, so it needs that request's expectedRevision."),
+                    "Pass the revision from get_request, or from this call with dryRun.",
+                ));
+            }
+        }
+        let document = editor.parse(&path, &bytes)?;
+        let name = name_for(document.model(), given(&input.name), response)?;
+        let sent = patched.unwrap_or(document.model());
+        let example =
+            json!({"type": Item::new(sent).item_type(), "request": request_of(sent), "response": shown});
+        let patch = Map::from_iter([("examples".to_owned(), json!({ name: example }))]);
+        editor.warnings.extend_from_slice(&warnings);
+        let after =
+            apply_patch(document.format(), document.kind(), document.model(), &patch, &mut editor.warnings)?;
+        editor.put_model(&path, Some(&document), &after)?;
+        Ok(subject)
+    })?;
+    Ok(changed.into())
+}
+
+/// The caller's name, which must be free, or else the status with a number if need be.
+fn name_for(model: &Value, wanted: Option<&str>, response: &Response) -> Result<String> {
+    let is_taken = |name: &str| Rows::new(&model["examples"]).iter().any(|example| example.name() == name);
+    if let Some(name) = wanted.map(str::trim) {
+        names::check_display_name(name)?;
+        if is_taken(name) {
+            let message = format!("The request has an example {name:?} already.");
+            let hint = "Choose another name, or first remove that example with update_request.";
+            return Err(Error::new(Code::AlreadyExists, message, hint));
+        }
+        return Ok(name.to_owned());
+    }
+    let status = format!("{} {}", response.status, prose(&response.status_text));
+    let (mut name, mut number) = (status.trim_end().to_owned(), 1);
+    while is_taken(&name) {
+        number += 1;
+        name = format!("{} ({number})", status.trim_end());
+    }
+    Ok(name)
+}
+
+fn request_of(model: &Value) -> Value {
+    let request = Item::new(model).request();
+    let mut shown = json!({"method": request.method(), "url": request.url()});
+    let plain = |rows: Rows<'_>, members: &[&str]| -> Value {
+        let pick = |row: &Value| Value::from_iter(members.iter().map(|name| (*name, row[*name].clone())));
+        rows.enabled().map(|row| pick(row.model())).collect()
+    };
+    shown["headers"] = plain(request.headers(), &["name", "value"]);
+    shown["params"] = plain(request.params(), &["name", "value", "type"]);
+    let body = request.body();
+    if !body.content().is_null() {
+        shown["body"] = json!({"mode": body.mode(), body.mode(): body.content()});
+    }
+    shown
+}
+
+fn response_of(response: &Response, warnings: &mut Vec<String>) -> Result<Value> {
+    let mut headers = Vec::new();
+    for (name, value) in response.headers.iter().filter(|(name, _)| !looks_like_credential(name)) {
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        headers.extend(values.iter().map(|value| json!({"name": name, "value": prose(&spelled(value))})));
+    }
+    let mut shown =
+        json!({"status": response.status, "statusText": prose(&response.status_text), "headers": headers});
+    let content = content_of(response, warnings)?;
+    if !content.is_empty() {
+        let content_type = response.headers.get("content-type").and_then(Value::as_str).unwrap_or_default();
+        let kind = match MediaKind::of(content_type) {
+            MediaKind::Json => "json",
+            MediaKind::Xml => "xml",
+            _ if content_type.starts_with("text/html") => "html",
+            _ => "text",
+        };
+        shown["body"] = json!({"type": kind, "content": content});
+    }
+    Ok(shown)
+}
+
+fn content_of(response: &Response, warnings: &mut Vec<String>) -> Result<String> {
+    if let Body::Binary { .. } = response.body {
+        let hint = "Write it to a file with as: \"body\".";
+        return Err(Error::invalid("That body is binary, and an example holds text.", hint));
+    }
+    let bytes = body::bytes(response, warnings)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let Ok(parsed) = serde_json::from_str::<Value>(&text) else { return Ok(prose(&text)) };
+    let mut masked = parsed.clone();
+    members::mask_all(&mut masked);
+    if masked != parsed {
+        warnings.push("The members of the body that have a credential's name are masked.".to_owned());
+    } else if matches!(response.bytes, BodyBytes::Kept(_)) {
+        return Ok(prose(&text));
+    }
+    Ok(prose(&format!("{masked:#}")))
+}

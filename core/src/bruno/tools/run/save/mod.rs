@@ -1,0 +1,96 @@
+//! `save_run`: a kept run as a report, or one of its responses as a file or an example.
+
+mod body;
+mod example;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::report::{Report, ReportFormat};
+use super::{Runner, given};
+use crate::bruno::store::Replace;
+use crate::bruno::tools::reply::ChangeReply;
+use crate::revision::Revision;
+use crate::{Call, Error, Result};
+
+/// The input of `save_run`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SaveRun {
+    run_id: String,
+    #[serde(rename = "as")]
+    form: Form,
+    path: Option<String>,
+    /// Which result, for body and example
+    index: Option<usize>,
+    /// Of the example
+    name: Option<String>,
+    /// Of the file to replace, or of the example's request
+    expected_revision: Option<String>,
+    #[serde(default)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Form {
+    Junit,
+    Html,
+    Json,
+    Body,
+    Example,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub(crate) enum Saved {
+    File {
+        path: String,
+        /// In a dry run, that of the file which is there.
+        revision: Option<Revision>,
+        size_bytes: usize,
+        warnings: Vec<String>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        dry_run: bool,
+    },
+    Example(Box<ChangeReply>),
+}
+
+pub(crate) fn save(runner: &Runner, call: &Call, input: SaveRun) -> Result<Saved> {
+    let (store, record) = (&runner.store, runner.history.find(&input.run_id)?);
+    let collection = store.collection(&record.about.collection.to_string_lossy())?;
+    let format = match input.form {
+        Form::Junit => Some(ReportFormat::Junit),
+        Form::Html => Some(ReportFormat::Html),
+        Form::Json => Some(ReportFormat::Json),
+        Form::Body => None,
+        Form::Example => {
+            return Ok(Saved::Example(Box::new(example::add(store, call, &collection, &record, &input)?)));
+        }
+    };
+    let path = given(&input.path).ok_or_else(|| {
+        let hint =
+            "Give the file to write, absolute or relative to the collection, such as reports/run.html.";
+        Error::invalid("save_run needs a path for anything but an example.", hint)
+    })?;
+    let output = store.output(&collection, path)?;
+    let mut warnings = Vec::new();
+    if given(&input.name).is_some() {
+        warnings.push("name is ignored: only an example has one.".to_owned());
+    }
+    if format.is_some() && input.index.is_some() {
+        warnings.push("index is ignored: a report has the whole run.".to_owned());
+    }
+    let contents = match format {
+        Some(format) => Report::new(&record)?.write(format)?,
+        None => body::bytes(body::response(record.ended()?.entry(input.index)?.1)?, &mut warnings)?,
+    };
+    let replace = Replace::At(given(&input.expected_revision));
+    Ok(Saved::File {
+        revision: store.write_output(call, &output, &contents, replace, input.dry_run)?,
+        path: output.at.to_string(),
+        size_bytes: contents.len(),
+        warnings,
+        dry_run: input.dry_run,
+    })
+}

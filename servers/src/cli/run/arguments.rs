@@ -1,0 +1,218 @@
+//! The flags of `bruno-mcp run`, and the options of a run that they stand for.
+
+use std::path::{Path, PathBuf};
+
+use brukit_core::bruno::run::ReportFormat;
+use brukit_core::ports::secrets::Secret;
+use brukit_core::{Error, Result, without_dots};
+use clap::{Args, value_parser};
+use serde_json::{Map, Value, json};
+
+use crate::cli::working_folder;
+
+/// How the messages of a run name its options, and how they read here.
+const FLAGS: [(&str, &str); 17] = [
+    ("allowDeveloperSandbox: true", "--allow-developer-sandbox"),
+    ("allowInsecureTls: true", "--allow-insecure-tls"),
+    ("If the user accepts that", "If you accept that"),
+    (", with background: true for a long run", ""),
+    ("use set_variables or runtimeOverrides", "give it with --var"),
+    ("runtimeOverrides", "--var"),
+    ("relativePaths: ", ""),
+    ("globalEnvironment", "--global-environment"),
+    ("runFirst", "--run-first"),
+    ("testsOnly", "--tests-only"),
+    ("timeoutMs", "--timeout-ms"),
+    ("delayMs", "--delay-ms"),
+    ("caCertPath", "--ca-cert"),
+    ("clientCertConfigPath", "--client-cert-config"),
+    ("csvFilePath", "--csv-file"),
+    ("jsonFilePath", "--json-file"),
+    ("check_collection", "`bruno-mcp check`"),
+];
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// A collection, or folders and requests of one in the order to send them [default: the collection around
+    /// the working folder]
+    #[arg(value_name = "PATH")]
+    pub(super) paths: Vec<PathBuf>,
+    /// The environment [default: the collection's own default]
+    #[arg(short, long, visible_alias = "env", value_name = "NAME")]
+    environment: Option<String>,
+    /// An environment of the workspace
+    #[arg(long, value_name = "NAME")]
+    global_environment: Option<String>,
+    /// Give a variable this value, which is not kept secret; repeatable
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    variables: Vec<String>,
+    /// Take the secret NAME from this variable of the process, in place of the keychain; repeatable
+    #[arg(long, value_name = "NAME=VARIABLE")]
+    secret_from_env: Vec<String>,
+    /// Write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write an HTML report
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print the whole run as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Check each response against this API description
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// Check each response against the description that was last imported or synced
+    #[arg(long)]
+    validate: bool,
+    /// Send this request before the others, such as a login; repeatable
+    #[arg(long, value_name = "PATH")]
+    pub(super) run_first: Vec<PathBuf>,
+    /// Send only requests with one of these tags, separated by commas
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    include_tags: Vec<String>,
+    /// Leave out requests with one of these tags
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
+    exclude_tags: Vec<String>,
+    /// Send only requests with one of these methods
+    #[arg(long, value_name = "METHODS", value_delimiter = ',')]
+    methods: Vec<String>,
+    /// Send only requests with an assertion or a test
+    #[arg(long)]
+    tests_only: bool,
+    /// List what would be sent, and send nothing
+    #[arg(long, conflicts_with_all = ["junit", "html"])]
+    pub(super) dry_run: bool,
+    /// Stop at the first error or failed check
+    #[arg(long)]
+    bail: bool,
+    /// Send the requests this many times
+    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=10_000))]
+    iterations: Option<u32>,
+    /// Send them once for each row of this file
+    #[arg(long, value_name = "FILE")]
+    csv_file: Option<PathBuf>,
+    /// Send them once for each object in this file
+    #[arg(long, value_name = "FILE")]
+    json_file: Option<PathBuf>,
+    /// Run the iterations at once
+    #[arg(long)]
+    parallel: bool,
+    /// Wait this long between requests
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(..=600_000))]
+    delay_ms: Option<u32>,
+    /// Stop the whole run after this long [default: BRUNO_MCP_RUN_TIMEOUT_MS if it is set, or an hour]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=86_400_000))]
+    timeout_ms: Option<u32>,
+    /// Trust the authorities in this PEM file too
+    #[arg(long, value_name = "FILE")]
+    ca_cert: Option<PathBuf>,
+    /// Present the client certificates that this JSON file lists
+    #[arg(long, value_name = "FILE")]
+    client_cert_config: Option<PathBuf>,
+    /// Bypass every proxy
+    #[arg(long)]
+    no_proxy: bool,
+    /// Skip TLS verification; needs --allow-insecure-tls
+    #[arg(long)]
+    insecure: bool,
+    /// Accept that requests and secrets go to servers that are not verified
+    #[arg(long)]
+    allow_insecure_tls: bool,
+    /// Where scripts run; developer needs --allow-developer-sandbox
+    #[arg(long, value_parser = ["safe", "developer"], default_value = "safe")]
+    sandbox: String,
+    /// Accept that scripts read any file and start programs
+    #[arg(long)]
+    allow_developer_sandbox: bool,
+}
+
+impl Arguments {
+    pub(crate) fn wants_json(&self) -> bool {
+        self.json
+    }
+
+    /// The options as `run_collection` takes them, without the targets.
+    pub(super) fn options(&self) -> Result<Value> {
+        let mut overrides = Map::new();
+        for pair in &self.variables {
+            let (name, value) = split(pair, "--var takes NAME=VALUE")?;
+            overrides.insert(name.to_owned(), value.into());
+        }
+        let file =
+            |path: &Option<PathBuf>| path.as_ref().map(|path| absolute(path).to_string_lossy().into_owned());
+        Ok(json!({
+            "environment": self.environment,
+            "globalEnvironment": self.global_environment,
+            "runtimeOverrides": overrides,
+            "includeTags": self.include_tags,
+            "excludeTags": self.exclude_tags,
+            "methods": self.methods,
+            "dryRun": self.dry_run,
+            "validate": self.validate || self.spec.is_some(),
+            "specPath": file(&self.spec),
+            "bail": self.bail,
+            "testsOnly": self.tests_only,
+            "sandbox": self.sandbox,
+            "allowDeveloperSandbox": self.allow_developer_sandbox,
+            "insecure": self.insecure,
+            "allowInsecureTls": self.allow_insecure_tls,
+            "caCertPath": file(&self.ca_cert),
+            "clientCertConfigPath": file(&self.client_cert_config),
+            "noProxy": self.no_proxy,
+            "csvFilePath": file(&self.csv_file),
+            "jsonFilePath": file(&self.json_file),
+            "iterations": self.iterations,
+            "parallel": self.parallel,
+            "delayMs": self.delay_ms,
+            "timeoutMs": self.timeout_ms,
+        }))
+    }
+
+    /// The folders of the files that the run reads. Those of its reports are no roots, since a request
+    /// could upload from there.
+    pub(super) fn folders_of_inputs(&self) -> impl Iterator<Item = PathBuf> {
+        let files = [&self.spec, &self.csv_file, &self.json_file, &self.ca_cert, &self.client_cert_config];
+        files.into_iter().flatten().filter_map(|file| absolute(file).parent().map(Path::to_owned))
+    }
+
+    pub(super) fn reports(&self) -> Vec<(ReportFormat, PathBuf)> {
+        let reports = [(ReportFormat::Junit, &self.junit), (ReportFormat::Html, &self.html)];
+        reports.into_iter().filter_map(|(format, path)| Some((format, absolute(path.as_ref()?)))).collect()
+    }
+
+    /// A CI system leaves a secret empty where it withholds it, and the run would then fail for no clear reason.
+    pub(super) fn secrets(&self) -> Result<Vec<(String, Secret)>> {
+        let mut secrets = Vec::new();
+        for pair in &self.secret_from_env {
+            let (name, variable) = split(pair, "--secret-from-env takes NAME=VARIABLE")?;
+            match std::env::var(variable) {
+                Ok(value) if !value.is_empty() => secrets.push((name.to_owned(), Secret::new(value))),
+                // The variable is not named, because a `$` too many makes it the secret itself.
+                _ => {
+                    return Err(Error::invalid(
+                        format!("The variable for the secret {name:?} is not set, is empty, or is not text."),
+                        "Export it, and give its name without a $, as in --secret-from-env token=API_TOKEN.",
+                    ));
+                }
+            }
+        }
+        Ok(secrets)
+    }
+}
+
+/// A message of a run with the flags in the place of the tools' arguments.
+pub(super) fn in_flags(text: &str) -> String {
+    FLAGS.iter().fold(text.to_owned(), |text, (argument, flag)| text.replace(argument, flag))
+}
+
+/// What lacks its name is not quoted back, because it may be a credential.
+fn split<'a>(pair: &'a str, rule: &str) -> Result<(&'a str, &'a str)> {
+    match pair.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim(), value)),
+        _ => Err(Error::invalid(format!("{rule}."), "Write the name, = and the rest as one word.")),
+    }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    without_dots(&working_folder().join(path))
+}
