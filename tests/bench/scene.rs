@@ -55,7 +55,7 @@ impl Scene {
 
     /// Empties the caches, unless the tool is about what the server keeps.
     pub(crate) fn restart(&mut self, tool: &str, keyring: &Keyring) {
-        if self.format != BOARD && tool != "get_run" {
+        if self.format != BOARD && !matches!(tool, "get_run" | "compare_runs" | "save_run") {
             self.server = Server::start(&mut bruno(&self.sandbox, keyring));
         }
     }

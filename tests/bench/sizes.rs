@@ -79,6 +79,14 @@ const BY_REQUESTS_SENT: &[Call] = &[
     ("run_folder", |it| it.with(json!({"relativePath": "all", "environment": "dev"}))),
     ("run_collection", |it| it.with(json!({"environment": "dev"}))),
     ("get_run", |it| json!({"runId": it.ok("run_collection", json!({"environment": "dev"}))["runId"]})),
+    ("compare_runs", |it| {
+        let [_, later] = [(); 2].map(|()| it.ok("run_collection", json!({"environment": "dev"})));
+        json!({"runId": later["runId"]})
+    }),
+    ("save_run", |it| {
+        let run = it.ok("run_collection", json!({"environment": "dev"}));
+        json!({"runId": run["runId"], "as": "html", "path": "run.html"})
+    }),
 ];
 
 const BY_ROWS: &[Call] = &[
@@ -141,6 +149,8 @@ const BY_BODY: &[Call] = &[
         let body = it.body("2")["body"]["json"].take();
         it.with(json!({"curl": format!("curl http://shop.test --json '{}'", body.as_str().unwrap())}))
     }),
+    ("compare_runs", |it| json!({"otherRunId": run_of_dots(it, 1), "runId": run_of_dots(it, 0)})),
+    ("save_run", |it| json!({"runId": run_of_dots(it, 0), "as": "json", "path": "run.json"})),
     // Redaction looks for the start of a secret before every ellipsis in the response.
     ("run_request", |it| {
         for number in 0..10 {
@@ -194,6 +204,12 @@ const BY_NOTES: &[Call] = &[
         json!({"notes": (0..it.count / 25).map(note).collect::<Value>()})
     }),
 ];
+
+/// The id of a run whose one response grows with the scene, and is `more` bytes longer.
+fn run_of_dots(scene: &mut Scene, more: usize) -> Value {
+    let curl = format!("curl {{{{base}}}}/dots/{}", scene.count / 4 + more);
+    scene.ok("run_request", json!({"curl": curl, "environment": "dev"}))["runId"].take()
+}
 
 /// Prints a row for each tool and size, with the format in which the time grows more.
 /// `BRUKIT_BENCH_SIZE` chooses the sizes whose names have that word.

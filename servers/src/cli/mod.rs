@@ -26,7 +26,7 @@ use brukit_config::{Config, Flag, Invocation, Server};
 use brukit_core::{Caller, Code, Error, Result};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::catalogue::{Dispatcher, Product, Selection, reference};
 
@@ -134,7 +134,7 @@ fn parse<Line: Parser>() -> Line {
     })
 }
 
-fn flag(name: &'static str, key: &'static str, value: serde_json::Value) -> Flag {
+fn flag(name: &'static str, key: &'static str, value: Value) -> Flag {
     Flag { name, key, value, adds: false }
 }
 
@@ -255,12 +255,12 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// A count in a reply.
-fn number(value: &serde_json::Value) -> usize {
+fn number(value: &Value) -> usize {
     value.as_u64().unwrap_or_default() as usize
 }
 
 /// A list of texts in a reply.
-fn texts(list: &serde_json::Value) -> impl Iterator<Item = &str> {
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 

@@ -68,6 +68,35 @@ fn signal(shop: &Shop, name: &str, id: u32) {
 }
 
 #[test]
+fn an_interrupted_command_leaves_nothing() {
+    let (shop, _gate) = gated(PAIRS[1], &[]);
+    let mut command = shop.sandbox.bruno_command();
+    command.args(["run", "shop", "-e", "dev", "--junit", "junit.xml"]).stdout(std::process::Stdio::piped());
+    let child = command.spawn().unwrap();
+    wait_for_slow(&shop);
+    signal(&shop, "INT", child.id());
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!((ended.status.code(), ended.stdout), (Some(130), Vec::new()));
+    wait_until_nothing_remains(&shop);
+    assert!(!shop.sandbox.path("junit.xml").exists());
+}
+
+#[test]
+fn a_command_that_times_out_fails_and_says_so_in_its_report() {
+    let (shop, _gate) = gated(PAIRS[0], &[]);
+    let mut command = shop.sandbox.bruno_command();
+    command.args(["run", "shop/slow.bru", "-e", "dev", "--timeout-ms", "300", "--junit", "junit.xml"]);
+    let ended = Outcome::of(&mut command);
+    assert!(ended.code == Some(1) && ended.stdout.contains("Raise --timeout-ms."), "{ended:?}");
+    let junit = shop.sandbox.read("junit.xml");
+    assert!(
+        junit.contains(r#"tests="1" failures="0" errors="1""#) && junit.contains("after 300 ms"),
+        "{junit}"
+    );
+    wait_until_nothing_remains(&shop);
+}
+
+#[test]
 fn a_timeout_names_what_had_finished_and_leaves_nothing() {
     for pair in PAIRS {
         let (mut shop, _gate) = gated(pair, &[("BRUNO_MCP_WARM_CLI", "true")]);

@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod bindings;
+mod command;
+mod compare;
 mod copy;
 mod fidelity;
 mod finding;
@@ -11,10 +13,12 @@ mod hosts;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod options;
+mod reports;
 mod results;
 #[cfg(target_os = "linux")]
 mod secrets;
 mod tls;
+mod unsaved;
 mod verdict;
 
 use std::net::TcpListener;
@@ -169,6 +173,12 @@ impl Shop {
     fn get_run(&mut self, run: &Value, mut arguments: Value) -> Value {
         arguments["runId"] = run["runId"].clone();
         self.server.ok("get_run", arguments)
+    }
+
+    #[track_caller]
+    fn save(&mut self, run: &Value, mut arguments: Value) -> Value {
+        arguments["runId"] = run["runId"].clone();
+        self.server.ok("save_run", arguments)
     }
 
     /// The result of a request in a reply.

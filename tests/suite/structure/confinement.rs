@@ -129,10 +129,12 @@ fn valid_arguments(shop: &mut Fixture, tool: &str, schema: &Value, workspace_rev
         "names": ["host"],
         "value": "a-value",
         "variables": {"host": "b"},
-        "item": request,
-        "patch": if on_environment { json!({"color": "#336699"}) } else { json!({"docs": "text"}) },
+        "item": (tool != "run_request").then_some(request),
+        "patch": if on_environment { json!({"color": "#336699"}) } else { json!({"description": "text"}) },
         "query": "a",
-        "curl": "curl http://127.0.0.1/a",
+        "curl": (tool != "run_request").then_some("curl http://127.0.0.1/a"),
+        "runId": if is_about(&["compare_runs", "save_run"]) { run_of_nothing(shop) } else { Value::Null },
+        "as": (tool == "save_run").then_some("json"),
         "changes": [{"tool": "create_folder", "arguments": {"name": "New"}}],
     });
     let is_taken =
@@ -145,8 +147,13 @@ fn valid_arguments(shop: &mut Fixture, tool: &str, schema: &Value, workspace_rev
         .collect()
 }
 
+/// The id of a run whose filter leaves no request, so that nothing is sent.
+fn run_of_nothing(shop: &mut Fixture) -> Value {
+    shop.ok("run_collection", json!({"includeTags": ["none"]}))["runId"].take()
+}
+
 fn is_inside_a_collection(_: &str, name: &str) -> bool {
-    matches!(name, "relativePath" | "parentPath" | "destinationParentPath" | "runFirst")
+    matches!(name, "relativePath" | "relativePaths" | "parentPath" | "destinationParentPath" | "runFirst")
 }
 
 fn is_a_root(_: &str, name: &str) -> bool {
@@ -154,7 +161,9 @@ fn is_a_root(_: &str, name: &str) -> bool {
 }
 
 fn is_a_file(tool: &str, name: &str) -> bool {
-    name.ends_with("Path") && !is_inside_a_collection(tool, name) && !is_a_root(tool, name)
+    (name.ends_with("Path") || (tool, name) == ("save_run", "path"))
+        && !is_inside_a_collection(tool, name)
+        && !is_a_root(tool, name)
 }
 
 #[test]

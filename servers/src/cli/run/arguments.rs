@@ -42,7 +42,7 @@ pub(crate) struct Arguments {
     environment: Option<String>,
     /// An environment of the workspace
     #[arg(long, value_name = "NAME")]
-    global_environment: Option<String>,
+    pub(super) global_environment: Option<String>,
     /// Give a variable this value, which is not kept secret; repeatable
     #[arg(long = "var", value_name = "NAME=VALUE")]
     variables: Vec<String>,

@@ -41,6 +41,11 @@ pub(super) fn run(
     settings.allowed_roots = roots.iter().map(|root| here.join(root)).collect();
     settings.allowed_roots.push(root.clone());
     settings.allowed_roots.extend(arguments.folders_of_inputs());
+    if arguments.global_environment.is_some() {
+        // In CI no Desktop knows the workspace, so it is found as `bru` finds it.
+        let workspace = root.ancestors().find(|folder| folder.join("workspace.yml").is_file());
+        settings.allowed_roots.extend(workspace.map(Path::to_owned));
+    }
     settings.run.warm_for = None;
     if config.provenance.iter().all(|it| it.key != "bruno.run_timeout_ms" || it.source == "default") {
         settings.run.timeout = TIMEOUT;
