@@ -63,6 +63,7 @@ impl Events {
                 Event::Refused(missing) => events.guards = Guards::Refused(missing),
                 Event::Started(missing) => events.guards = Guards::Started(missing),
                 Event::Result { id, caller, iteration, result } => {
+                    events.bytes = events.bytes.saturating_sub(result.base64_length());
                     let mut result = result.into_result(reword);
                     (result.called_by, result.iteration) = (caller, iteration);
                     events.results.push(result);

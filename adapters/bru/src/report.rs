@@ -103,6 +103,11 @@ pub(crate) fn read(bytes: &[u8], reword: Reword<'_>) -> Option<Vec<RequestResult
 }
 
 impl ReportedResult {
+    /// How much of it is the exact bytes of its response.
+    pub(crate) fn base64_length(&self) -> usize {
+        self.response.as_ref().and_then(|response| response.base64.as_ref()).map_or(0, String::len)
+    }
+
     pub(crate) fn into_result(self, reword: Reword<'_>) -> RequestResult {
         let checks = |list: Option<Vec<ReportedCheck>>| {
             list.into_iter().flatten().map(|check| check.into_check(reword))

@@ -51,16 +51,14 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "compare_runs",
             Read,
             RUNS,
-            "What differs in status, verdict and body from the previous run of the same targets, or from another. \
-             Skips timestamps and UUIDs.",
+            "Differences in status, verdict and body from the previous run of the same targets, or another.",
             Bruno::compare_runs,
         ),
         Tool::new(
             "save_run",
             Write,
             RUNS,
-            "Write a run's redacted report, or one response's body, to path. Or add the response to its request \
-             as an example.",
+            "Write a run's report or a response's body to path, or add an example to its request.",
             Bruno::save_run,
         ),
     ]

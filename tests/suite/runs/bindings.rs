@@ -34,6 +34,9 @@ fn a_bound_secret_confines_the_run_that_uses_it_and_is_absent_from_others() {
             &shop.result(&confined, "a/away")["reason"],
             &["HOST_NOT_ALLOWED", "\\\"key\\\"", &home],
         );
+        let curl = format!("curl {} -H 'X-Desk: {{{{key}}}}'", forbidden.host());
+        let unsaved = shop.ok("run_request", json!({"curl": curl, "environment": "dev"}));
+        assert_mentions(&unsaved["results"][0]["reason"], &["HOST_NOT_ALLOWED", &home]);
         let developer = json!({"sandbox": "developer", "allowDeveloperSandbox": true});
         shop.fails("OPT_IN_REQUIRED", "a/home", developer);
 

@@ -31,7 +31,7 @@ pub struct RunResult {
     pub remarks: Vec<String>,
     /// Why a host rule stopped a connection that belongs to none of them.
     pub stray_stop: Option<String>,
-    /// About how many bytes `requests` holds.
+    /// About how many bytes `requests` holds, without each [`Response::bytes`].
     pub report_bytes: usize,
     /// What the CLI and the scripts printed: stderr, then stdout. A text that was cut ends with `…`.
     pub output: Vec<String>,

@@ -10,14 +10,15 @@ use serde::Serialize;
 
 use super::draft::Origin;
 use super::verdict::{Entry, Verdict};
-use crate::ports::bru::Finish;
+use crate::ports::bru::{BodyBytes, Finish};
 use crate::ports::storage::Limit;
 use crate::sync::lock;
 use crate::text::lines::clip;
 use crate::{Caller, Code, Error, RelPath, Result};
 
 const MOST_RUNS: usize = 20;
-/// The most bytes in the reports and outputs of the kept runs. The newest is kept in any case.
+/// The most bytes in the reports and outputs of the kept runs, and again in the exact bytes of their
+/// responses. The newest is kept in any case.
 const MOST_BYTES: usize = 32 << 20;
 /// The most finished requests that one run lists by name.
 const MOST_FINISHED: usize = 10_000;
@@ -137,12 +138,13 @@ impl History {
         let mut records = lock(&self.0);
         records.retain(|other| other.id != record.id);
         records.push_front(Arc::clone(&record));
-        let (mut count, mut bytes) = (0, 0);
+        let (mut count, mut bytes, mut exact_bytes) = (0, 0, 0);
         records.retain(|record| {
             let Some(outcome) = record.outcome() else { return true };
             count += 1;
             bytes += outcome.report_bytes + outcome.output.len();
-            count == 1 || count <= MOST_RUNS && bytes <= MOST_BYTES
+            exact_bytes += outcome.exact_bytes();
+            count == 1 || count <= MOST_RUNS && bytes.max(exact_bytes) <= MOST_BYTES
         });
         record
     }
@@ -255,6 +257,16 @@ impl Outcome {
             Error::new(Code::NotFound, message, "Use the index of one of its results, which count from 0.")
         })?;
         Ok((index, entry))
+    }
+
+    fn exact_bytes(&self) -> usize {
+        let mut total = 0;
+        for response in self.entries.iter().filter_map(|entry| entry.response.as_ref()) {
+            if let BodyBytes::Kept(bytes) = &response.bytes {
+                total += bytes.len();
+            }
+        }
+        total
     }
 
     pub(super) fn has_passed(&self) -> bool {

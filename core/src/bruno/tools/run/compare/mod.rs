@@ -33,7 +33,7 @@ pub struct CompareRuns {
     other_run_id: Option<String>,
     /// A json file from save_run
     other_path: Option<String>,
-    /// Member names, or pointers like /body/items/*/id
+    /// Names, or pointers like /body/*/id
     #[serde(default)]
     ignore: Vec<String>,
     #[serde(flatten)]

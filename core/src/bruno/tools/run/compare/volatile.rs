@@ -20,8 +20,8 @@ static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
 /// The names under which a number may be a time. Under any other it could be an id or an amount.
 static TIME_NAME: LazyLock<Regex> = LazyLock::new(|| {
     compile(concat!(
-        r"(?:(?:^|[_-])(?i:at|ts|now|date|exp|iat|nbf)|[a-z](?:At|Ts|Date)",
-        r"|(?i:time|timestamp|epoch|created|updated|modified|expires))(?i:[_-]?(?:ms|millis|unix|utc))?$",
+        r"(?:(?:^|[_-])(?i:at|t|ts|now|when|date|exp|iat|nbf)|[a-z](?:At|Ts|Date)",
+        r"|(?i:time|stamp|epoch|created|updated|modified|expires))(?i:[_-]?(?:ms|millis|unix|utc))?$",
     ))
 });
 

@@ -1,10 +1,11 @@
 //! A response as a saved example of its request. Examples are committed and shared, so the request keeps its
-//! variables, and the response loses every member that has a credential's name.
+//! variables, and the response loses all that looks like a credential.
 
 use serde_json::{Map, Value, json};
 
 use super::{SaveRun, body};
 use crate::bruno::analysis::contract::inert::prose;
+use crate::bruno::analysis::credentials::detect::{by_form, inside, without_overlaps};
 use crate::bruno::analysis::credentials::{looks_like_credential, members};
 use crate::bruno::model::patch::apply_patch;
 use crate::bruno::model::view::{Item, Rows};
@@ -17,7 +18,11 @@ use crate::bruno::tools::run::history::Record;
 use crate::openapi::MediaKind;
 use crate::ports::bru::{Body, BodyBytes, Response};
 use crate::text::json::spelled;
+use crate::text::lines::replace_ranges;
+use crate::text::marks::{self, REDACTED};
 use crate::{Call, Code, Error, Result};
+
+const AS_A_FILE: &str = "Write the response to a file instead, with as: \"body\".";
 
 pub(super) fn add(
     store: &Store,
@@ -70,8 +75,11 @@ pub(super) fn add(
             apply_patch(document.format(), document.kind(), document.model(), &patch, &mut editor.warnings)?;
         editor.put_model(&path, Some(&document), &after)?;
         Ok(subject)
-    })?;
-    Ok(changed.into())
+    });
+    match changed {
+        Err(error) if error.code() == Code::UnrepresentableValue => Err(error.with_hint(AS_A_FILE)),
+        changed => Ok(changed?.into()),
+    }
 }
 
 /// The caller's name, which must be free, or else the status with a number if need be.
@@ -135,18 +143,47 @@ fn response_of(response: &Response, warnings: &mut Vec<String>) -> Result<Value>
 
 fn content_of(response: &Response, warnings: &mut Vec<String>) -> Result<String> {
     if let Body::Binary { .. } = response.body {
-        let hint = "Write it to a file with as: \"body\".";
-        return Err(Error::invalid("That body is binary, and an example holds text.", hint));
+        return Err(Error::invalid("That body is binary, and an example holds text.", AS_A_FILE));
     }
     let bytes = body::bytes(response, warnings)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let Ok(parsed) = serde_json::from_str::<Value>(&text) else { return Ok(prose(&text)) };
-    let mut masked = parsed.clone();
-    members::mask_all(&mut masked);
-    if masked != parsed {
-        warnings.push("The members of the body that have a credential's name are masked.".to_owned());
-    } else if matches!(response.bytes, BodyBytes::Kept(_)) {
-        return Ok(prose(&text));
+    let content =
+        without_credentials(&String::from_utf8_lossy(&bytes), matches!(response.bytes, BodyBytes::Kept(_)));
+    if marks::count_masks(content.as_bytes()) > marks::count_masks(&bytes) {
+        warnings.push("What looks like a credential in the body is masked.".to_owned());
     }
-    Ok(prose(&format!("{masked:#}")))
+    Ok(prose(&content))
+}
+
+/// JSON is indented, unless it `has_own_layout` and none of its members has to change.
+fn without_credentials(text: &str, has_own_layout: bool) -> String {
+    let (text, finds) = match serde_json::from_str::<Value>(text) {
+        Ok(parsed) => {
+            let mut masked = parsed.clone();
+            members::mask_all(&mut masked);
+            let text =
+                if has_own_layout && masked == parsed { text.to_owned() } else { format!("{masked:#}") };
+            let finds = by_form(&text);
+            (text, finds)
+        }
+        Err(_) => (text.to_owned(), inside(text)),
+    };
+    replace_ranges(&text, without_overlaps(finds).into_iter().map(|find| (find.range, REDACTED)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_masked_in_any_kind_of_text() {
+        let token = format!("ghp_{}", "a1".repeat(18));
+        for (text, expected) in [
+            ("access_token=abc&scope=all", "access_token=********&scope=all"),
+            ("<r><password>abc</password></r>", "<r><password>********</password></r>"),
+            (r#"{"pin": 1234}"#, "{\n  \"pin\": \"********\"\n}"),
+            (&format!(r#"[ "{token}" ]"#), r#"[ "********" ]"#),
+        ] {
+            assert_eq!(without_credentials(text, true), expected);
+        }
+    }
 }

@@ -21,11 +21,11 @@ pub struct SaveRun {
     #[serde(rename = "as")]
     form: Form,
     path: Option<String>,
-    /// Which result, for body and example
+    /// Result, for body or example
     index: Option<usize>,
     /// Of the example
     name: Option<String>,
-    /// Of the file to replace, or of the example's request
+    /// Of the replaced file, or the request
     expected_revision: Option<String>,
     #[serde(default)]
     dry_run: bool,
