@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -71,12 +72,12 @@ fn signal(shop: &Shop, name: &str, id: u32) {
 fn an_interrupted_command_leaves_nothing() {
     let (shop, _gate) = gated(PAIRS[1], &[]);
     let mut command = shop.sandbox.bruno_command();
-    command.args(["run", "shop", "-e", "dev", "--junit", "junit.xml"]).stdout(std::process::Stdio::piped());
-    let child = command.spawn().unwrap();
+    command.args(["run", "shop", "-e", "dev", "--junit", "junit.xml"]);
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_for_slow(&shop);
     signal(&shop, "INT", child.id());
     let ended = child.wait_with_output().unwrap();
-    assert_eq!((ended.status.code(), ended.stdout), (Some(130), Vec::new()));
+    assert_eq!((ended.status.code(), ended.stdout, ended.stderr), (Some(130), Vec::new(), Vec::new()));
     wait_until_nothing_remains(&shop);
     assert!(!shop.sandbox.path("junit.xml").exists());
 }

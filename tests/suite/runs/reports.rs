@@ -197,6 +197,7 @@ fn an_example_is_added_without_credentials() {
             let reply = shop
                 .save(&run, json!({"as": "example", "index": 0, "name": name, "expectedRevision": revision}));
             assert_mentions(&reply["warnings"], &["masked"]);
+            assert!(reply["changeId"].is_string(), "{reply}");
             revision = reply["revision"].clone();
         }
         let again = json!({"as": "example", "index": 0, "name": "Signed in", "expectedRevision": revision});

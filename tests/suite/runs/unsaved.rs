@@ -168,11 +168,11 @@ fn a_list_is_sent_in_its_own_order() {
         }
         let (a, b) = (shop.file("a"), shop.file("b"));
 
-        let reply = shop.passes(".", json!({"relativePaths": [b, "F", a, b]}));
+        let reply = shop.passes(".", json!({"relativePaths": [b, "F", "a", b]}));
 
         assert_eq!(shop.urls(), ["/b", "/F/G/two", "/F/one", "/a", "/b"]);
         assert_eq!(reply["summary"]["passed"], 5);
-        assert_mentions(&shop.fails("NOT_FOUND", ".", json!({"relativePaths": [a, "f/G"]})), &["F/G"]);
+        assert_mentions(&shop.fails("NOT_FOUND", ".", json!({"relativePaths": [a, "one"]})), &["F/one"]);
         shop.fails("INVALID_ARGUMENT", ".", json!({"relativePaths": []}));
         assert_eq!(shop.urls(), [""; 0]);
     }

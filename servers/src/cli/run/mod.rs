@@ -5,7 +5,7 @@ mod lines;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use brukit_config::Config;
@@ -24,6 +24,9 @@ use crate::catalogue::{Product, Reply};
 
 /// The tools' default is short because a client waits for them. Nothing waits for a command.
 const TIMEOUT: Duration = Duration::from_secs(3600);
+
+/// How long a run gets to end after a signal.
+const TIME_TO_END: Duration = Duration::from_secs(5);
 
 /// `roots` are those of the command line. The configured ones are for agents, and do not count here.
 pub(super) fn run(
@@ -60,7 +63,9 @@ pub(super) fn run(
     (command.secrets, command.reports) = (arguments.secrets()?, arguments.reports());
 
     let sender = Arc::clone(&bruno);
+    let (is_working, has_ended) = mpsc::channel::<()>();
     let work = move || {
+        let _is_working = is_working;
         let reply = send(&sender, &given, command);
         // After a signal, the exit code says it all.
         if runtime::is_stopping() {
@@ -68,7 +73,11 @@ pub(super) fn run(
         }
         Ok(show(&reply.map_err(for_the_command)?, arguments.wants_json()))
     };
-    runtime::run(runtime::blocking(work), move || bruno.shutdown())
+    runtime::run(runtime::blocking(work), move || {
+        bruno.shutdown();
+        // A cancelled run still needs the runtime's timers to come to its end.
+        has_ended.recv_timeout(TIME_TO_END).ok();
+    })
 }
 
 /// The collection that the paths are in, and the way to each. With none, the one around the working folder.

@@ -12,9 +12,8 @@ use crate::bruno::analysis::scripts::{Script, has_checks, is_sandbox_module};
 use crate::bruno::analysis::variables::Chain;
 use crate::bruno::format::Document;
 use crate::bruno::model::view::Item;
-use crate::bruno::store::{Inheritance, Node, Reader, format_of, names};
-use crate::ports::storage::Kind;
-use crate::{Code, Error, RelPath, Result, without_dots};
+use crate::bruno::store::{Inheritance, Node, Reader, names};
+use crate::{Error, RelPath, Result, without_dots};
 
 /// What a caller asked to run.
 #[derive(Clone, Copy)]
@@ -166,16 +165,9 @@ impl<'a> Selection<'a> {
     }
 
     fn add_either(&mut self, given: &str, options: &Options) -> Result<()> {
-        match self.reader.kind(&self.reader.item_path(given)?)? {
-            Some(Kind::Folder) => self.add_folder(given, true, options),
-            None if format_of(given).is_none() => {
-                // What is neither is more likely a misspelt folder than a request without its extension.
-                self.add_request(given, options).or_else(|error| match error.code() {
-                    Code::NotFound => self.add_folder(given, true, options),
-                    _ => Err(error),
-                })
-            }
-            _ => self.add_request(given, options),
+        match self.reader.request_or_folder(given)? {
+            (_, true) => self.add_folder(given, true, options),
+            (_, false) => self.add_request(given, options),
         }
     }
 
