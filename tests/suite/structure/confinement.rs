@@ -68,6 +68,7 @@ impl Sweep {
                     "relativePath" if tool.ends_with("_variables") => "environment",
                     "workspacePath" if !tool.ends_with("_collection") => "collectionRoot",
                     "openApiPath" => "curl",
+                    "relativePaths" => "name",
                     _ => "",
                 };
                 arguments.as_object_mut().unwrap().remove(replaced);
