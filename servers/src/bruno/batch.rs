@@ -14,7 +14,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "edit_requests",
             Write,
             REQUESTS,
-            "Change all requests that match (as in search_requests; no filter is all), all or nothing: replace \
+            "Change all requests that match (no filter is all), all or nothing: replace \
              literal text, or patch as in update_request. Preview with dryRun.",
             Bruno::edit_requests,
         ),
@@ -51,8 +51,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "sync_openapi",
             Delete,
             REQUESTS,
-            "Bring requests up to date with their OpenAPI file, keeping the user's edits. Preview with dryRun, then \
-             pass its revision.",
+            "Bring requests up to date with their OpenAPI file, keeping the user's edits. Preview with dryRun.",
             Bruno::sync_openapi,
         ),
     ]

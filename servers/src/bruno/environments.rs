@@ -19,7 +19,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "get_environment",
             Read,
             DISCOVERY,
-            "Read an environment's variables and revision. A secret shows present, never its value. field and offset read what was cut.",
+            "Read an environment's variables and revision. A secret shows present, never its value.",
             Bruno::get_environment,
         ),
         Tool::new(
@@ -47,7 +47,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "delete_environment",
             Delete,
             ENVIRONMENTS,
-            "Move an environment to the trash; its secrets' values are gone for good. Needs confirm.",
+            "Move an environment to the trash; its secrets' values are gone for good.",
             Bruno::delete_environment,
         ),
         Tool::new(
@@ -61,7 +61,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "delete_variables",
             Delete,
             ENVIRONMENTS,
-            "Remove plain variables from environment or relativePath. A copy of the file goes to the trash. Needs confirm.",
+            "Remove plain variables from environment or relativePath. A copy of the file goes to the trash.",
             Bruno::delete_variables,
         ),
         Tool::new(
@@ -82,7 +82,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "delete_secret",
             Delete,
             SECRETS,
-            "Remove a secret. A keychain has no trash, so its value is gone for good. Needs confirm.",
+            "Remove a secret. Its value is gone for good.",
             Bruno::delete_secret,
         ),
     ]

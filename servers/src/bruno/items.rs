@@ -11,7 +11,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "get_collection",
             Effect::Read,
             DISCOVERY,
-            "Read a collection's config, the request settings all its requests inherit, docs and revisions.",
+            "Read a collection's config, shared request settings and revisions.",
             Bruno::get_collection,
         ),
         Tool::new(
@@ -25,8 +25,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "get_request",
             Effect::Read,
             DISCOVERY,
-            "Read a request: its item (valid input to create_request) and revision. A very long text is cut; \
-             page it with field (request.body.json) and offset.",
+            "Read a request: its item (valid input to create_request) and revision. Page a cut text with field (request.body.json) and offset.",
             Bruno::get_request,
         ),
         Tool::new(
@@ -67,8 +66,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             REQUESTS,
             "Change a request by a JSON merge patch of its item; null removes. Rows take a whole list or an object \
              by name: {request: {headers: {Accept: 'text/csv', Old: null, Debug: {enabled: false}}}}. URL and \
-             params stay in step. replaceText edits inside a text field; old must occur once. move_request \
-             renames the file.",
+             params stay in step. replaceText edits inside a text field; old must occur once.",
             Bruno::update_request,
         ),
     ]

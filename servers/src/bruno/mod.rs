@@ -31,6 +31,7 @@ Change one: update_request, with its revision as expectedRevision and a patch of
 Change many: edit_requests with dryRun, then again with the revision from that reply.
 Copy with copy_item. apply_changes makes different changes in one call.
 Undo: pass a reply's changeId to undo_change.
+Whatever removes something needs confirm: true. For more of a list, pass its nextCursor as cursor.
 Send: run_request sends a saved request, or without saving a patched one, an item or a curl command. run_collection sends all, or relativePaths in order.
 After a run, compare_runs says what differs from the one before, and save_run writes a report.
 OpenAPI: import_requests, later sync_openapi, and get_coverage for what lacks tests.

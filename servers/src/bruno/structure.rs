@@ -12,21 +12,21 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "list_workspaces",
             Read,
             DISCOVERY,
-            "List Bruno workspaces, the default first, with status and revision.",
+            "List Bruno workspaces, the default first.",
             Bruno::list_workspaces,
         ),
         Tool::new(
             "list_collections",
             Read,
             DISCOVERY,
-            "Start here. List collections; each path is a collectionRoot for the other tools.",
+            "Start here. List collections; each path is a collectionRoot for other tools.",
             Bruno::list_collections,
         ),
         Tool::new(
             "list_items",
             Read,
             DISCOVERY,
-            "List folders and requests in run order, with relativePath and revision. A broken file has an error.",
+            "List folders and requests in run order, with relativePath and revision.",
             Bruno::list_items,
         ),
         Tool::new(
@@ -40,7 +40,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "move_collection",
             Write,
             COLLECTIONS,
-            "Move a collection's folder on one filesystem. Registrations and secrets follow.",
+            "Move a collection's folder. Registrations and secrets follow.",
             Bruno::move_collection,
         ),
         Tool::new(

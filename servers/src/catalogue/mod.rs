@@ -5,7 +5,7 @@ mod arguments;
 mod dispatcher;
 pub(crate) mod reference;
 mod reply;
-mod schema;
+pub(crate) mod schema;
 
 use std::borrow::Borrow;
 use std::sync::{Arc, OnceLock};

@@ -21,6 +21,20 @@ pub(super) fn of<Input: JsonSchema>() -> Object {
     schema
 }
 
+/// `schema` for `tools/list`: without the bounds that a model would not think of passing. They are still checked.
+pub(crate) fn listed(schema: &Object) -> Object {
+    let mut listed = schema.clone();
+    let properties = listed.get_mut("properties").and_then(Value::as_object_mut);
+    for property in properties.into_iter().flat_map(Object::values_mut).filter_map(Value::as_object_mut) {
+        property.retain(|key, bound| match key.as_str() {
+            "minimum" | "minLength" => bound.as_u64().is_none_or(|least| least > 1),
+            "maximum" => bound.as_u64().is_none_or(|most| most < 10_000),
+            _ => true,
+        });
+    }
+    listed
+}
+
 /// An optional argument is simply left out, so null goes from the types. What says nothing to a
 /// model goes too, because the whole catalogue is in its context for the whole conversation.
 fn simplify(schema: &mut Object) {

@@ -9,7 +9,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
 use super::admission::Admission;
-use crate::catalogue::{Dispatcher, Effect, Product, Reply, Tool};
+use crate::catalogue::{Dispatcher, Effect, Product, Reply, Tool, schema};
 
 type Context = RequestContext<RoleServer>;
 type Page = Option<model::PaginatedRequestParams>;
@@ -144,7 +144,7 @@ pub(crate) fn describe<P: Product>(tool: &Tool<P>) -> model::Tool {
         Effect::Write | Effect::Delete => annotations.destructive(true),
         Effect::Run => annotations,
     };
-    model::Tool::new(tool.name, tool.description, tool.schema().clone()).with_annotations(annotations)
+    model::Tool::new(tool.name, tool.description, schema::listed(tool.schema())).with_annotations(annotations)
 }
 
 fn result(outcome: Result<Reply, String>) -> CallToolResult {

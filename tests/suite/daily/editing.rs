@@ -89,7 +89,7 @@ fn rows_and_examples_follow_the_url() {
             assert_eq!(request["url"], "{{host}}/users/:id?limit=5");
             let names: Vec<&Value> =
                 request["params"].as_array().unwrap().iter().map(|row| &row["name"]).collect();
-            assert_eq!(names, ["limit", "id"]);
+            assert_eq!(names, ["id", "limit"]);
         }
         assert_eq!(shop.refused_by_desktop(), [""; 0]);
     }

@@ -64,7 +64,7 @@ fn undoing_a_create_needs_confirm_uses_the_trash_and_can_be_undone() {
 
         let undone = shop.undo(&change);
         assert!(shop.files() == before && !shop.root.join("A").exists());
-        assert!(tree(&shop.sandbox.trash()).contains_key(&shop.named("files/A/B/a.x")));
+        assert!(tree(&shop.sandbox.trash()).keys().any(|path| path.ends_with(&shop.file("/B/a"))));
         shop.cannot_undo("REVISION_CONFLICT", &change);
 
         let listed = shop.ok("undo_change", json!({"dryRun": true}))["items"].take();

@@ -32,14 +32,13 @@ const UNTAGGED: &str = "(none)";
 #[serde(rename_all = "camelCase")]
 pub struct GetCoverage {
     collection_root: String,
-    /// Default: the one last imported or synced
+    /// Default: the last imported
     spec_path: Option<String>,
     /// Adds what this run exercised
     run_id: Option<String>,
     /// One imported folder
     #[serde(default)]
     parent_path: String,
-    /// Only operations with this tag
     tag: Option<String>,
     #[serde(flatten)]
     paging: Paging,

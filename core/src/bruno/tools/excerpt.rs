@@ -21,7 +21,7 @@ const PAGE: usize = 32_000;
 /// The arguments that choose what a read shows.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub(super) struct Excerpt {
-    /// Read only this field, uncut
+    /// Only this, uncut
     pub(super) field: Option<String>,
     pub(super) offset: Option<usize>,
 }

@@ -24,13 +24,11 @@ const FIELDS: &[&str] =
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListItems {
-    /// Absolute path of the collection.
     collection_root: String,
-    /// Only this folder's contents.
     parent_path: Option<String>,
-    /// Default true.
+    /// Default true
     recursive: Option<bool>,
-    /// Only these members, such as relativePath.
+    /// Only these members, e.g. url
     #[serde(default)]
     fields: Vec<String>,
     #[serde(flatten)]

@@ -23,7 +23,6 @@ const BRIEF_BUDGET: usize = 1_800;
 pub(crate) struct Paging {
     #[schemars(range(min = 1, max = 200))]
     limit: Option<usize>,
-    /// nextCursor of the previous page.
     cursor: Option<String>,
 }
 

@@ -27,7 +27,7 @@ pub struct GetRequest {
     relative_path: String,
     #[serde(flatten)]
     excerpt: Excerpt,
-    /// Add the URL, headers, auth and scripts that apply after inheritance and variables
+    /// Add what is sent, after inheritance and variables
     #[serde(default)]
     resolve: bool,
     environment: Option<String>,

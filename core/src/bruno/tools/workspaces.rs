@@ -25,7 +25,7 @@ pub struct ListWorkspaces {
 /// The input of `list_collections`.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListCollections {
-    /// Also search the allowed roots for unregistered ones.
+    /// Also unregistered ones
     discover: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
@@ -36,9 +36,9 @@ pub struct ListCollections {
 #[serde(rename_all = "camelCase")]
 pub struct ChangeRegistration {
     collection_root: String,
-    /// Default: the first of list_workspaces.
+    /// Default: the first
     workspace_path: Option<String>,
-    /// Revision of the workspace file, from list_workspaces.
+    /// From list_workspaces
     expected_revision: String,
     dry_run: Option<bool>,
 }

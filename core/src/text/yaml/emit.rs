@@ -137,7 +137,9 @@ impl Emitter {
             Value::Array(elements) if !elements.is_empty() => {
                 elements.iter().map(|element| self.element(element, indent(self.dash_step))).collect()
             }
-            Value::String(text) if self.writes_lines && !self.style.quotes_all_text && fits_lines(text) => {
+            Value::String(text)
+                if self.writes_lines && !self.style.quotes_all_text && fits_lines(text, like) =>
+            {
                 return self.lines(text, place, like);
             }
             _ => {
@@ -227,12 +229,12 @@ impl Emitter {
     }
 }
 
-/// Whether `text` has several lines and a block scalar holds it. Readers disagree on lines of only
+/// Whether a block scalar is wanted for `text`, and holds it. Readers disagree on lines of only
 /// spaces at either end of one.
-fn fits_lines(text: &str) -> bool {
+fn fits_lines(text: &str, like: Form) -> bool {
     let inner = text.trim_matches('\n');
     let is_filled = |line: Option<&str>| line.is_some_and(|line| !line.trim().is_empty());
-    text.contains('\n')
+    (text.contains('\n') || matches!(like, Form::Lines { .. }))
         && !text.contains(needs_escape)
         && is_filled(inner.split('\n').next())
         && is_filled(inner.rsplit('\n').next())

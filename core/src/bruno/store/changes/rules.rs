@@ -86,6 +86,8 @@ fn changes_only_variables(collection: &Collection, at: &Location, put: &Put) -> 
     let without_variables = |bytes: &[u8]| {
         let mut model = collection.parse(&path, bytes).ok()?.model().clone();
         model.pointer_mut("/request/vars").map(Value::take);
+        // A file that gets its first shared setting reads as having this mode too.
+        model.pointer_mut("/request/auth/mode").filter(|mode| **mode == "none").map(Value::take);
         prune(&mut model);
         Some(model)
     };

@@ -34,11 +34,11 @@ const MOST_SUGGESTIONS: usize = 200;
 #[serde(rename_all = "camelCase")]
 pub struct CheckCollection {
     collection_root: String,
-    /// Default: a variable in any environment counts as defined.
+    /// Default: any
     environment: Option<String>,
     parent_path: Option<String>,
     severity: Option<WantedSeverity>,
-    /// As in byCode.
+    /// As in byCode
     #[serde(default)]
     codes: Vec<String>,
     #[serde(flatten)]

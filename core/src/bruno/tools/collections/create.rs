@@ -21,12 +21,12 @@ const HARMLESS: [&str; 2] = [".git", ".DS_Store"];
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CreateCollection {
-    /// Absolute path of a new or empty folder.
+    /// Absolute; new or empty
     root: String,
     name: String,
-    /// Default yml.
+    /// Default yml
     format: Option<Format>,
-    /// Add it to a workspace, so that Bruno Desktop shows it.
+    /// So that Bruno Desktop shows it
     register: Option<bool>,
     workspace_path: Option<String>,
     dry_run: Option<bool>,

@@ -20,14 +20,13 @@ const MOST_PATHS: usize = 200;
 pub struct CopyItem {
     collection_root: String,
     relative_path: Option<String>,
-    /// Several at once
     relative_paths: Option<Vec<String>>,
     environment: Option<String>,
     name: Option<String>,
     #[schemars(length(min = 0))]
     destination_parent_path: Option<String>,
     destination_collection_root: Option<String>,
-    /// Copy the secrets' values too
+    /// Their values too
     #[serde(default)]
     with_secrets: bool,
     #[serde(default)]

@@ -73,11 +73,11 @@ pub(crate) fn edit(store: &Store, call: &Call, input: EditRequests) -> Result<Bu
     let (mut matched, mut items) = (0, Vec::new());
     let changed = store.write(call, &collection, input.dry_run).of_many_files().commit(|editor| {
         let whole = Subject::Folder(RelPath::default());
-        let snapshot = editor.snapshot()?;
+        let (parent, snapshot) = (editor.folder(&input.parent_path)?, editor.snapshot()?);
         if let Some(expected) = &input.expected_revision {
             snapshot.check_revision(expected)?;
         }
-        let chosen = input.choose(editor, &snapshot)?;
+        let chosen = input.choose(editor, &snapshot, &parent)?;
         (matched, items) = (chosen.len(), input.plan(editor, &chosen)?);
         Ok(whole)
     })?;
@@ -97,8 +97,12 @@ impl EditRequests {
     }
 
     /// The requests to change. One that cannot be read is among them if it may be meant, and then stops the edit.
-    fn choose(&self, editor: &mut Editor<'_>, snapshot: &Snapshot) -> Result<Vec<Arc<File>>> {
-        let parent = editor.folder(&self.parent_path)?;
+    fn choose(
+        &self,
+        editor: &mut Editor<'_>,
+        snapshot: &Snapshot,
+        parent: &RelPath,
+    ) -> Result<Vec<Arc<File>>> {
         let mut chosen: Vec<Arc<File>> = match self.filter.needs_contents()? {
             true => self.filter.find(editor, snapshot)?.found.into_iter().map(|(file, _)| file).collect(),
             false => {
@@ -106,11 +110,11 @@ impl EditRequests {
                 snapshot.requests().filter(|file| file.summary.is_ok()).filter(is_chosen).cloned().collect()
             }
         };
-        chosen.retain(|file| file.path.below(&parent).is_some());
+        chosen.retain(|file| file.path.below(parent).is_some());
 
         let mut passed_over = Vec::new();
         for file in
-            snapshot.requests().filter(|file| file.summary.is_err() && file.path.below(&parent).is_some())
+            snapshot.requests().filter(|file| file.summary.is_err() && file.path.below(parent).is_some())
         {
             let text = editor
                 .read(&file.path)
@@ -124,7 +128,7 @@ impl EditRequests {
                 _ => passed_over.push(file.path.to_string()),
             }
         }
-        let unlisted = snapshot.unlisted_folders().filter(|folder| folder.below(&parent).is_some());
+        let unlisted = snapshot.unlisted_folders().filter(|folder| folder.below(parent).is_some());
         passed_over.extend(unlisted.map(RelPath::to_string));
         if !passed_over.is_empty() {
             let names = some_of(passed_over.into_iter(), 5);

@@ -31,11 +31,11 @@ pub struct ImportRequests {
     #[serde(default)]
     parent_path: String,
     curl: Option<String>,
-    /// An OpenAPI or Swagger file
+    /// OpenAPI or Swagger file
     path: Option<String>,
-    /// The same as path
+    /// Same as path
     open_api_path: Option<String>,
-    /// Only the operations with these
+    /// Only these operations
     tags: Option<Vec<String>>,
     name: Option<String>,
     #[serde(default)]

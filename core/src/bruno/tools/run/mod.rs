@@ -75,9 +75,9 @@ pub(super) struct Answered {
 pub struct RunRequest {
     collection_root: String,
     relative_path: Option<String>,
-    /// Changes for this run only, as in update_request
+    /// For this run only, as in update_request
     patch: Option<Map<String, Value>>,
-    /// An unsaved request, as in create_request
+    /// Unsaved, as in create_request
     item: Option<Map<String, Value>>,
     /// Or a curl command
     curl: Option<String>,
@@ -118,10 +118,11 @@ pub struct GetRun {
     /// One result in full
     index: Option<usize>,
     /// JSON pointer into its body
+    #[schemars(length(min = 0))]
     pointer: Option<String>,
     /// What scripts logged
     output: Option<bool>,
-    /// Its failure messages, uncut
+    /// Failures, uncut
     messages: Option<bool>,
     /// End a background run
     cancel: Option<bool>,

@@ -37,7 +37,7 @@ pub(super) struct Options {
     pub(super) spec_path: Option<String>,
     /// Stop on failure
     bail: Option<bool>,
-    /// Only requests with checks
+    /// Only with checks
     pub(super) tests_only: Option<bool>,
     /// For scripts
     sandbox: Option<Sandbox>,

@@ -23,7 +23,7 @@ pub struct SetSecret {
     target: Target,
     #[schemars(with = "String")]
     value: Secret,
-    /// Only runs confined to these get it, e.g. api.x.com, *.x.com
+    /// It goes only to these, e.g. *.x.com
     hosts: Option<Vec<String>>,
 }
 

@@ -22,7 +22,7 @@ use crate::{Call, Code, Error, RelPath, Result};
 #[serde(rename_all = "camelCase")]
 pub struct SyncOpenApi {
     collection_root: String,
-    /// Default: the one last imported or synced
+    /// Default: the last imported
     spec_path: Option<String>,
     /// One imported folder, or where new requests go
     #[serde(default)]

@@ -147,9 +147,14 @@ impl<'a> Editor<'a> {
     fn replace(&mut self, index: usize, wanted: &Value, place: Option<Place>) {
         self.disturb(index);
         let (text, slot) = (self.text, &self.document.slots[index]);
-        // The quotes of `""` are no sign of a liking for quotes.
-        let like =
-            if matches!(&slot.data, Data::Text(old) if !old.is_empty()) { slot.form } else { Form::Plain };
+        let is_one_line = wanted.as_str().is_some_and(|new| !new.contains('\n'));
+        let like = match (&slot.data, slot.form) {
+            // A block that its lines called for is no sign of a liking for blocks,
+            (Data::Text(old), Form::Lines { .. }) if is_one_line && old.contains('\n') => Form::Plain,
+            // nor are the quotes of `""` one for quotes.
+            (Data::Text(old), form) if !old.is_empty() => form,
+            _ => Form::Plain,
+        };
         let Spelled { head, body } = match place {
             Some(place) => self.emitter.value(wanted, place, like),
             None => {
