@@ -4,6 +4,7 @@
 #![allow(clippy::print_stdout, clippy::unwrap_used, reason = "it prints a table, or fails")]
 
 mod fixtures;
+mod jobs;
 mod measure;
 mod openapi;
 mod scene;
@@ -27,11 +28,13 @@ fn main() {
     let parts = [
         ("start", start as fn(&Sandbox)),
         ("collections", collections),
+        ("edits", jobs::bulk_edit),
         ("board", board),
         ("runs", runs),
         ("openapi", openapi::measure),
         ("growth", growth),
         ("sizes", sizes::measure),
+        ("jobs", jobs::cost),
     ];
     measure::heading();
     for (_, part) in parts.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))

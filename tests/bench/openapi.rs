@@ -14,7 +14,7 @@ pub(crate) fn measure(sandbox: &Sandbox) {
 }
 
 /// A description with five operations for each resource: list, add, show, change and delete.
-fn resources(count: usize) -> Value {
+pub(crate) fn resources(count: usize) -> Value {
     let to = |name: &str| json!({"$ref": format!("#/components/schemas/{name}")});
     let holding = |schema: Value| json!({"description": "The result", "content": {"application/json": {"schema": schema}}});
     let text = json!({"type": "string", "maxLength": 200});

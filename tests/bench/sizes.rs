@@ -51,6 +51,13 @@ const BY_REQUESTS: &[Call] = &[
     ("update_folder", |it| it.changing_folder(json!({"patch": {"docs": "New"}}))),
     ("update_collection", |it| it.changing_all(json!({"patch": {"docs": "New"}}))),
     ("move_request", |it| it.changing(&it.listed(it.count - 1), json!({"position": 1}))),
+    ("edit_requests", |it| it.changing_all(json!({"replace": {"old": "/orders/", "new": "/v2/"}}))),
+    ("copy_item", |it| it.with(json!({"relativePath": "all", "destinationParentPath": "copies"}))),
+    ("undo_change", |it| {
+        let delete = it.changing_folder(json!({"confirm": true}));
+        let change = it.server.ok("delete_folder", delete)["changeId"].take();
+        it.with(json!({"changeId": change}))
+    }),
     ("move_folder", |it| it.changing_folder(json!({"name": "moved"}))),
     ("move_collection", |it| it.changing_all(json!({"destinationRoot": it.sandbox.path("moved")}))),
     ("delete_request", |it| it.changing(&it.listed(0), json!({"confirm": true}))),
@@ -90,6 +97,9 @@ const BY_REQUESTS_SENT: &[Call] = &[
 ];
 
 const BY_ROWS: &[Call] = &[
+    ("edit_requests", |it| {
+        it.changing_all(json!({"replace": {"old": "base", "new": "host", "fields": ["headers"]}}))
+    }),
     ("get_request", |it| it.reading(json!({"resolve": true}))),
     ("search_requests", |it| it.with(json!({"variable": "base"}))),
     ("check_collection", |it| it.with(json!({}))),
@@ -113,6 +123,7 @@ const BY_ROWS: &[Call] = &[
 ];
 
 const BY_VARIABLES: &[Call] = &[
+    ("copy_item", |it| it.with(json!({"environment": "dev"}))),
     ("list_environments", |it| it.with(json!({}))),
     ("get_environment", |it| it.with(json!({"environment": "dev"}))),
     ("get_request", |it| it.reading(json!({"resolve": true}))),
@@ -139,6 +150,9 @@ const BY_FINDINGS: &[Call] = &[
 ];
 
 const BY_BODY: &[Call] = &[
+    ("edit_requests", |it| {
+        it.changing_all(json!({"replace": {"old": "base", "new": "host", "fields": ["body"]}}))
+    }),
     ("get_request", |it| it.reading(json!({"resolve": true}))),
     ("search_requests", |it| it.with(json!({"query": "token"}))),
     ("check_collection", |it| it.with(json!({}))),
