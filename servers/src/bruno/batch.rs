@@ -15,7 +15,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             Write,
             REQUESTS,
             "Change all requests that match (no filter is all), all or nothing: replace \
-             literal text, or patch as in update_request. Preview with dryRun.",
+             literal text, or patch as in update_request ({tags: {x: true}} adds a tag). Preview with dryRun.",
             Bruno::edit_requests,
         ),
         Tool::new(

@@ -30,7 +30,7 @@ Read: get_request gives the item, what it would send (resolve), or a curl comman
 Change one: update_request, with its revision as expectedRevision and a patch of only what differs.
 Change many: edit_requests with dryRun, then again with the revision from that reply.
 Copy with copy_item. apply_changes makes different changes in one call.
-Undo: pass a reply's changeId to undo_change.
+Undo: undo_change, with the collectionRoot and a reply's changeId.
 Whatever removes something needs confirm: true. For more of a list, pass its nextCursor as cursor.
 Send: run_request sends a saved request, or without saving a patched one, an item or a curl command. run_collection sends all, or relativePaths in order.
 After a run, compare_runs says what differs from the one before, and save_run writes a report.
@@ -48,6 +48,7 @@ Keep credentials out of files: write {{name}} and ask the user to run `bruno-mcp
         "edit_requests",
         "delete_request",
         "undo_change",
+        "create_environment",
         "set_variables",
         "run_request",
         "run_collection",

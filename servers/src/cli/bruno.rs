@@ -53,7 +53,7 @@ enum Command {
     Shared(SharedCommand),
     /// Find the faults in a collection; exits with 1 if there are errors
     Check(check::Arguments),
-    /// Send a collection's requests and write reports; exits with 1 if the run fails
+    /// Send a collection's requests and write reports; exits with 1 if the run fails, and 2 if it cannot be made
     Run(Box<super::run::Arguments>),
     /// Compare a collection with its API description, or bring it up to date
     Openapi(openapi::Arguments),

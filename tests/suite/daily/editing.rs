@@ -56,6 +56,7 @@ fn it_selects_what_a_search_finds() {
             json!({"query": "users"}),
             json!({"method": "post"}),
             json!({"tags": ["slow"]}),
+            json!({"parentPath": "admin", "query": "users"}),
             json!({"variable": "host", "tags": ["smoke"]}),
         ];
         for (round, mut filter) in filters.into_iter().enumerate() {
@@ -87,8 +88,13 @@ fn rows_and_examples_follow_the_url() {
         let item = shop.item("a.x");
         for request in [&item["request"], &item["examples"][0]["request"]] {
             assert_eq!(request["url"], "{{host}}/users/:id?limit=5");
-            let names: Vec<&Value> =
-                request["params"].as_array().unwrap().iter().map(|row| &row["name"]).collect();
+            let mut names: Vec<&str> = request["params"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|row| row["name"].as_str().unwrap())
+                .collect();
+            names.sort();
             assert_eq!(names, ["id", "limit"]);
         }
         assert_eq!(shop.refused_by_desktop(), [""; 0]);
@@ -122,6 +128,26 @@ fn a_text_in_an_idle_body_does_not_make_it_the_one_that_is_sent() {
     shop.write("a.x", &text);
     shop.edit_all(json!({"replace": {"old": "old", "new": "new", "fields": ["body"]}}));
     assert_eq!(shop.read("a.x"), text.replace("old", "new"));
+}
+
+#[test]
+fn tags_are_added_and_removed_beside_the_others() {
+    for mut shop in shops() {
+        shop.request("a", &Content { tags: vec!["smoke", "old"], ..get("/a") });
+        shop.request("b", &get("/b"));
+        let reply = shop.edit_all(json!({"patch": {"tags": {"new": true, "smoke": true, "old": null}}}));
+        assert_eq!(
+            [shop.item("a.x")["tags"].take(), shop.item("b.x")["tags"].take()],
+            [json!(["smoke", "new"]), json!(["new", "smoke"])]
+        );
+        assert_eq!(reply["warnings"], json!([]));
+        assert_says(&shop.edit_all(json!({"patch": {"tags": ["only"]}}))["warnings"], "loses tags");
+        shop.fails(
+            "INVALID_ARGUMENT",
+            "edit_requests",
+            json!({"patch": {"tags": {"new": "yes"}}, "dryRun": true}),
+        );
+    }
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn undoing_a_create_needs_confirm_uses_the_trash_and_can_be_undone() {
         let undone = shop.undo(&change);
         assert!(shop.files() == before && !shop.root.join("A").exists());
         assert!(tree(&shop.sandbox.trash()).keys().any(|path| path.ends_with(&shop.file("/B/a"))));
-        shop.cannot_undo("REVISION_CONFLICT", &change);
+        assert_says(&shop.cannot_undo("REVISION_CONFLICT", &change)["hint"], "undone already");
 
         let listed = shop.ok("undo_change", json!({"dryRun": true}))["items"].take();
         assert_eq!(
@@ -88,7 +88,12 @@ fn only_the_named_changes_are_undone() {
         let [first, second, third] = [("a.x", "PUT"), ("b.x", "PUT"), ("a.x", "DELETE")]
             .map(|(path, method)| shop.patch(path, json!({"request": {"method": method}})));
 
-        assert_says(&shop.cannot_undo("REVISION_CONFLICT", &first)["message"], &shop.file("a"));
+        let error = shop.cannot_undo("REVISION_CONFLICT", &first);
+        assert_says(&error["message"], &shop.file("a"));
+        assert_says(
+            &error["hint"],
+            &format!("it: {} (update_request).", third["changeId"].as_str().unwrap()),
+        );
         shop.ok("undo_change", json!({"changeIds": [first["changeId"], third["changeId"]]}));
 
         assert_eq!((shop.read("a.x"), json!(shop.revision("b.x"))), (text, second["revision"].clone()));
@@ -230,8 +235,11 @@ fn records_are_private_small_and_bounded() {
     shop.request("a", &Content { headers: rows(&[("X-Kept", "kept-value")]), ..get("/a") });
     let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos();
     let plant = |shop: &Fixture, hours: u128, id: &str| {
-        shop.sandbox
-            .write(shop.records().join(format!("v1-{}-{id}.jsonl", now - hours * 3_600_000_000_000)), "{")
+        let bytes = if id == "large" { 256 << 20 } else { 1 };
+        shop.sandbox.write(
+            shop.records().join(format!("v1-{}-{bytes}-{id}.jsonl", now - hours * 3_600_000_000_000)),
+            "{",
+        )
     };
     let change = shop.patch("a.x", put());
     let (name, record) = tree(&shop.records()).pop_first().unwrap();
@@ -240,14 +248,13 @@ fn records_are_private_small_and_bounded() {
     assert_eq!((mode(&shop.records()), mode(&shop.records().join(&name))), (0o700, 0o600));
 
     let (old, young) = (plant(&shop, 14 * 24 + 1, "old"), plant(&shop, 13 * 24, "young"));
-    let (large, beyond) = (plant(&shop, 5, "large"), plant(&shop, 6, "beyond"));
     shop.fails("NOT_FOUND", "undo_change", json!({"changeId": "old"}));
     shop.fails("PARSE_ERROR", "undo_change", json!({"changeId": "young"}));
     shop.server = shop.sandbox.bruno();
     let change = shop.undo(&change);
     assert!(!old.exists() && young.exists());
 
-    std::fs::File::options().write(true).open(&large).unwrap().set_len(256 << 20).unwrap();
+    let (large, beyond) = (plant(&shop, 5, "large"), plant(&shop, 6, "beyond"));
     shop.server = shop.sandbox.bruno();
     let change = shop.undo(&change);
     assert!(!large.exists() && !beyond.exists() && shop.records().join(name).exists());
@@ -265,7 +272,7 @@ fn a_record_of_the_first_version_is_undone() {
     let record = std::fs::read_to_string(repository().join("tests/release/change-v1.jsonl")).unwrap();
     let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos();
     let record = record.replace("\"ROOT\"", &json!(shop.root).to_string());
-    shop.sandbox.write(shop.records().join(format!("v1-{now}-0123456789ab.jsonl")), record);
+    shop.sandbox.write(shop.records().join(format!("v1-{now}-900-0123456789ab.jsonl")), record);
     let mut expected = tree(&shop.root);
     for (path, text) in [("edited.txt", "kept\nnew\n"), ("made/new.txt", "new\n"), ("to.txt", "moved\n")] {
         shop.write(path, text);

@@ -146,6 +146,8 @@ fn what_is_read_can_be_created() {
                 }
             };
             item["name"] = "copy".into();
+            // Its seq is the original's, which is beside it.
+            item.as_object_mut().unwrap().remove("seq");
             // A copy's URL and rows are brought in step, which those of the original need not be.
             let read = shop.item(&copy);
             if is_out_of_step

@@ -130,8 +130,9 @@ fn passphrases_and_proxy_passwords_never_show() {
         replies.extend([read, shop.ok("get_collection", json!({"field": "config"}))]);
         shop.write(marker, shop.read(marker).replace("HIDDEN one", "HIDDEN\": \"one"));
         replies.push(shop.fails("PARSE_ERROR", "get_collection", json!({})));
-        let audit: Vec<u8> = tree(&shop.sandbox.state()).into_values().flatten().collect();
-        let everything = format!("{replies:?}{}", String::from_utf8_lossy(&audit));
+        replies.push(shop.ok("undo_change", json!({"dryRun": true})));
+        let audit = shop.sandbox.read(shop.sandbox.state().join("bruno-audit.jsonl"));
+        let everything = format!("{replies:?}{audit}");
         assert!(!everything.contains("HIDDEN"), "{everything}");
     }
 }

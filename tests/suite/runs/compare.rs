@@ -49,15 +49,15 @@ fn a_run_is_compared_with_the_one_before_it_and_with_a_saved_one() {
 
         let reply = shop.server.ok("compare_runs", json!({"runId": id}));
 
-        let counts = json!({"same": 1, "different": 3, "onlyInThis": 1, "onlyInOther": 1, "volatile": 3});
+        let counts = json!({"same": 1, "different": 3, "onlyInThis": 1, "onlyInOther": 1, "volatile": 3, "newlyFailed": 1});
         assert_eq!((&reply["counts"], &reply["otherRunId"]), (&counts, &before["runId"]));
-        assert_eq!(reply["items"][0]["relativePath"], shop.file("price"));
+        assert_eq!(reply["items"][1]["relativePath"], shop.file("price"));
         assert_eq!(
-            reply["items"][0]["differences"],
+            reply["items"][1]["differences"],
             json!([{"pointer": "/body/rows/0/price", "before": 1, "after": 2}])
         );
         assert_eq!(
-            reply["items"][1]["differences"],
+            reply["items"][0]["differences"],
             json!([
                 {"pointer": "/verdict", "before": "passed", "after": "failed"},
                 {"pointer": "/status", "before": 200, "after": 404},

@@ -174,6 +174,8 @@ fn a_file_is_written_only_where_it_does_no_harm_and_replaced_only_with_its_revis
         );
         // A run that sent nothing must not look green.
         assert!(junit.contains(r#"tests="1" failures="0" errors="1""#), "{junit}");
+        shop.ok("undo_change", json!({"changeId": reply["changeId"]}));
+        assert_eq!(shop.read("junit.xml"), "the user's");
     }
 }
 

@@ -214,14 +214,14 @@ impl Snapshot {
     /// The same for a plan that goes on to work with this listing of the whole collection.
     pub(crate) fn check_revision(&self, expected: &str) -> Result<()> {
         if is_spelled(self.revision, expected) {
-            Ok(())
-        } else {
-            Err(revision_conflict("The collection", expected))
+            return Ok(());
         }
+        let hint = "Preview the change with dryRun, and pass the revision from that reply.";
+        Err(revision_conflict("The collection", expected).with_hint(hint))
     }
 }
 
-fn is_spelled(revision: Revision, given: &str) -> bool {
+pub(super) fn is_spelled(revision: Revision, given: &str) -> bool {
     revision.to_string().eq_ignore_ascii_case(given.trim())
 }
 

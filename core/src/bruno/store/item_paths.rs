@@ -10,14 +10,22 @@ impl Reader<'_> {
     /// The path and bytes of the existing request that a caller named, with or without its extension.
     pub(crate) fn request(&self, text: &str) -> Result<(RelPath, Bytes)> {
         let path = self.item_path(text)?;
-        if self.kind(&path)? != Some(Kind::File) && !path.is_root() {
+        if format_of(path.name()).is_none() && !path.is_root() {
             let whole = format!("{path}.{}", self.collection.format.extension());
-            if self.kind(&RelPath::default().join(&whole)).is_ok_and(|kind| kind == Some(Kind::File)) {
+            if self.kind(&RelPath::default().join(&whole))? == Some(Kind::File) {
                 return self.request(&whole);
             }
         }
-        if format_of(path.name()).is_none() && self.kind(&path)?.is_none() {
-            return Err(self.not_found(&path, false));
+        match self.kind(&path)? {
+            None if format_of(path.name()).is_none() => return Err(self.not_found(&path, false)),
+            Some(Kind::Folder) if format_of(path.name()).is_none() => {
+                return Err(Error::invalid(
+                    format!("{path} is a folder, not a request."),
+                    "Give a request's relativePath, or use the tool for folders. run_collection takes folders in \
+                     relativePaths.",
+                ));
+            }
+            _ => {}
         }
         let path = self.collection.request_path(text)?;
         match self.read(&path)? {

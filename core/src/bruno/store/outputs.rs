@@ -5,7 +5,8 @@
 
 use std::path::Path;
 
-use super::editor::revision_conflict;
+use super::changes::Recording;
+use super::editor::{is_spelled, revision_conflict};
 use super::workspaces::WORKSPACE_FILE;
 use super::{Collection, Store, format_of, names};
 use crate::bruno::analysis::contract::lock::LOCK_FILE;
@@ -25,6 +26,16 @@ pub(crate) struct Output {
     pub(crate) at: Location,
     /// The folder to lock.
     lock: Location,
+    /// The collection among whose changes the write is recorded. A person's own command is not.
+    owner: Option<Collection>,
+}
+
+/// What writing such a file did.
+pub(crate) struct Wrote {
+    /// In a dry run, that of the file which is there.
+    pub(crate) revision: Option<Revision>,
+    pub(crate) change_id: Option<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// When an existing file may be replaced.
@@ -45,7 +56,7 @@ impl Store {
             let message = format!("{at} is hidden, and programs keep their settings in such places.");
             return Err(Error::new(Code::PathNotAllowed, message, ELSEWHERE));
         }
-        self.checked_output(at)
+        Ok(Output { owner: Some(collection.clone()), ..self.checked_output(at)? })
     }
 
     /// The same for a person at a terminal, whose absolute `path` may be anywhere.
@@ -53,7 +64,7 @@ impl Store {
         self.checked_output(self.unconfined(path)?)
     }
 
-    /// Writes the file, and gives the revision that it has afterwards. A dry run needs no leave to replace.
+    /// Writes the file. A dry run needs no leave to replace.
     pub(crate) fn write_output(
         &self,
         call: &Call,
@@ -61,14 +72,15 @@ impl Store {
         contents: &[u8],
         replace: Replace<'_>,
         dry_run: bool,
-    ) -> Result<Option<Revision>> {
-        let session = self.writer.begin(std::slice::from_ref(&output.lock))?;
+    ) -> Result<Wrote> {
+        let (locks, mut recording) = (std::slice::from_ref(&output.lock), None);
+        let session = self.writer.begin(locks)?;
         let written = session.write(dry_run, |transaction| {
             let existing = transaction.read(&output.at, LIMIT)?.map(|bytes| Revision::of(&*bytes));
             match (existing, replace) {
                 (Some(revision), Replace::At(None)) if !dry_run => return Err(exists(&output.at, revision)),
                 (Some(revision), Replace::At(Some(expected)))
-                    if !revision.to_string().eq_ignore_ascii_case(expected.trim()) =>
+                    if !is_spelled(revision, expected) =>
                 {
                     return Err(revision_conflict(&output.at, expected).with_hint(
                         "Choose another path. To replace the file as it is now, get its revision with dryRun.",
@@ -78,9 +90,17 @@ impl Store {
             }
             refuse_if_cancelled(&*call.caller)?;
             transaction.put(&output.at, contents)?;
+            recording = Some(Recording::of_files(transaction));
             Ok(existing)
         })?;
-        Ok(if dry_run { written.value } else { Some(Revision::of(contents)) })
+        if dry_run {
+            return Ok(Wrote { revision: written.value, change_id: None, warnings: Vec::new() });
+        }
+        let mut warnings = Vec::new();
+        let change_id = (recording.zip(output.owner.as_ref())).and_then(|(recording, owner)| {
+            recording.finish(self, call, (owner, locks), &written, &mut warnings)
+        });
+        Ok(Wrote { revision: Some(Revision::of(contents)), change_id, warnings })
     }
 
     /// The text of a file that was written in this way.
@@ -122,7 +142,7 @@ impl Store {
             Some(collection) => collection,
             None => self.nearest_folder(&at.parent().unwrap_or_else(|| at.clone()))?,
         };
-        Ok(Output { at, lock })
+        Ok(Output { at, lock, owner: None })
     }
 }
 

@@ -80,11 +80,16 @@ fn whichever_step_fails_the_files_and_the_secrets_stay_as_they_were() {
         let world = shop();
         let before = world.files();
         let mut step = 0;
-        world.storage.fail_when(move |_, _| {
-            step += 1;
-            step - 1 == failing
+        world.storage.fail_when(move |method, _| {
+            step += usize::from(method != "scan");
+            method != "scan" && step == failing + 1
         });
-        if world.commit(whole_job).is_ok() {
+        if let Ok(changed) = world.commit(whole_job) {
+            // A failure while the change is recorded costs only its undo.
+            if changed.change_id.is_none() {
+                assert!(changed.vital_warnings.iter().any(|warning| warning.contains("was not recorded")));
+                continue;
+            }
             assert!(failing > 10, "only {failing} steps were tried");
             return;
         }

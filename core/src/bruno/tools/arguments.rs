@@ -66,6 +66,9 @@ impl OwnerArguments {
     pub(super) fn folder(&self, store: &Store) -> Result<Location> {
         match (self.open(store), &self.collection_root) {
             (Err(error), Some(root)) if error.code() == Code::NotFound => store.confine(root),
+            (Err(error), None) if self.workspace_path.is_none() => {
+                Err(error.with_hint("Give the collectionRoot that the change was made in."))
+            }
             (owner, _) => Ok(owner?.location),
         }
     }

@@ -1,22 +1,23 @@
-//! Choosing requests by their words, method, tags and variables.
+//! Choosing requests by their folder, words, method, tags and variables.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::bruno::analysis::digest::{Hit, Query};
 use crate::bruno::analysis::variables::without_braces;
 use crate::bruno::store::{Collection, File, Reader, Snapshot, folders_above};
+use crate::{RelPath, Result};
 
 /// The arguments with which a search and a bulk edit choose, to be flattened into their inputs.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Filter {
+    pub(super) parent_path: Option<String>,
     /// All these words, or a "quoted phrase"
     query: Option<String>,
     method: Option<String>,
-    /// Any of these
     tags: Option<Vec<String>>,
     /// One that it uses or sets
     variable: Option<String>,
@@ -30,7 +31,12 @@ pub(super) struct Matches {
 }
 
 impl Filter {
-    /// Whether it lets every request through.
+    /// The folder to choose in.
+    pub(super) fn folder(&self, reader: &Reader<'_>) -> Result<RelPath> {
+        self.parent_path.as_deref().map_or(Ok(RelPath::default()), |path| reader.folder(path))
+    }
+
+    /// Whether it lets every request in that folder through.
     pub(super) fn is_empty(&self) -> Result<bool> {
         Ok(!self.needs_contents()? && self.method().is_none() && self.tags().is_empty())
     }
@@ -43,8 +49,8 @@ impl Filter {
     /// Reads the requests that the index does not have yet.
     pub(super) fn find(&self, reader: &Reader<'_>, snapshot: &Snapshot) -> Result<Matches> {
         let (query, index) = (self.query()?, reader.request_index(snapshot)?);
-        let mut found = Vec::new();
-        for request in &index.requests {
+        let (folder, mut found) = (self.folder(reader)?, Vec::new());
+        for request in index.requests.iter().filter(|request| request.file.path.below(&folder).is_some()) {
             if self.variable().is_none_or(|name| request.digest.involves(name))
                 && self.admits(&reader.collection, snapshot, &request.file)
                 && let Some(hit) = query.rate(&request.digest, request.file.path.as_str())

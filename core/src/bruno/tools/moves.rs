@@ -34,9 +34,10 @@ struct Move {
     relative_path: String,
     /// From list_items
     expected_revision: String,
-    /// Made if missing; "." is the root
+    /// "." is the root
     #[schemars(length(min = 0))]
     destination_parent_path: Option<String>,
+    /// Same format only
     destination_collection_root: Option<String>,
     /// The file name follows
     name: Option<String>,

@@ -51,7 +51,7 @@ enum Form {
 #[serde(rename_all = "camelCase")]
 pub struct CreateRequest {
     collection_root: String,
-    /// Folder; made if missing
+    /// Made if missing
     #[serde(default)]
     parent_path: String,
     name: String,

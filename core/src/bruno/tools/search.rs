@@ -80,6 +80,9 @@ pub(crate) fn search(store: &Store, input: SearchRequests) -> Result<SearchReply
             "Give query, method, tags or variable. list_items shows all requests.",
         ));
     }
+    if input.filter.parent_path.is_some() && input.collection_root.is_none() {
+        return Err(Error::invalid("parentPath is a folder of one collection.", "Give its collectionRoot."));
+    }
     let (mut found, mut revisions, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
     let collections = match &input.collection_root {
         Some(root) => vec![store.collection(root)?],

@@ -1,7 +1,5 @@
 //! `undo_change`.
 
-use std::collections::HashMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +18,6 @@ pub struct UndoChange {
     owner: OwnerArguments,
     change_id: Option<String>,
     change_ids: Option<Vec<String>>,
-    /// Needed if it removes files
     confirm: Option<bool>,
     #[serde(default)]
     dry_run: bool,
@@ -116,21 +113,15 @@ fn describe(changed: &Changed) -> (Counts, Vec<Item>) {
 }
 
 fn list(store: &Store, folder: &Location, paging: &Paging) -> Result<UndoReply> {
-    let mut undone_by: HashMap<String, String> = HashMap::new();
     let mut changes = Vec::new();
     for summary in store.recent_changes(folder)? {
-        let own_undo = undone_by.remove(&summary.id);
-        // An undo that was itself undone has taken nothing back.
-        if own_undo.is_none() {
-            undone_by.extend(summary.undoes.into_iter().map(|id| (id, summary.id.clone())));
-        }
         changes.push(ListedChange {
             change_id: summary.id,
             at: summary.at,
             tool: summary.tool,
             paths: summary.paths.iter().map(|path| short(path)).collect(),
             files: summary.count,
-            undone_by: own_undo,
+            undone_by: summary.undone_by,
             cannot_undo: summary.refusal,
         });
     }

@@ -7,6 +7,7 @@ mod removed;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 pub(crate) use removed::Removed;
 use serde::{Deserialize, Serialize};
@@ -112,6 +113,19 @@ impl Inverse {
         });
         let edited = self.files.iter().map(|file| &file.before);
         edited.chain(trashed.map(|(_, contents)| contents)).flatten().flat_map(Delta::texts)
+    }
+
+    /// Whether the change wrote, moved or removed something at, in or above the absolute `path`.
+    pub(crate) fn touches(&self, folders: &[PathBuf], path: &Path) -> bool {
+        let stepped = self.steps.iter().flat_map(|step| match step {
+            Taken::Created(_) => vec![],
+            Taken::Moved(from, to) => vec![from, to],
+            Taken::Trashed(at, _) => vec![at],
+        });
+        let places = stepped.chain(self.files.iter().map(|file| &file.at));
+        let mut places =
+            places.filter_map(|Place(index, rest)| Some(folders.get(*index)?.join(rest.as_str())));
+        places.any(|place| place.starts_with(path) || path.starts_with(&place))
     }
 
     /// Plans to take the change back, unless something that it left was edited since.
@@ -250,8 +264,9 @@ fn conflict(at: &Location, what: &str) -> Error {
     Error::new(
         Code::RevisionConflict,
         format!("{at} {what}, so nothing was changed."),
-        "Read it, and edit it as it is now.",
+        "Somebody else changed it. Read it, and edit it as it is now.",
     )
+    .with("path", at.to_string())
 }
 
 pub(crate) fn damaged() -> Error {

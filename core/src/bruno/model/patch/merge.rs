@@ -3,6 +3,8 @@
 //! Only what differs from the file is checked, so a file with odd contents stays editable and can be
 //! sent back as it was read. The depth of the recursion is that of the shape.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
 use super::unknown::unknown_member;
@@ -45,6 +47,7 @@ pub(super) fn merge(
                 _ => merge(element, &Value::Null, given, at, warnings),
             })
         }
+        (Shape::List(Shape::Name), Value::Object(patch)) => add_and_remove(before, patch, at),
         // Some clients send a nested object or list as its JSON.
         (Shape::Object(_) | Shape::Rows(_) | Shape::List(_), Value::String(text)) => {
             match serde_json::from_str(text) {
@@ -68,6 +71,28 @@ pub(super) fn merge(
         }
         _ => shape.accept(patch, at),
     }
+}
+
+/// A list of names, such as tags, with those that are `true` in the patch and without the others.
+fn add_and_remove(before: &Value, patch: &Map<String, Value>, at: &FieldPath) -> Result<Value> {
+    let mut names = before.as_array().cloned().unwrap_or_default();
+    names.retain(|name| name.as_str().and_then(|name| patch.get(name)).is_none_or(|wanted| wanted == true));
+    let known: HashSet<&str> = before.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    for (name, wanted) in patch {
+        match wanted {
+            Value::Bool(true) if !known.contains(name.as_str()) => {
+                refuse_marks(name, at)?;
+                names.push(Shape::Name.accept(&name.as_str().into(), &at.member(name))?);
+            }
+            Value::Bool(_) | Value::Null => {}
+            _ => {
+                return Err(at
+                    .member(name)
+                    .invalid("must be true or null", "true adds it, and null removes it."));
+            }
+        }
+    }
+    Ok(names.into())
 }
 
 /// Whether the object `given` may lack something of the object that the text `before` spells. The rest
@@ -134,7 +159,7 @@ pub(super) fn replace_list(
     at: &FieldPath,
     mut make: impl FnMut(&Value, &FieldPath) -> Result<Value>,
 ) -> Result<Value> {
-    let known: std::collections::HashSet<&Value> = before.as_array().into_iter().flatten().collect();
+    let known: HashSet<&Value> = before.as_array().into_iter().flatten().collect();
     list.iter()
         .enumerate()
         .map(

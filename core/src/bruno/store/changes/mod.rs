@@ -1,12 +1,14 @@
 //! The records from which a change can be undone, in `changes/` of the state folder.
 //!
-//! A record is the file `v1-<nanoseconds>-<id>.jsonl`, with two lines: a [`Summary`], which is all that a
+//! A record is the file `v1-<nanoseconds>-<bytes>-<id>.jsonl`, with two lines: a [`Summary`], which is all that a
 //! listing reads, and a [`Body`]. [`recording`] makes one at each commit, and [`undo`] plans with it.
 
 mod recording;
 mod rules;
 mod undo;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,7 +23,7 @@ use crate::bruno::settings::Toolset;
 use crate::ports::storage::{Access, Fault, Limit, Visit};
 use crate::sync::lock;
 use crate::write::inverse::{Inverse, damaged};
-use crate::{Code, Error, Location, Result};
+use crate::{Code, Error, Location, RelPath, Result};
 
 const DAYS_KEPT: u64 = 14;
 const MOST_RECORDS: usize = 1_000;
@@ -48,7 +50,10 @@ pub(crate) struct Summary {
     /// The toolsets whose things it changed.
     toolsets: Vec<Toolset>,
     /// The ids of the changes that it took back.
-    pub(crate) undoes: Vec<String>,
+    undoes: Vec<String>,
+    /// The change that took it back, as a listing works it out.
+    #[serde(skip)]
+    pub(crate) undone_by: Option<String>,
     /// Why it cannot be undone. The record has no body then.
     pub(crate) refusal: Option<String>,
 }
@@ -65,20 +70,45 @@ struct Body {
     has_deleted_secrets: bool,
 }
 
-/// A record's file, as its name and its folder's listing tell of it.
+/// What the name of a record's file says, which is all that keeping them within their bounds takes.
 struct RecordFile {
-    at: Location,
-    id: String,
     nanoseconds: i128,
     len: u64,
+    id: String,
+}
+
+impl RecordFile {
+    fn parse(name: &str) -> Option<Self> {
+        let mut parts = name.strip_prefix("v1-")?.strip_suffix(".jsonl")?.splitn(3, '-');
+        let (nanoseconds, len) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+        Some(Self { nanoseconds, len, id: parts.next()?.to_owned() })
+    }
+
+    fn at(&self, store: &Store) -> Location {
+        store.records_folder().join(format!("v1-{}-{}-{}.jsonl", self.nanoseconds, self.len, self.id))
+    }
 }
 
 impl Store {
     /// The changes that involved `folder`, the newest first.
     pub(crate) fn recent_changes(&self, folder: &Location) -> Result<Vec<Summary>> {
-        let (folder, files) = (folder.absolute(), self.live_records()?);
-        let summaries = files.iter().filter_map(|file| self.read_line::<Summary>(file, 0).ok());
-        Ok(summaries.filter(|summary| summary.folders.contains(&folder)).collect())
+        Ok(self.records_of(folder)?.into_iter().map(|(_, summary)| summary).collect())
+    }
+
+    fn records_of(&self, folder: &Location) -> Result<Vec<(RecordFile, Summary)>> {
+        let (folder, mut undone_by, mut records) = (folder.absolute(), HashMap::new(), Vec::new());
+        for file in self.live_records()? {
+            let Ok(mut summary) = self.read_line::<Summary>(&file, 0) else { continue };
+            summary.undone_by = undone_by.remove(&summary.id);
+            // An undo that was itself undone has taken nothing back.
+            if summary.undone_by.is_none() {
+                undone_by.extend(summary.undoes.iter().map(|id| (id.clone(), summary.id.clone())));
+            }
+            if summary.folders.contains(&folder) {
+                records.push((file, summary));
+            }
+        }
+        Ok(records)
     }
 
     fn records_folder(&self) -> Location {
@@ -87,22 +117,20 @@ impl Store {
 
     /// The newest first.
     fn all_records(&self) -> Result<Vec<RecordFile>> {
-        let folder = self.records_folder();
-        let entries = match self.ports.storage.scan(&folder, Limit::NONE, &|_, _| Visit::List) {
-            Err(error) if matches!(error.fault, Fault::NotFound | Fault::NotAFolder) => Vec::new(),
-            entries => entries?,
+        let files = RefCell::new(Vec::with_capacity(2 * MOST_RECORDS));
+        // Nothing is listed, since that would look up each file.
+        let note = |path: &RelPath, _| {
+            files.borrow_mut().extend(RecordFile::parse(path.name()));
+            Visit::Skip
         };
-        let mut files = Vec::new();
-        for entry in entries {
-            let stem = entry.path.name().strip_prefix("v1-").and_then(|rest| rest.strip_suffix(".jsonl"));
-            if let Some((time, id)) = stem.and_then(|stem| stem.split_once('-'))
-                && let Ok(nanoseconds) = time.parse()
-            {
-                let (at, id) = (folder.join(&entry.path), id.to_owned());
-                files.push(RecordFile { at, id, nanoseconds, len: entry.metadata.len });
+        match self.ports.storage.scan(&self.records_folder(), Limit::NONE, &note) {
+            Err(error) if !matches!(error.fault, Fault::NotFound | Fault::NotAFolder) => {
+                return Err(error.into());
             }
+            _ => {}
         }
-        files.sort_by_key(|file| std::cmp::Reverse(file.nanoseconds));
+        let mut files = files.into_inner();
+        files.sort_unstable_by_key(|file| std::cmp::Reverse(file.nanoseconds));
         Ok(files)
     }
 
@@ -117,37 +145,37 @@ impl Store {
         let kept_for = Duration::from_secs(DAYS_KEPT * 24 * 3_600).as_nanos().cast_signed();
         let (oldest, mut bytes) = (self.ports.clock.now().as_nanosecond() - kept_for, 0);
         let is_live = |file: &&RecordFile| {
-            bytes += file.len;
+            bytes = file.len.saturating_add(bytes);
             bytes <= MOST_BYTES && file.nanoseconds >= oldest
         };
         newest_first.iter().take(MOST_RECORDS).take_while(is_live).count()
     }
 
     fn read_line<T: DeserializeOwned>(&self, file: &RecordFile, index: usize) -> Result<T> {
-        let stream = self.ports.storage.open(&file.at)?.ok_or_else(|| unknown_change(&file.id))?;
+        let stream = self.ports.storage.open(&file.at(self))?.ok_or_else(|| unknown_change(&file.id))?;
         let line = BufReader::new(stream).lines().nth(index).and_then(Result::ok).unwrap_or_default();
         serde_json::from_str(&line).map_err(|_| damaged())
     }
 
     /// It is not flushed. A power cut can cost a record, and an edit should not wait for the disk twice.
-    fn write_record(&self, at: &Location, summary: &Summary, body: Option<&Body>) -> Result<u64> {
+    fn write_record(&self, nanoseconds: i128, summary: &Summary, body: Option<&Body>) -> Result<u64> {
         let unwritable = |error| Error::new(Code::IoError, format!("{error}."), "Rename the folder.");
         let mut bytes = serde_json::to_vec(summary).map_err(unwritable)?;
         bytes.push(b'\n');
         if let Some(body) = body {
             serde_json::to_writer(&mut bytes, body).map_err(unwritable)?;
         }
-        if bytes.len() as u64 > LARGEST_RECORD.most {
-            return Err(Fault::TooLarge { limit: LARGEST_RECORD }.at(at).into());
+        let file = RecordFile { nanoseconds, len: bytes.len() as u64, id: summary.id.clone() };
+        if file.len > LARGEST_RECORD.most {
+            return Err(Fault::TooLarge { limit: LARGEST_RECORD }.at(&file.at(self)).into());
         }
         self.ports.storage.create_folder(&self.records_folder(), Access::Private)?;
-        self.ports.storage.create_unflushed(at, &bytes, Access::Private)?;
-        Ok(bytes.len() as u64)
+        self.ports.storage.create_unflushed(&file.at(self), &bytes, Access::Private)?;
+        Ok(file.len)
     }
 
     fn add_record(&self, summary: &Summary, body: Option<&Body>) -> Result<()> {
-        let name = format!("v1-{}-{}.jsonl", self.ports.clock.now().as_nanosecond(), summary.id);
-        let len = self.write_record(&self.records_folder().join(name), summary, body)?;
+        let len = self.write_record(self.ports.clock.now().as_nanosecond(), summary, body)?;
         let mut until_sweep = lock(&self.bytes_until_sweep);
         *until_sweep = until_sweep.saturating_sub(len.max(BYTES_BETWEEN_SWEEPS / 50));
         if *until_sweep == 0 {
@@ -155,7 +183,7 @@ impl Store {
             // Other processes sweep too, and the next sweep gets what this one cannot.
             let files = self.all_records().unwrap_or_default();
             for file in &files[self.count_live(&files)..] {
-                let _: Result<(), _> = self.ports.storage.remove(&file.at);
+                let _: Result<(), _> = self.ports.storage.remove(&file.at(self));
             }
         }
         Ok(())

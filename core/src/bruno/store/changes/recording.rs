@@ -1,7 +1,5 @@
 //! Making the record of a change, and keeping secrets out of all records.
 
-use std::borrow::Cow;
-
 use super::{Body, LARGEST_RECORD, Summary, rules};
 use crate::bruno::analysis::credentials::redact::{Hidden, Redactor};
 use crate::bruno::settings::Toolset;
@@ -43,11 +41,22 @@ impl Recording {
             }
         }
         Self {
-            removed: editor.transaction.removed(LARGEST_RECORD),
             body,
             secrets,
             replaces_plain_text: !editor.plain_secrets.is_empty(),
             undoes: editor.undoes.clone(),
+            ..Self::of_files(&editor.transaction)
+        }
+    }
+
+    /// For a plan that has nothing to do with secrets.
+    pub(in crate::bruno::store) fn of_files(transaction: &Transaction<'_>) -> Self {
+        Self {
+            removed: transaction.removed(LARGEST_RECORD),
+            body: Body::default(),
+            secrets: Vec::new(),
+            replaces_plain_text: false,
+            undoes: Vec::new(),
         }
     }
 
@@ -119,6 +128,7 @@ impl Recording {
             count: written.places().count(),
             toolsets: toolsets.into_iter().collect(),
             undoes: self.undoes,
+            undone_by: None,
             refusal: if holds_a_secret { Some(HOLDS_A_SECRET.to_owned()) } else { None },
         };
         store.add_record(&summary, if holds_a_secret { None } else { Some(&body) })?;
@@ -140,13 +150,13 @@ impl Store {
             if is_clean {
                 continue;
             }
-            match (self.ports.storage.remove(&file.at), summary) {
+            match (self.ports.storage.remove(&file.at(self)), summary) {
                 (Ok(()), Ok(summary)) => {
                     // The summary only lets an undo say why it is refused.
                     let summary = Summary { refusal: Some(HOLDS_A_SECRET.to_owned()), ..summary };
-                    let _: Result<u64> = self.write_record(&file.at, &summary, None);
+                    let _: Result<u64> = self.write_record(file.nanoseconds, &summary, None);
                 }
-                (Err(error), _) if self.metadata(&file.at)?.is_some() => failure = Some(error.into()),
+                (Err(error), _) if self.metadata(&file.at(self))?.is_some() => failure = Some(error.into()),
                 _ => {}
             }
         }
@@ -214,5 +224,5 @@ fn redactor(secrets: &[String]) -> Result<Option<Redactor>> {
 
 fn holds(body: &Body, redactor: &Option<Redactor>) -> bool {
     let Some(redactor) = redactor else { return false };
-    body.files.texts().any(|text: Cow<'_, str>| redactor.text(&text) != text)
+    body.files.texts().any(|text| redactor.text(&text) != text)
 }

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::{Body, Summary, unknown_change};
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
 use crate::bruno::store::{Collection, ENVIRONMENTS, Editor, Store, format_of};
 use crate::text::lines::clip;
+use crate::text::listing::some_of;
 use crate::{Code, Error, Location, Result};
 
 /// Changes that may be undone here, the newest first.
@@ -83,10 +86,7 @@ impl Undo {
             body.files.plan(&editor.transaction, folders, editor.store).map_err(|error| {
                 let error = error.within(format!("The change {} cannot be undone", summary.id));
                 match error.code() {
-                    Code::RevisionConflict => error.with_hint(
-                        "If a later change did that, name it too: dryRun alone lists them, and what is undone \
-                         already. Otherwise it is somebody's edit; read the file and change it as it is now.",
-                    ),
+                    Code::RevisionConflict => self.explain(editor.store, summary, error),
                     _ => error,
                 }
             })?;
@@ -95,6 +95,33 @@ impl Undo {
         }
         hide_secret_rows(editor);
         Ok(())
+    }
+
+    /// Gives a conflict the hint that the records allow: the change is undone already, or others are in its way.
+    fn explain(&self, store: &Store, change: &Summary, conflict: Error) -> Error {
+        let path = Path::new(conflict.detail("path").and_then(Value::as_str).unwrap_or_default());
+        let mut in_the_way = Vec::new();
+        for (file, later) in store.records_of(&self.collection.location).unwrap_or_default() {
+            if later.id == change.id {
+                let Some(undo) = later.undone_by else { break };
+                return conflict
+                    .with_hint(format!("It is undone already, by {undo}. Undoing that one redoes it."));
+            }
+            let is_named = self.changes.iter().any(|named| named.summary.id == later.id);
+            if !is_named
+                && later.undone_by.is_none()
+                && later.undoes.is_empty()
+                && store.read_line(&file, 1).is_ok_and(|body: Body| body.files.touches(&later.folders, path))
+            {
+                in_the_way.push(format!("{} ({})", later.id, later.tool));
+            }
+        }
+        if in_the_way.is_empty() {
+            return conflict;
+        }
+        let later = some_of(in_the_way.into_iter(), 20);
+        conflict
+            .with_hint(format!("Later changes touched it: {later}. To undo them too, name all in changeIds."))
     }
 }
 

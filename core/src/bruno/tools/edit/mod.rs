@@ -24,13 +24,14 @@ use crate::text::lines::clip;
 use crate::text::listing::some_of;
 use crate::{Call, Code, Error, RelPath, Result};
 
+const LOSES_TAGS: &str =
+    "It loses tags, because a list replaces them all. {\"tags\": {\"name\": true}} adds one.";
+
 /// The input of `edit_requests`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EditRequests {
     collection_root: String,
-    #[serde(default)]
-    parent_path: String,
     #[serde(flatten)]
     filter: Filter,
     patch: Option<Map<String, Value>>,
@@ -73,7 +74,7 @@ pub(crate) fn edit(store: &Store, call: &Call, input: EditRequests) -> Result<Bu
     let (mut matched, mut items) = (0, Vec::new());
     let changed = store.write(call, &collection, input.dry_run).of_many_files().commit(|editor| {
         let whole = Subject::Folder(RelPath::default());
-        let (parent, snapshot) = (editor.folder(&input.parent_path)?, editor.snapshot()?);
+        let (parent, snapshot) = (input.filter.folder(editor)?, editor.snapshot()?);
         if let Some(expected) = &input.expected_revision {
             snapshot.check_revision(expected)?;
         }
@@ -187,6 +188,12 @@ impl EditRequests {
         if let Some(patch) = &self.patch {
             model = apply_patch(format, FileKind::Request, &model, patch, &mut edited.warnings)?;
             check_new_name(before.model(), &model)?;
+            let tags = |item: &Value| item["tags"].as_array().cloned().unwrap_or_default();
+            if patch.get("tags").is_some_and(Value::is_array)
+                && tags(before.model()).iter().any(|tag| !tags(&model).contains(tag))
+            {
+                edited.warnings.push(LOSES_TAGS.to_owned());
+            }
         }
         if let Some(replace) = &self.replace {
             edited.other_parts = replace.other_parts(&model);

@@ -133,8 +133,8 @@ pub struct GetRun {
 
 impl RunRequest {
     fn target(&self) -> Result<Target<'_>> {
-        let parent = given(&self.parent_path);
-        let wanted = match (given(&self.relative_path), &self.patch, &self.item, given(&self.curl)) {
+        let parent = self.parent_path.as_deref();
+        let wanted = match (self.relative_path.as_deref(), &self.patch, &self.item, self.curl.as_deref()) {
             (Some(path), None, None, None) if parent.is_none() => return Ok(Target::Request(path)),
             (Some(path), patch, None, None) => Wanted::Patched { path, patch: patch.as_ref(), parent },
             (None, None, Some(item), None) => Wanted::Item { item, parent },
@@ -164,11 +164,6 @@ impl RunCollection {
             Some(paths) => Ok(Target::List(paths)),
         }
     }
-}
-
-/// An optional text, unless it is empty.
-fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().filter(|text| !text.is_empty())
 }
 
 impl Runner {

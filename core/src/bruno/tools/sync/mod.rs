@@ -24,7 +24,7 @@ pub struct SyncOpenApi {
     collection_root: String,
     /// Default: the last imported
     spec_path: Option<String>,
-    /// One imported folder, or where new requests go
+    /// An imported folder
     #[serde(default)]
     parent_path: String,
     /// Default: tag, with removed-from-spec

@@ -11,11 +11,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::differences::{Difference, Differences, Ignore};
+use super::Runner;
 use super::history::Record;
 use super::pieces::{TEXT, list, within};
 use super::report::json::{self, SavedResult};
 use super::verdict::{Entry, Verdict};
-use super::{Runner, given};
 use crate::bruno::tools::paging::{Page, Paging};
 use crate::ports::bru::{Body, JsonText};
 use crate::revision::Revision;
@@ -30,6 +30,7 @@ const LONG: (usize, usize) = (100, 12_000);
 #[serde(rename_all = "camelCase")]
 pub struct CompareRuns {
     run_id: String,
+    /// The baseline
     other_run_id: Option<String>,
     /// A json file from save_run
     other_path: Option<String>,
@@ -72,6 +73,8 @@ struct Counts {
     only_in_this: usize,
     only_in_other: usize,
     volatile: usize,
+    /// Those of the different ones that passed before and do not now.
+    newly_failed: usize,
 }
 
 #[derive(Clone, Serialize)]
@@ -85,6 +88,16 @@ struct Item {
     differences: Vec<Difference>,
     #[serde(skip_serializing_if = "Option::is_none")]
     more_differences: Option<usize>,
+    #[serde(skip)]
+    urgency: Urgency,
+}
+
+/// In the order in which a reply lists them, so that a changed member of every body buries no failure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    NewlyFailed,
+    OtherOutcome,
+    OtherBody,
 }
 
 /// What is compared of one result, kept or saved.
@@ -107,7 +120,7 @@ enum Content<'a> {
 pub(crate) fn compare(runner: &Runner, input: CompareRuns) -> Result<Comparison> {
     let record = runner.history.find(&input.run_id)?;
     record.ended()?;
-    let other = match (given(&input.other_run_id), given(&input.other_path)) {
+    let other = match (input.other_run_id.as_deref(), input.other_path.as_deref()) {
         (Some(id), None) => runner.history.find(id)?,
         (None, None) => runner.history.before(&record).ok_or_else(|| {
             Error::new(
@@ -161,6 +174,12 @@ fn against(
         let (before, mut found) = (&earlier[before], Differences::new(&ignore, most));
         found.add("verdict", Some(&json!(before.verdict)), Some(&json!(after.verdict)));
         found.add("status", before.status.map(Value::from).as_ref(), after.status.map(Value::from).as_ref());
+        let urgency = match (found.count, before.verdict, after.verdict) {
+            (0, ..) => Urgency::OtherBody,
+            (_, Verdict::Passed, Verdict::Failed | Verdict::Error) => Urgency::NewlyFailed,
+            _ => Urgency::OtherOutcome,
+        };
+        counts.newly_failed += usize::from(urgency == Urgency::NewlyFailed);
         if matches!(before.body, Content::NotKept) || matches!(after.body, Content::NotKept) {
             without_body += 1;
         } else {
@@ -179,8 +198,10 @@ fn against(
             iteration: entry.iteration,
             differences,
             more_differences: if more > 0 { Some(more) } else { None },
+            urgency,
         });
     }
+    items.sort_by_key(|item| item.urgency);
     let mut unpaired: Vec<usize> = waiting.into_values().flatten().collect();
     unpaired.sort_unstable();
     let only_in_other: Vec<String> = unpaired.into_iter().map(|index| earlier[index].label()).collect();

@@ -13,7 +13,6 @@ use crate::bruno::settings::Toolset;
 use crate::bruno::store::{Collection, Store, Subject, names};
 use crate::bruno::tools::reply::ChangeReply;
 use crate::bruno::tools::run::draft::Origin;
-use crate::bruno::tools::run::given;
 use crate::bruno::tools::run::history::Record;
 use crate::openapi::MediaKind;
 use crate::ports::bru::{Body, BodyBytes, Response};
@@ -32,7 +31,7 @@ pub(super) fn add(
     input: &SaveRun,
 ) -> Result<ChangeReply> {
     store.require(Toolset::Requests, "Saving an example")?;
-    if given(&input.path).is_some() {
+    if input.path.is_some() {
         let hint = "Leave path out, or save the response with as: \"body\".";
         return Err(Error::invalid("An example goes into its request's file, so it takes no path.", hint));
     }
@@ -54,7 +53,7 @@ pub(super) fn add(
     let changed = store.write(call, collection, input.dry_run).commit(|editor| {
         let (path, bytes) = editor.request(source)?;
         let subject = Subject::File(path.clone());
-        match given(&input.expected_revision) {
+        match input.expected_revision.as_deref() {
             Some(expected) => editor.check_revision(&subject, expected)?,
             None if input.dry_run => {}
             None => {
@@ -65,7 +64,7 @@ pub(super) fn add(
             }
         }
         let document = editor.parse(&path, &bytes)?;
-        let name = name_for(document.model(), given(&input.name), response)?;
+        let name = name_for(document.model(), input.name.as_deref(), response)?;
         let sent = patched.unwrap_or(document.model());
         let example =
             json!({"type": Item::new(sent).item_type(), "request": request_of(sent), "response": shown});

@@ -6,8 +6,8 @@ mod example;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Runner;
 use super::report::{Report, ReportFormat};
-use super::{Runner, given};
 use crate::bruno::store::Replace;
 use crate::bruno::tools::reply::ChangeReply;
 use crate::revision::Revision;
@@ -20,12 +20,12 @@ pub struct SaveRun {
     run_id: String,
     #[serde(rename = "as")]
     form: Form,
+    /// Absolute, or in the collection
     path: Option<String>,
     /// Result, for body or example
     index: Option<usize>,
-    /// Of the example
     name: Option<String>,
-    /// Of the replaced file, or the request
+    /// Needed to replace a file, and for an example
     expected_revision: Option<String>,
     #[serde(default)]
     dry_run: bool,
@@ -48,6 +48,8 @@ pub(crate) enum Saved {
         path: String,
         /// In a dry run, that of the file which is there.
         revision: Option<Revision>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        change_id: Option<String>,
         size_bytes: usize,
         warnings: Vec<String>,
         #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -68,14 +70,14 @@ pub(crate) fn save(runner: &Runner, call: &Call, input: SaveRun) -> Result<Saved
             return Ok(Saved::Example(Box::new(example::add(store, call, &collection, &record, &input)?)));
         }
     };
-    let path = given(&input.path).ok_or_else(|| {
+    let path = input.path.as_deref().ok_or_else(|| {
         let hint =
             "Give the file to write, absolute or relative to the collection, such as reports/run.html.";
         Error::invalid("save_run needs a path for anything but an example.", hint)
     })?;
     let output = store.output(&collection, path)?;
     let mut warnings = Vec::new();
-    if given(&input.name).is_some() {
+    if input.name.is_some() {
         warnings.push("name is ignored: only an example has one.".to_owned());
     }
     if format.is_some() && input.index.is_some() {
@@ -85,9 +87,12 @@ pub(crate) fn save(runner: &Runner, call: &Call, input: SaveRun) -> Result<Saved
         Some(format) => Report::new(&record)?.write(format)?,
         None => body::bytes(body::response(record.ended()?.entry(input.index)?.1)?, &mut warnings)?,
     };
-    let replace = Replace::At(given(&input.expected_revision));
+    let replace = Replace::At(input.expected_revision.as_deref());
+    let wrote = store.write_output(call, &output, &contents, replace, input.dry_run)?;
+    warnings.extend(wrote.warnings);
     Ok(Saved::File {
-        revision: store.write_output(call, &output, &contents, replace, input.dry_run)?,
+        revision: wrote.revision,
+        change_id: wrote.change_id,
         path: output.at.to_string(),
         size_bytes: contents.len(),
         warnings,
