@@ -99,8 +99,11 @@ fn no_record_holds_a_secret_and_no_undo_writes_one() {
         let later = library.patch("after.x", to_variable);
         let dropped = library.patch("dropped.x", json!({"request": {"headers": {"Authorization": null}}}));
 
+        library.request("query", &get(format!("/v1?api_key={VALUE}")));
+        let beside = library.patch("query.x", json!({"request": {"url": "/v2"}}));
+
         assert_mentions(&later["warnings"], "cannot be undone");
-        for change in [&earlier, &made_secret, &short, &later, &dropped] {
+        for change in [&earlier, &made_secret, &short, &later, &dropped, &beside] {
             library.refuses_to_undo(change);
         }
         let listed = library.ok("undo_change", json!({"dryRun": true}))["items"].take();

@@ -157,6 +157,11 @@ impl Collection {
         folder.join(if folder.is_root() { self.format.collection_file() } else { self.format.folder_file() })
     }
 
+    /// How a reply names a place: by its path in the collection, or else in full.
+    pub(crate) fn name_of(&self, at: &Location) -> String {
+        at.below(&self.location).map_or_else(|| at.to_string(), |path| path.to_string())
+    }
+
     /// The files that a `settingsRevision` covers.
     pub(super) fn settings_files(&self, folder: &RelPath) -> Vec<RelPath> {
         let mut files = vec![self.settings_file(folder)];

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::arguments::{OwnerArguments, require_confirmation};
 use super::paging::{Page, Paging};
 use super::reply::{BulkReply, short};
-use crate::bruno::store::{Changed, Store, Subject};
+use crate::bruno::store::{Changed, Collection, Store, Subject};
 use crate::revision::Revision;
 use crate::{Call, Error, Location, RelPath, Result};
 
@@ -94,16 +94,13 @@ pub(crate) fn undo(store: &Store, call: &Call, input: UndoChange) -> Result<Undo
         }
         Ok(Subject::Folder(RelPath::default()))
     })?;
-    let (mut counts, items) = describe(&changed);
+    let (mut counts, items) = describe(&undo.collection, &changed);
     counts.undone = undo.len();
     Ok(UndoReply::Undone(BulkReply::new(counts, &items, &paging, changed)?))
 }
 
-fn describe(changed: &Changed) -> (Counts, Vec<Item>) {
-    let item = |change, at: &Location| Item {
-        change,
-        relative_path: at.below(&changed.root).map_or(at.to_string(), |path| path.to_string()),
-    };
+fn describe(collection: &Collection, changed: &Changed) -> (Counts, Vec<Item>) {
+    let item = |change, at: &Location| Item { change, relative_path: collection.name_of(at) };
     let restored = &changed.files[..changed.written];
     let mut items: Vec<Item> = changed.trashed.iter().map(|at| item("removed", at)).collect();
     items.extend(changed.moved.iter().map(|(_, to)| item("moved", to)));

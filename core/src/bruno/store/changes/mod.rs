@@ -5,6 +5,7 @@
 
 mod recording;
 mod rules;
+mod secrets;
 mod undo;
 
 use std::cell::RefCell;
