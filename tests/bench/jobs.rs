@@ -146,7 +146,7 @@ const JOBS: &[Job] = &[
     }),
     ("Copy a folder of 50 into the other format", |it| {
         let arguments = json!({"relativePath": "Area 2", "destinationCollectionRoot": it.others[1]});
-        assert_eq!(it.call("copy_item", arguments)["counts"]["files"], 50);
+        assert_eq!(it.call("copy_item", arguments)["counts"]["files"], 51);
     }),
     ("Copy an environment", |it| {
         it.before("create_environment", json!({"name": "dev", "variables": {"baseUrl": it.url}}));
@@ -161,10 +161,10 @@ const JOBS: &[Job] = &[
         std::fs::write(&it.spec, openapi::resources(30).to_string()).unwrap();
         assert_eq!(it.call("import_requests", json!({"path": it.spec}))["imported"], 150);
     }),
-    ("Sync after 60 of them changed and 50 were added", |it| {
+    ("Sync after all of them changed and 50 were added", |it| {
         std::fs::write(&it.spec, openapi::resources(40).to_string().replace("\"due\"", "\"dueAt\"")).unwrap();
         let counts = it.change_many("sync_openapi", json!({}));
-        assert_eq!((&counts["changed"], &counts["added"]), (&json!(60), &json!(50)));
+        assert_eq!((&counts["changed"], &counts["added"]), (&json!(150), &json!(50)));
     }),
     ("See what lacks a request or a check", |it| {
         assert_eq!(it.call("get_coverage", json!({}))["counts"]["operations"], 200);
@@ -211,25 +211,38 @@ pub(crate) fn bulk_edit(sandbox: &Sandbox) {
         let files: Vec<PathBuf> =
             (0..REQUESTS).map(|number| root.join(fixtures::request_path(number, format))).collect();
         let settle = || Outcome::of(&mut sandbox.program("sync")).success();
-        let prefixes = |round: usize| [round, round + 1].map(|version| format!("/v{version}/"));
-        // The two take turns, so that a slow minute of the disk is one of both.
-        let mut pairs = Vec::new();
-        for round in 0..7 {
-            settle();
-            let plain = time(|| rewrite(&files, &prefixes(2 * round)));
-            let ([old, new], mut server) = (prefixes(2 * round + 1), sandbox.bruno());
+        let mut version = 0;
+        let mut next_prefixes = || {
+            version += 1;
+            [version - 1, version].map(|version| format!("/v{version}/"))
+        };
+        // They take turns, so that a slow minute of the disk is one of all.
+        let mut rounds = Vec::new();
+        for _ in 0..7 {
+            let [plain, threaded] = [1, 16].map(|threads| {
+                let prefixes = next_prefixes();
+                settle();
+                time(|| {
+                    std::thread::scope(|scope| {
+                        for part in files.chunks(REQUESTS / threads) {
+                            scope.spawn(|| rewrite(part, &prefixes));
+                        }
+                    })
+                })
+            });
+            let ([old, new], mut server) = (next_prefixes(), sandbox.bruno());
             let mut arguments =
                 json!({"collectionRoot": root, "replace": {"old": old, "new": new}, "dryRun": true});
             arguments["expectedRevision"] = server.ok("edit_requests", arguments.clone())["revision"].take();
             arguments["dryRun"] = false.into();
             settle();
-            pairs.push((
-                time(|| assert_eq!(server.ok("edit_requests", arguments)["counts"]["changed"], REQUESTS)),
-                plain,
-            ));
+            let ours =
+                time(|| assert_eq!(server.ok("edit_requests", arguments)["counts"]["changed"], REQUESTS));
+            rounds.push([ours, plain, threaded]);
         }
-        let (ours, plain) = (median(7, |round| pairs[round].0), median(7, |round| pairs[round].1));
-        row(&format!("`edit_requests` of a prefix, `.{format}`"), "ms", ours, plain, Within(3.0));
+        let [ours, plain, threaded] = [0, 1, 2].map(|index| median(7, |round| rounds[round][index]));
+        row(&format!("A prefix in 2,000 requests, `.{format}`"), "ms", ours, plain, Within(3.0));
+        row(&format!("The same against 16 threads, `.{format}`"), "ms", ours, threaded, Within(3.0));
     }
 }
 

@@ -131,5 +131,5 @@ fn lines_not_in(text: &str, other: &str) -> String {
 }
 
 fn variables(text: &str) -> HashSet<&str> {
-    placeholders(text).into_iter().map(|inside| &text[inside]).collect()
+    placeholders(text).map(|inside| &text[inside]).collect()
 }
