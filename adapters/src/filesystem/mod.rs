@@ -29,6 +29,12 @@ impl Storage for Filesystem {
         read::metadata(at)
     }
 
+    #[cfg(unix)]
+    fn is_private(&self, at: &Location) -> bool {
+        let metadata = confined::within(at, |root, path| root.metadata(path));
+        metadata.is_ok_and(|metadata| cap_std::fs::MetadataExt::mode(&metadata) & 0o077 == 0)
+    }
+
     fn read(&self, at: &Location, limit: Limit) -> Result<Option<Contents>> {
         read::whole(at, limit)
     }

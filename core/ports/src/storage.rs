@@ -17,6 +17,11 @@ pub trait Storage: Send + Sync {
     /// What is at a location, if anything, after following links.
     fn metadata(&self, at: &Location) -> Result<Option<Metadata>, StorageError>;
 
+    /// Whether a file is for its owner alone, as [`Access::Private`] makes one.
+    fn is_private(&self, _at: &Location) -> bool {
+        false
+    }
+
     /// A whole regular file, or `None` if there is none.
     fn read(&self, at: &Location, limit: Limit) -> Result<Option<Contents>, StorageError>;
 

@@ -93,8 +93,13 @@ fn apply(
     }
     for ((at, put), staged) in plan.puts.iter().zip(staged).rev() {
         match &put.replaces {
-            // In a change of several files, time has passed since that look.
-            Some((source, before)) if journal.is_some() && !holds(storage, at, Some(before))? => {
+            // In a change of several files, time has passed since that look. The file has its new contents
+            // already if the plan reached it through a link too.
+            Some((source, before))
+                if journal.is_some()
+                    && !holds(storage, at, Some(before))?
+                    && !holds(storage, at, Some(&put.after))? =>
+            {
                 return Ok(Outcome::Conflict(source.clone()));
             }
             Some(_) => storage.replace(staged, at)?,

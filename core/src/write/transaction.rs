@@ -101,6 +101,11 @@ impl<'a> Transaction<'a> {
         })
     }
 
+    /// Whether the file that will be at `at` is on the disk, and is for its owner alone.
+    pub(crate) fn is_private(&self, at: &Location) -> bool {
+        self.source(at).is_some_and(|source| self.storage.is_private(&source))
+    }
+
     /// The names directly in `folder`; none if it does not exist.
     pub(crate) fn list(&self, folder: &Location) -> Result<Listing> {
         if let Some(known) = self.listings.borrow().get(folder) {
@@ -224,6 +229,7 @@ impl<'a> Transaction<'a> {
 
     fn put_with(&self, at: &Location, contents: Vec<u8>, private: bool) -> Result<()> {
         let replaces = self.replaced(at, Limit::NONE)?;
+        let private = private || self.plan.borrow().puts.get(at).is_some_and(|earlier| earlier.private);
         if replaces.is_none() {
             self.create_parent(at)?;
             self.add_to_listing(at, Kind::File);

@@ -68,6 +68,39 @@ fn a_folder_is_copied_with_its_other_files_and_without_links_or_credentials() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_private_file_is_not_shown_and_stays_private() {
+    for mut shop in shops() {
+        shop.request("F/a", &get("/a"));
+        for name in ["F/.npmrc", "F/0.yml"] {
+            let file = shop.write(name, "token: made-up\n");
+            std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600)).unwrap();
+        }
+        let copy = shop.ok("copy_item", json!({"relativePath": "F", "name": "G"}));
+        let removed = shop.undo(&copy);
+        let restored = shop.undo(&removed);
+        assert!(!format!("{copy}{restored}").contains("made-up"), "{copy}{restored}");
+        let modes =
+            ["G/.npmrc", "G/0.yml", "G/a.x"].map(|path| super::mode(&shop.root.join(shop.named(path))));
+        assert_eq!(modes, [0o600, 0o600, super::mode(&shop.root.join(shop.file("F/a")))]);
+    }
+}
+
+#[test]
+fn a_copy_wakes_no_request_that_bruno_skips() {
+    let mut shop = Fixture::new("bru");
+    shop.write("bruno.json", json!({"version": "1", "name": "shop", "ignore": ["F/old"]}).to_string());
+    shop.request("F/a", &get("/a"));
+    shop.request("F/old/b", &get("/b"));
+    shop.write("F/left.yml", Fixture::new("yml").request_text("left", 2, "/left"));
+    let other = shop.sandbox.collection("other", "yml");
+    let reply = shop.ok("copy_item", json!({"relativePath": "F", "destinationCollectionRoot": other}));
+    assert_eq!(Vec::from_iter(tree(&other.join("F")).into_keys()), ["a.yml", "folder.yml"]);
+    assert_says(&reply["warnings"], "F/old");
+    assert_says(&reply["warnings"], "F/left.yml");
+}
+
+#[test]
 fn a_copy_or_a_move_names_what_it_lacks_in_another_collection() {
     for (mut shop, tool) in
         shops().zip(["copy_item", "move_folder"]).chain(shops().zip(["move_folder", "copy_item"]))

@@ -77,27 +77,36 @@ fn it_selects_what_a_search_finds() {
 #[test]
 fn rows_and_examples_follow_the_url() {
     for mut shop in shops() {
-        let url = "{{host}}/users/:id?per=5";
-        let params = json!([{"name": "per", "value": "5", "type": "query"}, {"name": "id", "value": "7", "type": "path"}]);
-        let request = json!({"method": "GET", "url": url, "params": params});
-        let examples = json!([{"name": "Found", "request": request, "response": {"status": 200}}]);
+        let params = json!([
+            {"name": "per", "value": "5", "type": "query", "description": "Page size"},
+            {"name": "id", "value": "7", "type": "path"},
+        ]);
+        let request = json!({"method": "GET", "url": "{{host}}/users/:id?per=5", "params": params});
+        let mut examples = json!([{"name": "Found", "request": request, "response": {"status": 200}}]);
+        examples[0]["request"]["params"][0]["description"].take();
         shop.ok("create_request", json!({"name": "a", "item": {"request": request, "examples": examples}}));
+        let expected =
+            shop.read("a.x").replace("per", "limit").replace("id", "userId").replace("/users/", "/people/");
 
-        shop.edit_all(json!({"replace": {"old": "?per=", "new": "?limit="}}));
+        let reply = shop.edit_all(json!({"replace": {"old": ":id?per=", "new": ":userId?limit="}}));
+        shop.edit_all(json!({"patch": {"request": {"url": "{{host}}/people/:userId?limit=5"}}}));
 
-        let item = shop.item("a.x");
-        for request in [&item["request"], &item["examples"][0]["request"]] {
-            assert_eq!(request["url"], "{{host}}/users/:id?limit=5");
-            let mut names: Vec<&str> = request["params"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|row| row["name"].as_str().unwrap())
-                .collect();
-            names.sort();
-            assert_eq!(names, ["id", "limit"]);
-        }
+        assert_eq!((shop.read("a.x"), &reply["warnings"]), (expected, &json!([])));
         assert_eq!(shop.refused_by_desktop(), [""; 0]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_request_and_a_link_to_it_are_edited_together() {
+    for mut shop in shops() {
+        let original = shop.request("a", &get("/v1/a"));
+        std::os::unix::fs::symlink(original, shop.root.join(shop.file("link"))).unwrap();
+        let text = shop.read("a.x");
+        let change = shop.edit_all(v1_to_v2());
+        assert_eq!(shop.read("a.x"), text.replace("/v1/", "/v2/"));
+        shop.undo(&change);
+        assert!(shop.read("a.x") == text && shop.root.join(shop.file("link")).is_symlink());
     }
 }
 

@@ -38,3 +38,8 @@ impl Fixture {
 fn assert_says(said: &Value, wanted: &str) {
     assert!(said.to_string().contains(wanted), "{wanted:?} is not in {said}");
 }
+
+#[cfg(unix)]
+fn mode(path: &std::path::Path) -> u32 {
+    std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777
+}

@@ -155,10 +155,9 @@ fn a_collection_comes_back_with_its_registration() {
         let (old_root, whole) = (std::mem::replace(&mut shop.root, second), shop.files());
         let deleted = shop.ok("delete_collection", json!({"expectedRevision": revision, "confirm": true}));
 
-        assert_eq!(shop.undo(&deleted)["revision"], revision);
+        let reply = shop.undo(&deleted);
+        assert!(reply["revision"] == revision && !reply.to_string().contains("made-up"), "{reply}");
         assert!(shop.files() == whole);
-        #[cfg(unix)]
-        assert_eq!(mode(&shop.root.join(".env")), 0o600);
         shop.ok(
             "undo_change",
             json!({"changeIds": [filled["changeId"], moved["changeId"]], "confirm": true}),
@@ -224,11 +223,6 @@ fn a_change_that_cannot_be_recorded_is_made_and_says_so() {
     assert_says(&shop.patch("a.x", put())["warnings"], "was not recorded");
 }
 
-#[cfg(unix)]
-fn mode(path: &std::path::Path) -> u32 {
-    std::os::unix::fs::PermissionsExt::mode(&path.metadata().unwrap().permissions()) & 0o777
-}
-
 #[test]
 fn records_are_private_small_and_bounded() {
     let mut shop = Fixture::new("bru");
@@ -245,7 +239,7 @@ fn records_are_private_small_and_bounded() {
     let (name, record) = tree(&shop.records()).pop_first().unwrap();
     assert!(!String::from_utf8(record).unwrap().contains("kept-value"));
     #[cfg(unix)]
-    assert_eq!((mode(&shop.records()), mode(&shop.records().join(&name))), (0o700, 0o600));
+    assert_eq!((super::mode(&shop.records()), super::mode(&shop.records().join(&name))), (0o700, 0o600));
 
     let (old, young) = (plant(&shop, 14 * 24 + 1, "old"), plant(&shop, 13 * 24, "young"));
     shop.fails("NOT_FOUND", "undo_change", json!({"changeId": "old"}));

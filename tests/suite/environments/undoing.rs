@@ -115,6 +115,26 @@ fn no_record_holds_a_secret_and_no_undo_writes_one() {
 }
 
 #[test]
+fn a_common_word_that_becomes_a_secret_costs_no_other_change_its_undo() {
+    with_keychain(|library, _| {
+        library.request("a", &get("/a"));
+        let own = library.fixture.ok("delete_request", library.changing("a.x", json!({"confirm": true})));
+        let other = json!(library.sandbox.collection("other", library.format));
+        let made = json!({"collectionRoot": other, "name": "dev", "variables": {"user": "test"}});
+        let revision = library.server.ok("create_environment", made)["revision"].take();
+        let edit = json!({"collectionRoot": other, "environment": "dev", "variables": {"user": "x"}, "expectedRevision": revision});
+        let others = library.server.ok("set_variables", edit);
+
+        library.ok("set_variables", json!({"environment": "dev", "variables": {"pin": "1", "user": "test"}}));
+        library.set_secret("dev", "pin");
+        library.set_secret("dev", "user");
+
+        library.take_back(&own);
+        library.server.ok("undo_change", json!({"collectionRoot": other, "changeId": others["changeId"]}));
+    });
+}
+
+#[test]
 fn an_environment_is_copied_with_its_secrets_only_if_asked() {
     with_keychain(|library, keyring| {
         library.set_bound_secret();

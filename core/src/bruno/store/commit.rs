@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::changes::Recording;
 use super::reader::settings_revision;
 use super::secrets::KeychainWrite;
-use super::{Collection, Editor, Reader, Store, Subject};
+use super::{Collection, Editor, Reader, Store, Subject, format_of};
 use crate::bruno::analysis::contract::lock::LOCK_FILE;
 use crate::bruno::analysis::credentials::mask;
 use crate::revision::Revision;
@@ -215,7 +215,12 @@ impl<'a> Write<'a> {
                 let mut files: Vec<_> =
                     written.files().filter(|(at, _)| at.path().name() != LOCK_FILE).collect();
                 // A change to a file says more than the start of a new one.
-                files.sort_by_key(|(_, put)| put.before().is_none());
+                files
+                    .sort_by_key(|(at, put)| (format_of(at.path().name()).is_none(), put.before().is_none()));
+                let mask = |at: &Location, text: &str| match self.is_brunos(at, text) {
+                    true => mask(at, text),
+                    false => String::new(),
+                };
                 written.diff_of(&root, Diff::with_budget(SAMPLES_BUDGET).of_at_most(SAMPLES), files, mask)
             }
             false => written.diff(&root, DIFF_BUDGET, mask),
@@ -239,6 +244,15 @@ impl<'a> Write<'a> {
             change_id,
             dry_run: self.dry_run,
         }
+    }
+
+    /// A folder that is copied or restored may hold any other file, such as a `.env`, which no tool would show.
+    fn is_brunos(&self, at: &Location, text: &str) -> bool {
+        let collection = self.collection;
+        at.below(&collection.location).is_some_and(|path| {
+            path == collection.marker_file()
+                || collection.kind_of(&path).is_some() && !collection.is_foreign(&path, text.as_bytes())
+        })
     }
 
     fn outcome(&self, Planned { subject, place, own_revision }: Planned) -> Outcome {

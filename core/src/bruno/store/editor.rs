@@ -89,12 +89,26 @@ impl<'a> Editor<'a> {
     /// Gives a file verified contents, unless they are too large to be read again.
     pub(crate) fn put(&mut self, path: &RelPath, contents: impl Into<Vec<u8>>) -> Result<()> {
         let contents = contents.into();
+        let at = self.place_for(path, &contents)?;
+        self.transaction.put(&at, contents)
+    }
+
+    /// The same for the copy of a file, which is for its owner alone if the `original` is.
+    pub(crate) fn put_copy(&mut self, path: &RelPath, contents: Vec<u8>, original: &Location) -> Result<()> {
+        let at = self.place_for(path, &contents)?;
+        match self.transaction.is_private(original) {
+            true => self.transaction.put_private(&at, contents),
+            false => self.transaction.put(&at, contents),
+        }
+    }
+
+    fn place_for(&mut self, path: &RelPath, contents: &[u8]) -> Result<Location> {
         let (at, limit) = (self.collection.at(path), self.store.settings.file_limit);
         if contents.len() as u64 > limit.most {
             return Err(Fault::TooLarge { limit }.at(&at).into());
         }
         self.seqs.remove(path);
-        self.transaction.put(&at, contents)
+        Ok(at)
     }
 
     /// Makes the file at `path`, which is `existing` or is yet to be made, hold `model`. It warns of

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use removed::Removed;
+pub(crate) use removed::{Removed, RemovedEntry};
 use serde::{Deserialize, Serialize};
 
 use self::delta::Delta;
@@ -26,9 +26,6 @@ pub(crate) trait Rules {
 
     /// Whether a file of this name holds settings that the others in its folder depend on.
     fn is_settings(&self, name: &str) -> bool;
-
-    /// Whether a file of this name is for its owner alone.
-    fn is_private(&self, name: &str) -> bool;
 }
 
 /// It is stored, so its shape can only gain optional members.
@@ -52,8 +49,15 @@ struct Place(usize, RelPath);
 enum Taken {
     Created(Place),
     Moved(Place, Place),
-    /// Each path below it, with a file's contents.
-    Trashed(Place, Vec<(RelPath, Option<Delta>)>),
+    Trashed(Place, Vec<Entry>),
+}
+
+/// A [`RemovedEntry`] as it is stored.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    path: RelPath,
+    contents: Option<Delta>,
+    private: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,8 +91,9 @@ impl Inverse {
                 }
                 Action::Trash(at) => {
                     let mut entries = Vec::new();
-                    for (path, bytes) in removed.next().into_iter().flatten() {
-                        entries.push((path.clone(), bytes.as_ref().map(|bytes| Delta::between(bytes, &[]))));
+                    for RemovedEntry { path, bytes, is_private } in removed.next().into_iter().flatten() {
+                        let contents = bytes.as_ref().map(|bytes| Delta::between(bytes, &[]));
+                        entries.push(Entry { path: path.clone(), contents, private: *is_private });
                     }
                     Taken::Trashed(place(at)?, entries)
                 }
@@ -112,7 +117,7 @@ impl Inverse {
             Taken::Created(_) | Taken::Moved(..) => &[],
         });
         let edited = self.files.iter().map(|file| &file.before);
-        edited.chain(trashed.map(|(_, contents)| contents)).flatten().flat_map(Delta::texts)
+        edited.chain(trashed.map(|entry| &entry.contents)).flatten().flat_map(Delta::texts)
     }
 
     /// Whether the change wrote, moved or removed something at, in or above the absolute `path`.
@@ -212,19 +217,17 @@ impl Undoing<'_> {
         })
     }
 
-    fn restore_tree(&mut self, top: &Location, entries: &[(RelPath, Option<Delta>)]) -> Result<()> {
+    fn restore_tree(&mut self, top: &Location, entries: &[Entry]) -> Result<()> {
         self.remove_what_is_in(top);
         self.require_parent(top)?;
         if self.transaction.kind(top)?.is_some() {
             return Err(conflict(top, "is in use again"));
         }
-        for (path, contents) in entries {
+        for Entry { path, contents, private } in entries {
             let at = top.join(path);
             match contents.as_ref().map(|contents| contents.apply(&[]).ok_or_else(damaged)).transpose()? {
                 None => self.transaction.create_folder(&at)?,
-                Some(bytes) if self.rules.is_private(at.path().name()) => {
-                    self.transaction.put_private(&at, bytes)?
-                }
+                Some(bytes) if *private => self.transaction.put_private(&at, bytes)?,
                 Some(bytes) => self.transaction.put(&at, bytes)?,
             }
         }

@@ -10,9 +10,16 @@ use crate::{Code, Error, Location, RelPath, Result};
 /// What a name costs in a record, roughly, so that empty files count too.
 const COST_OF_A_NAME: u64 = 100;
 
-/// One file, or a folder and all that is in it: each path below it, a folder before its contents, with a
-/// file's bytes.
-pub(crate) type Removed = Vec<(RelPath, Option<Bytes>)>;
+/// One file, or a folder and all that is in it, each folder before its contents.
+pub(crate) type Removed = Vec<RemovedEntry>;
+
+pub(crate) struct RemovedEntry {
+    /// Below the thing that is removed.
+    pub(crate) path: RelPath,
+    /// `None` for a folder.
+    pub(crate) bytes: Option<Bytes>,
+    pub(super) is_private: bool,
+}
 
 impl Transaction<'_> {
     /// What each move to the trash takes away. It fails with `LIMIT_EXCEEDED` past `limit` bytes in all, and
@@ -49,12 +56,12 @@ fn read_tree(replay: &Transaction<'_>, top: &Location, limit: &mut Limit) -> Res
         match kind {
             Some(Kind::Folder) => {
                 pending.extend(replay.list(&at)?.iter().map(|(name, kind)| (path.join(name), Some(*kind))));
-                tree.push((path, None));
+                tree.push(RemovedEntry { path, bytes: None, is_private: false });
             }
             Some(Kind::File) | None => {
                 let bytes = replay.read(&at, *limit)?.ok_or_else(|| Fault::NotFound.at(&at))?;
                 limit.most -= bytes.len() as u64;
-                tree.push((path, Some(bytes)));
+                tree.push(RemovedEntry { path, bytes: Some(bytes), is_private: replay.is_private(&at) });
             }
             Some(Kind::Link | Kind::Special) => {
                 return Err(cannot_be_made(&at, "is a link or a special file"));

@@ -17,15 +17,16 @@ pub(in crate::bruno::store) struct Recording {
     removed: Result<Vec<Removed>>,
     /// So far only the keychain's side.
     body: Body,
-    /// The values that the plan stores in the keychain, and the plain texts that they replace.
+    /// The values that the plan stores in the keychain.
     secrets: Vec<String>,
-    replaces_plain_text: bool,
+    /// The values of the plain variables that give way to them.
+    plain_texts: Vec<String>,
     undoes: Vec<String>,
 }
 
 impl Recording {
     pub(in crate::bruno::store) fn of(editor: &Editor<'_>) -> Self {
-        let (mut body, mut secrets) = (Body::default(), editor.plain_secrets.clone());
+        let (mut body, mut secrets) = (Body::default(), Vec::new());
         for change in &editor.secret_changes {
             match change {
                 SecretChange::Set(_, value, _) => {
@@ -40,7 +41,7 @@ impl Recording {
         Self {
             body,
             secrets,
-            replaces_plain_text: !editor.plain_secrets.is_empty(),
+            plain_texts: editor.plain_secrets.clone(),
             undoes: editor.undoes.clone(),
             ..Self::of_files(&editor.transaction)
         }
@@ -52,7 +53,7 @@ impl Recording {
             removed: transaction.removed(LARGEST_RECORD),
             body: Body::default(),
             secrets: Vec::new(),
-            replaces_plain_text: false,
+            plain_texts: Vec::new(),
             undoes: Vec::new(),
         }
     }
@@ -67,7 +68,7 @@ impl Recording {
         written: &Written<T>,
         warnings: &mut Vec<String>,
     ) -> Option<String> {
-        if let Err(error) = store.erase_from_records(&self.secrets) {
+        if let Err(error) = store.erase_from_records(collection, &self.secrets, &self.plain_texts) {
             let folder = store.records_folder();
             warnings.push(format!("The undo records in {folder} may hold the value. {}", error.message()));
         }
@@ -107,7 +108,7 @@ impl Recording {
         let mut secrets = self.secrets;
         secrets.extend(store.secrets_in_question(collection, written, &removed));
         let holds_a_secret =
-            self.replaces_plain_text || !secrets.is_empty() && Finder::new(&secrets)?.is_in(&body);
+            !self.plain_texts.is_empty() || !secrets.is_empty() && Finder::new(&secrets)?.is_in(&body);
 
         let mut toolsets = rules::toolsets(collection, folders, written);
         let has_secrets = !body.moved_secrets.is_empty() || !body.copied_secrets.is_empty();

@@ -43,10 +43,6 @@ impl Rules for Store {
             .iter()
             .any(|format| [format.folder_file(), format.marker_file()].contains(&name))
     }
-
-    fn is_private(&self, name: &str) -> bool {
-        names::is_dotenv(name)
-    }
 }
 
 /// The toolsets of the files and folders that a change to `collection` touched in its `folders`.

@@ -10,14 +10,18 @@ use super::{Body, Summary};
 use crate::bruno::analysis::credentials::redact::{Hidden, Redactor};
 use crate::bruno::analysis::variables::placeholders;
 use crate::bruno::store::lost_text::credentials;
-use crate::bruno::store::{Collection, Store};
+use crate::bruno::store::{Collection, Store, names};
 use crate::sync::threads;
 use crate::write::Written;
-use crate::write::inverse::Removed;
+use crate::write::inverse::{Removed, RemovedEntry};
 use crate::{Error, Location, Result};
 
 pub(super) const HOLDS_A_SECRET: &str = "That would put the plain text of a secret back in a file.";
 
+/// A shorter value is in most files by chance, as `1` is in `seq: 1`.
+const SHORTEST_VALUE: usize = 4;
+/// The same for the records of other collections, which a word such as `test` must not cost their undo.
+const SHORTEST_ELSEWHERE: usize = 8;
 /// A line of a value that is this long tells enough by itself.
 const SHORTEST_LINE: usize = 16;
 
@@ -25,9 +29,9 @@ const SHORTEST_LINE: usize = 16;
 pub(super) struct Finder(Redactor);
 
 impl Finder {
-    pub(super) fn new(values: &[String]) -> Result<Self> {
+    pub(super) fn new<'v>(values: impl IntoIterator<Item = &'v String>) -> Result<Self> {
         let mut hidden = Hidden::default();
-        for value in values {
+        for value in values.into_iter().filter(|value| value.len() >= SHORTEST_VALUE) {
             hidden.add_secret(value);
             value.lines().filter(|line| line.len() >= SHORTEST_LINE).for_each(|line| hidden.add_secret(line));
         }
@@ -49,16 +53,26 @@ struct Signs {
 }
 
 impl Store {
-    /// Takes the body out of every record that holds one of these values.
-    pub(super) fn erase_from_records(&self, values: &[String]) -> Result<()> {
-        if values.is_empty() {
+    /// Takes the body out of every record that holds a value which `owner` has `stored` in the keychain, and out
+    /// of its own that hold the plain texts which those `replaced`.
+    pub(super) fn erase_from_records(
+        &self,
+        owner: &Collection,
+        stored: &[String],
+        replaced: &[String],
+    ) -> Result<()> {
+        if stored.is_empty() {
             return Ok(());
         }
-        let (finder, mut failure) = (Finder::new(values)?, None::<Error>);
+        let own = Finder::new(stored.iter().chain(replaced))?;
+        let elsewhere = Finder::new(stored.iter().filter(|value| value.len() >= SHORTEST_ELSEWHERE))?;
+        let (folder, mut failure) = (owner.location.absolute(), None::<Error>);
         for file in self.all_records()? {
             let summary = self.read_line::<Summary>(&file, 0);
-            let is_clean = summary.as_ref().is_ok_and(|summary| summary.refusal.is_some())
-                || self.read_line(&file, 1).is_ok_and(|body| !finder.is_in(&body));
+            let is_clean = summary.as_ref().is_ok_and(|summary| {
+                let finder = if summary.folders.contains(&folder) { &own } else { &elsewhere };
+                summary.refusal.is_some() || self.read_line(&file, 1).is_ok_and(|body| !finder.is_in(&body))
+            });
             if is_clean {
                 continue;
             }
@@ -86,7 +100,7 @@ impl Store {
         let mut files: Vec<(Location, &[u8], &[u8])> = Vec::new();
         files.extend(written.files().filter_map(|(at, put)| Some((at.clone(), put.before()?, put.after()))));
         for (top, tree) in written.trashed().zip(removed) {
-            for (path, bytes) in tree {
+            for RemovedEntry { path, bytes, .. } in tree {
                 files.extend(bytes.as_ref().map(|bytes| (top.join(path), bytes.as_slice(), &[][..])));
             }
         }
@@ -107,8 +121,11 @@ impl Store {
 }
 
 impl Signs {
-    /// `None` if it is no Bruno file, or keeps all its lines.
+    /// `None` if it is neither a Bruno file nor a `.env`, or keeps all its lines.
     fn of(collection: &Collection, at: &Location, before: &[u8], after: &[u8]) -> Option<Self> {
+        if names::is_dotenv(at.path().name()) {
+            return Some(Self { loses_credential: true, new_variables: Vec::new() });
+        }
         let path = at.below(&collection.location).filter(|path| collection.kind_of(path).is_some())?;
         let [old, new] = [before, after].map(String::from_utf8_lossy);
         let (removed, added) = (lines_not_in(&old, &new), lines_not_in(&new, &old));

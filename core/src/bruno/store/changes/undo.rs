@@ -135,7 +135,7 @@ fn plan_secrets(editor: &mut Editor<'_>, body: &Body) -> Result<()> {
             let name = &to.name;
             editor
                 .warnings
-                .push(format!("The secret {name:?} has a value of its own now, which the keychain keeps."));
+                .push(format!("The secret {name:?} has a value that its original does not have now, so the keychain keeps it."));
         } else {
             editor.delete_secret(to.clone());
         }

@@ -44,6 +44,7 @@ pub(super) fn copy(
     };
     let warnings = editor.flatten(&name, copy.model()).warnings;
     editor.warnings.extend(warnings);
+    editor.put_copy(&path, copy.text().into(), &from.at(&file.path))?;
     editor.put_environment(&path, &original, &copy, None)?;
 
     let secrets = EnvironmentView::new(copy.model()).secret_names();

@@ -45,7 +45,7 @@ struct Original {
     is_folder: bool,
     /// The folders and files below a folder, each folder before its contents.
     contents: Vec<(RelPath, Kind)>,
-    /// Links, credentials, and folders that Bruno never looks into.
+    /// Links, credentials, and what Bruno does not look at. At another path it might.
     left_out: Vec<String>,
 }
 
@@ -65,11 +65,15 @@ impl Original {
 
     fn list_contents(&mut self, source: &Reader<'_>) -> Result<()> {
         let (mut pending, limit) = (vec![RelPath::default()], source.store.settings().snapshot_file_limit);
+        let ignored = source.ignored();
         while let Some(folder) = pending.pop() {
             for (name, kind) in source.list(&self.path.join(&folder))?.iter() {
                 let below = folder.join(name);
                 let at = source.collection.at(self.path.join(&below));
                 match kind {
+                    _ if ignored.contains(&self.path.join(&below)) => {
+                        self.left_out.push(self.path.join(&below).to_string())
+                    }
                     Kind::Folder if !names::is_never_entered(name) && source.store.detect(&at)?.is_none() => {
                         pending.push(below.clone());
                         self.contents.push((below, *kind));
@@ -120,7 +124,7 @@ impl Copier<'_, '_> {
         if !original.left_out.is_empty() {
             let paths = some_of(original.left_out.iter().cloned(), 5);
             self.editor.warnings.push(format!(
-                "Links, .env files, other collections and tools' folders are not copied: {paths}."
+                "Links, .env files, ignored paths, other collections and tools' folders are not copied: {paths}."
             ));
         }
         Ok(to)
@@ -187,13 +191,22 @@ impl Copier<'_, '_> {
                 let text = converted(self.editor, from, &document, "")?.text().as_bytes().to_vec();
                 (to.parent().unwrap_or_default().join(name), text)
             }
+            None if own.kind_of(from).is_none()
+                && self.editor.collection.kind_of(to).is_some()
+                && !self.editor.collection.is_foreign(to, &bytes) =>
+            {
+                self.editor
+                    .warnings
+                    .push(format!("{from} is not copied: Bruno skips it here, and would use it there."));
+                return Ok(());
+            }
             None => (to.clone(), bytes.to_vec()),
         };
         if self.editor.kind(&to)?.is_some() {
             let message = format!("The copy of {from} would be {to}, as would that of another file.");
             return Err(Error::new(Code::AlreadyExists, message, "Rename or remove one of the two first."));
         }
-        self.editor.put(&to, bytes)?;
+        self.editor.put_copy(&to, bytes, &self.source.collection.at(from))?;
         self.files.push(to);
         Ok(())
     }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use self::replace::{Part, Replace};
+use self::replace::{Part, Replace, follow_in_examples, url_of};
 use super::arguments::{check_new_name, require_revision};
 use super::filter::Filter;
 use super::paging::Paging;
@@ -188,6 +188,8 @@ impl EditRequests {
         if let Some(patch) = &self.patch {
             model = apply_patch(format, FileKind::Request, &model, patch, &mut edited.warnings)?;
             check_new_name(before.model(), &model)?;
+            let (old, new) = (url_of(before.model()), url_of(&model).to_owned());
+            follow_in_examples(&mut model, |url| if url == old { new.clone() } else { url.to_owned() })?;
             let tags = |item: &Value| item["tags"].as_array().cloned().unwrap_or_default();
             if patch.get("tags").is_some_and(Value::is_array)
                 && tags(before.model()).iter().any(|tag| !tags(&model).contains(tag))

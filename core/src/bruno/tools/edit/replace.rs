@@ -83,24 +83,17 @@ impl Replace {
             // With its mode, or a text in an idle body would make that the one that is sent.
             body["mode"] = before["request"]["body"]["mode"].clone();
         }
-        let mut after = apply_patch(format, FileKind::Request, before, &patch, warnings)?;
-        if Item::new(&after).request().url() != Item::new(before).request().url() {
-            self.follow_in_examples(&mut after)?;
+        let mut own_warnings = Vec::new();
+        let mut after = apply_patch(format, FileKind::Request, before, &patch, &mut own_warnings)?;
+        if url_of(&after) != url_of(before) {
+            let outdated = params::standing_warnings(&after);
+            own_warnings.retain(|warning| !outdated.contains(warning));
+            params::follow_renames(before, &mut after);
+            own_warnings.extend(params::standing_warnings(&after));
+            follow_in_examples(&mut after, |url| url.replace(&self.old, &self.new))?;
         }
+        warnings.extend(own_warnings);
         Ok(after)
-    }
-
-    fn follow_in_examples(&self, item: &mut Value) -> Result<()> {
-        for example in item.get_mut("examples").and_then(Value::as_array_mut).into_iter().flatten() {
-            let before = example.clone();
-            let url = Item::new(&before).request().url();
-            if url.contains(&self.old) {
-                example["request"]["url"] = url.replace(&self.old, &self.new).into();
-                // An example is never sent, so what a request would be warned of does not matter.
-                params::keep_in_step(&before, example, None, &mut Vec::new())?;
-            }
-        }
-        Ok(())
     }
 
     fn covers(&self, part: Part) -> bool {
@@ -109,6 +102,25 @@ impl Replace {
             Some(parts) => parts.contains(&part),
         }
     }
+}
+
+pub(super) fn url_of(item: &Value) -> &str {
+    Item::new(item).request().url()
+}
+
+/// Gives each of a request's examples the URL that `change` makes of its own.
+pub(super) fn follow_in_examples(item: &mut Value, change: impl Fn(&str) -> String) -> Result<()> {
+    for example in item.get_mut("examples").and_then(Value::as_array_mut).into_iter().flatten() {
+        let url = change(url_of(example));
+        if url != url_of(example) {
+            let before = example.clone();
+            example["request"]["url"] = url.into();
+            // An example is never sent, so what a request would be warned of does not matter.
+            params::keep_in_step(&before, example, None, &mut Vec::new())?;
+            params::follow_renames(&before, example);
+        }
+    }
+    Ok(())
 }
 
 /// The members of `after` that are not as in `before`.

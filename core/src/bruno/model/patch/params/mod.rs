@@ -2,9 +2,11 @@
 //! parameters are a placeholder in the URL and a value in a row. This keeps the two sides in step.
 
 mod query;
+mod renames;
 
 use std::collections::HashSet;
 
+pub(crate) use renames::follow_renames;
 use serde_json::{Map, Value, json};
 
 use crate::Result;
