@@ -239,7 +239,8 @@ impl EditRequests {
 }
 
 fn blame(path: &RelPath, error: Error) -> Error {
-    let hint = format!("No request was changed. {} Or narrow the selection to leave it out.", error.hint());
+    let hint =
+        format!("{} Or narrow the selection to leave it out: the edit is all or nothing.", error.hint());
     let error = if error.message().contains(path.as_str()) { error } else { error.within(path) };
     error.with_hint(hint).with("relativePath", path.as_str())
 }
