@@ -49,7 +49,8 @@ function prune(value) {
   const members = Object.entries(value)
     .filter(([name]) => name !== 'uid' && name !== 'itemUid')
     .map(([name, member]) => [name, name === 'value' ? member : prune(member)]);
-  return Object.fromEntries(members.filter(([, member]) => !isEmpty(member)));
+  const isTypedList = (name) => name === 'value' && value.dataType === 'object' && Array.isArray(value.value);
+  return Object.fromEntries(members.filter(([name, member]) => !isEmpty(member) || isTypedList(name)));
 }
 
 function isEmpty(value) {

@@ -202,6 +202,22 @@ fn several_items_are_converted_in_one_call() {
 }
 
 #[test]
+fn a_variable_that_holds_an_empty_list_keeps_it() {
+    for mut shop in shops() {
+        let variable = json!({"name": "ids", "value": [], "dataType": "object"});
+        shop.ok("create_request", json!({"name": "a", "item": {"request": {"vars": {"req": [variable]}}}}));
+        shop.edit_all(json!({"patch": {"request": {"vars": {"req": {"ids": {"enabled": false}}}}}}));
+        let other = shop.sandbox.collection("other", shop.other_format());
+        shop.ok("copy_item", json!({"relativePath": "a", "destinationCollectionRoot": other}));
+
+        for root in [shop.root.clone(), other] {
+            let read = &shop.item_in(&root, "a")["request"]["vars"]["req"][0];
+            assert_eq!((&read["value"], &read["enabled"]), (&json!([]), &json!(false)), "{root:?}");
+        }
+    }
+}
+
+#[test]
 fn what_yaml_has_no_place_for_is_named() {
     let mut shop = Fixture::new("bru");
     shop.write("a.x", shop.request_text("a", 1, "/a") + "\nbody:text {\n  spare\n}\n");

@@ -24,18 +24,22 @@ pub(crate) use shape::choose;
 pub(crate) fn prune(model: &mut Value) {
     match model {
         Value::Array(elements) => elements.iter_mut().for_each(prune),
-        Value::Object(members) => members.retain(|key, value| {
-            if key != "value" {
-                prune(value);
-            }
-            match value {
-                Value::Null => false,
-                Value::String(text) => !text.is_empty(),
-                Value::Array(elements) => !elements.is_empty(),
-                Value::Object(members) => !members.is_empty(),
-                Value::Bool(_) | Value::Number(_) => true,
-            }
-        }),
+        Value::Object(members) => {
+            // An `object` variable without a value means `{}`, so its `[]` has to be kept.
+            let is_typed = members.get("dataType").is_some_and(|data_type| data_type == "object");
+            members.retain(|key, value| {
+                if key != "value" {
+                    prune(value);
+                }
+                match value {
+                    Value::Null => false,
+                    Value::String(text) => !text.is_empty(),
+                    Value::Array(elements) => !elements.is_empty() || (is_typed && key == "value"),
+                    Value::Object(members) => !members.is_empty(),
+                    Value::Bool(_) | Value::Number(_) => true,
+                }
+            });
+        }
         _ => {}
     }
 }
