@@ -21,11 +21,11 @@ pub(crate) use shape::choose;
 
 /// Removes, at every depth, the members that are null, `""`, `[]` or `{}`. Elements of lists stay,
 /// and so does the inside of a row's `value`, which is the user's own data.
+/// The `[]` of an `object` variable stays too, because such a variable without a value means `{}`.
 pub(crate) fn prune(model: &mut Value) {
     match model {
         Value::Array(elements) => elements.iter_mut().for_each(prune),
         Value::Object(members) => {
-            // An `object` variable without a value means `{}`, so its `[]` has to be kept.
             let is_typed = members.get("dataType").is_some_and(|data_type| data_type == "object");
             members.retain(|key, value| {
                 if key != "value" {
