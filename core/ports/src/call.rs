@@ -1,5 +1,6 @@
 //! What a use case knows about the request that it serves.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -33,4 +34,15 @@ pub trait Caller: Send + Sync {
 
     /// Reports that `done` steps are complete. It never blocks, and may be dropped.
     fn progress(&self, done: u64, total: Option<u64>, message: &str);
+
+    /// Says that the call is going to wait, so that later calls need not queue behind it. From then on it
+    /// also counts as cancelled once the program has left. `false` means that too many calls wait already.
+    fn start_waiting(&self) -> bool {
+        true
+    }
+
+    /// The folders that the program has open, if it tells. This may block while the program is asked.
+    fn roots(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }

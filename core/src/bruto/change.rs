@@ -86,7 +86,7 @@ impl Bruto {
         Ok(Change {
             bruto: self,
             call,
-            project: self.project(writing.project.as_deref())?,
+            project: self.project(Some(&*call.caller), writing.project.as_deref())?,
             author: Author {
                 client: named(client.map(|client| &*client.name)).unwrap_or_else(|| "unknown".to_owned()),
                 version: named(client.and_then(|client| client.version.as_deref())),

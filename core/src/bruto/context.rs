@@ -58,8 +58,8 @@ struct Context<'a> {
 
 impl Bruto {
     /// The project, its rules and its notes as Markdown.
-    pub fn get_context(&self, _: &Call, input: GetContext) -> Result<String> {
-        let project = self.project(input.project.as_deref())?;
+    pub fn get_context(&self, call: &Call, input: GetContext) -> Result<String> {
+        let project = self.project(Some(&*call.caller), input.project.as_deref())?;
         let board = &*self.read_board(&project)?;
         let ids = input.ids.filter(|ids| !ids.is_empty());
         let chosen =

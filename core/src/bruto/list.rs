@@ -66,8 +66,8 @@ struct Filter<'a> {
 
 impl Bruto {
     /// The open notes, or those asked for, a line each.
-    pub fn list_notes(&self, _: &Call, input: ListNotes) -> Result<String> {
-        let project = self.project(input.project.as_deref())?;
+    pub fn list_notes(&self, call: &Call, input: ListNotes) -> Result<String> {
+        let project = self.project(Some(&*call.caller), input.project.as_deref())?;
         let board = &*self.read_board(&project)?;
         let filter = Filter::new(board, &input.selection)?;
         let file = input.file.map(|file| self.board_path(&project, &file));
@@ -113,8 +113,8 @@ impl Bruto {
     }
 
     /// The notes, closed ones too, in which every word of the query occurs.
-    pub fn search_notes(&self, _: &Call, input: SearchNotes) -> Result<String> {
-        let board = &*self.read_board(&self.project(input.project.as_deref())?)?;
+    pub fn search_notes(&self, call: &Call, input: SearchNotes) -> Result<String> {
+        let board = &*self.read_board(&self.project(Some(&*call.caller), input.project.as_deref())?)?;
         let filter = Filter::new(board, &input.selection)?;
         let query = input.query.unwrap_or_default();
         let has_words = board.has_words(query.split_whitespace());

@@ -19,8 +19,6 @@ mod settings;
 mod update;
 mod words;
 
-use std::sync::Mutex;
-
 pub use claim::ClaimNote;
 pub use context::GetContext;
 pub use create::{ConnectNotes, CreateNote, CreateNotes};
@@ -44,7 +42,7 @@ pub struct Bruto {
     cache: cache::Cache,
     holders: holders::Holders,
     shown: feedback::Shown,
-    checkout: Mutex<Option<project::KnownCheckout>>,
+    search: project::Search,
 }
 
 impl Bruto {
@@ -58,7 +56,7 @@ impl Bruto {
             cache: Default::default(),
             holders: Default::default(),
             shown: Default::default(),
-            checkout: Default::default(),
+            search: Default::default(),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Finding the board that a call is about, and the checkout that its agent works in.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use super::Bruto;
 use crate::ports::revisions::Checkout;
 use crate::ports::storage::{Fault, Kind, Stamp};
-use crate::{Code, Error, Location, RelPath, Result};
+use crate::{Caller, Code, Error, Location, RelPath, Result};
 
 const FOLDER: &str = ".bruto";
 
@@ -76,8 +77,14 @@ pub struct Survey {
     pub notes: Result<usize>,
 }
 
+/// What the search for a board knows beyond the settings.
+#[derive(Default)]
+pub(super) struct Search {
+    checkout: Mutex<Option<KnownCheckout>>,
+}
+
 /// What git said about the folder of a `.git` file, while that file stays as it is.
-pub(super) struct KnownCheckout {
+struct KnownCheckout {
     folder: PathBuf,
     stamp: Stamp,
     checkout: Option<Checkout>,
@@ -86,7 +93,7 @@ pub(super) struct KnownCheckout {
 impl Bruto {
     /// Looks for the board without changing anything. It fails if the project's folder is missing.
     pub fn survey(&self) -> Result<Survey> {
-        let project = self.project(None)?;
+        let project = self.project(None, None)?;
         let reason = match project.reason {
             Reason::NoBoard => format!("No board was found; create_note would start {}.", project.board()),
             Reason::Nearest => "It is the nearest board, going up.".into(),
@@ -104,7 +111,7 @@ impl Bruto {
     }
 
     /// The project of a call that `named` this folder, or none.
-    pub(super) fn project(&self, named: Option<&str>) -> Result<Project> {
+    pub(super) fn project(&self, _caller: Option<&dyn Caller>, named: Option<&str>) -> Result<Project> {
         let settings = &self.settings;
         let named = named.filter(|named| !named.trim().is_empty()).map(Path::new);
         let start =
@@ -193,7 +200,7 @@ impl Bruto {
         if marker.kind != Kind::File {
             return None;
         }
-        let mut known = super::lock(&self.checkout);
+        let mut known = super::lock(&self.search.checkout);
         if !known
             .as_ref()
             .is_some_and(|known| known.folder == folder && known.stamp.vouches_for(marker.stamp))

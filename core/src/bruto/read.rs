@@ -51,8 +51,8 @@ pub struct Image {
 
 impl Bruto {
     /// One note or ghost in full.
-    pub fn get_note(&self, _: &Call, input: GetNote) -> Result<Illustrated> {
-        let project = self.project(input.project.as_deref())?;
+    pub fn get_note(&self, call: &Call, input: GetNote) -> Result<Illustrated> {
+        let project = self.project(Some(&*call.caller), input.project.as_deref())?;
         let board = &*self.read_board(&project)?;
         let describer = Describer { board, now: self.ports.clock.now(), longest: usize::MAX };
         let target = board.find(&input.id)?;

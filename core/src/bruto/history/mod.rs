@@ -56,10 +56,10 @@ struct Narrator<'a> {
 
 impl Bruto {
     /// What was done on the board, and which of the files it describes have changed since.
-    pub fn get_history(&self, _: &Call, input: GetHistory) -> Result<String> {
+    pub fn get_history(&self, call: &Call, input: GetHistory) -> Result<String> {
         let given =
             |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-        let project = self.project(input.project.as_deref())?;
+        let project = self.project(Some(&*call.caller), input.project.as_deref())?;
         if !project.has_board() {
             return Err(project.missing_board());
         }
