@@ -1,5 +1,5 @@
 // An agent's whole job over real MCP, on a copy of examples/library: take a note from the board,
-// repair the request that it is about, run it with the official Bruno CLI, and answer the note.
+// repair the request that it is about, run it with the official Bruno CLI, and answer with that run.
 //
 // Usage: node examples/demo.js FOLDER_WITH_THE_BINARIES
 
@@ -38,7 +38,7 @@ async function work() {
 
   heading("1. Take the next note from the board");
   console.log(await call(bruto, "list_notes", {}));
-  console.log(await call(bruto, "claim_note", { agent: "demo" }));
+  console.log(await call(bruto, "claim_note", { agent: "demo", resume: true }));
 
   heading("2. Read the request, and run it to see what is wrong");
   const { item, revision } = JSON.parse(await call(bruno, "get_request", request));
@@ -56,11 +56,13 @@ async function work() {
   console.log(after.status, JSON.stringify(after.summary));
   assert.equal(after.status, "passed");
 
-  heading("5. Answer the note");
-  const response = "The API now needs an `X-Branch` header. I added it for the north branch, and the run passes.";
+  heading("5. Answer the note, with the receipt of that run as evidence");
+  const response = "The API now needs an `X-Branch` header. I added it for the north branch.";
   const files = [`api/${request.relativePath}`];
-  console.log(await call(bruto, "answer_note", { id: "c4d92f", response, files, agent: "demo" }));
-  console.log(await call(bruto, "get_note", { id: "c4d92f" }));
+  console.log(await call(bruto, "answer_note", { id: "c4d92f", response, files, runs: [after.runId], agent: "demo" }));
+  const note = await call(bruto, "get_note", { id: "c4d92f" });
+  console.log(note);
+  assert.ok(note.includes(`Evidence from the log:\n- Run ${after.runId}: passed\n`));
 
   heading("Done. All of this happened on a temporary copy of examples/library.");
 }

@@ -9,6 +9,7 @@ mod measure;
 mod openapi;
 mod scene;
 mod sizes;
+mod waits;
 
 use std::path::Path;
 use std::process::Command;
@@ -30,6 +31,7 @@ fn main() {
         ("collections", collections),
         ("edits", jobs::bulk_edit),
         ("board", board),
+        ("waits", waits::measure),
         ("runs", runs),
         ("openapi", openapi::measure),
         ("growth", growth),

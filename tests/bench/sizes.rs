@@ -207,6 +207,7 @@ const BY_NOTES: &[Call] = &[
     ("set_status", |_| json!({"id": fixtures::note_id(5), "status": "done"})),
     ("set_environment", |_| json!({"id": fixtures::note_id(5), "environment": "DEV"})),
     ("answer_note", |_| json!({"id": fixtures::note_id(5), "response": "Done."})),
+    ("update_note", |_| json!({"id": fixtures::note_id(5), "title": "New", "appendDescription": "More."})),
     ("connect_notes", |_| json!({"from": fixtures::note_id(5), "to": fixtures::note_id(9)})),
     ("create_note", |_| json!({"title": "New", "after": fixtures::note_id(5)})),
     ("create_notes", |it| {

@@ -69,7 +69,11 @@ fn part(path: &[String]) -> &str {
         ["bruno", floor @ ("tools" | "store" | "format" | "analysis" | "model" | "settings"), ..] => floor,
         ["bruno", ..] => "facade",
         ["ports", "bru", ..] => "bru",
-        [top @ ("ports" | "write" | "text" | "openapi" | "bruto" | "registry" | "fuzzing"), ..] => top,
+        [
+            top @ ("ports" | "write" | "text" | "openapi" | "bruto" | "registry" | "fuzzing" | "receipt"
+            | "folder"),
+            ..,
+        ] => top,
         _ => "",
     }
 }
@@ -96,14 +100,17 @@ fn may_use(from: &[String], to: &[String]) -> bool {
     }
     let below = match part(from) {
         "facade" => "tools store settings ports bru",
-        "tools" => "store format analysis model settings openapi text ports bru",
-        "store" => "format analysis model settings openapi write text ports bru",
+        "tools" => "store format analysis model settings openapi receipt text ports bru",
+        "store" => "format analysis model settings openapi receipt folder write text ports bru",
         "analysis" => "model openapi text",
         "format" => "model text",
         "model" | "openapi" => "text",
         "settings" => "model ports bru",
-        "bruto" | "registry" => "write text ports",
+        "bruto" => "receipt folder write text ports",
+        "registry" => "write text ports",
+        "receipt" => "folder text ports",
         "write" => "text ports",
+        "folder" => "ports",
         "fuzzing" => "tools format model text",
         _ => "",
     };

@@ -25,7 +25,7 @@ fn the_official_clients_work_a_board_and_are_named_in_its_log() {
     let log = sandbox.read(".bruto/log.jsonl");
     assert_eq!(seen.as_object().unwrap().len(), 3);
     for ((client, seen), line) in seen.as_object().unwrap().iter().zip(log.lines()) {
-        assert_eq!(seen["tools"], 12);
+        assert_eq!(seen["tools"], 13);
         assert_eq!(seen["prompts"].as_array().unwrap().len(), 1);
         assert!(seen["results"][1]["content"][0]["text"].as_str().unwrap().contains(&format!("By {client}")));
         assert_eq!(seen["results"][2]["isError"], true);

@@ -8,7 +8,7 @@ use super::{Bruto, lock};
 use crate::ports::storage::Stamp;
 use crate::{Location, Result};
 
-const MOST_BOARDS: usize = 4;
+const MOST_BOARDS: usize = 8;
 
 /// The most recently stored board comes first.
 #[derive(Default)]
@@ -34,6 +34,11 @@ impl Cache {
         boards.truncate(MOST_BOARDS);
     }
 
+    /// The boards as they were last read, with their files.
+    pub(super) fn boards(&self) -> Vec<(Location, Arc<Board>)> {
+        lock(&self.0).iter().map(|(file, _, board)| (file.clone(), board.clone())).collect()
+    }
+
     fn get(&self, file: &Location) -> Option<(Stamp, Arc<Board>)> {
         lock(&self.0)
             .iter()
@@ -48,16 +53,19 @@ impl Bruto {
         if !project.has_board() {
             return Err(project.missing_board());
         }
-        let (storage, file) = (&self.ports.storage, project.board());
-        if let Some((stamp, board)) = self.cache.get(&file)
-            && storage.metadata(&file)?.is_some_and(|now| stamp.vouches_for(now.stamp))
+        self.read_board_file(&project.board())?.ok_or_else(|| project.missing_board())
+    }
+
+    pub(super) fn read_board_file(&self, file: &Location) -> Result<Option<Arc<Board>>> {
+        let storage = &self.ports.storage;
+        if let Some((stamp, board)) = self.cache.get(file)
+            && storage.metadata(file)?.is_some_and(|now| stamp.vouches_for(now.stamp))
         {
-            return Ok(board);
+            return Ok(Some(board));
         }
-        let contents =
-            storage.read(&file, self.settings.board_limit)?.ok_or_else(|| project.missing_board())?;
-        let board = self.cache.board_of(&file, &contents.bytes)?;
-        self.cache.store(&file, contents.stamp, &board);
-        Ok(board)
+        let Some(contents) = storage.read(file, self.settings.board_limit)? else { return Ok(None) };
+        let board = self.cache.board_of(file, &contents.bytes)?;
+        self.cache.store(file, contents.stamp, &board);
+        Ok(Some(board))
     }
 }

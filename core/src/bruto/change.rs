@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use super::Bruto;
 use super::board::{Author, Board, Draft, Kind, Note};
-use super::feedback::Feedback;
+use super::log::State;
 use super::project::Project;
+use super::view::View;
 use super::words::{USUAL_REPLY, bounded, inline, quote};
 use crate::ports::storage::{Access, Fault, Stamp};
 use crate::text::json;
@@ -50,13 +51,27 @@ pub(super) struct Report {
     pub warnings: Vec<String>,
     /// Paragraphs to read on with.
     pub details: Vec<String>,
-    pub feedback: Option<Feedback>,
+    /// More members for the call's line in the log.
+    pub logged: Vec<(&'static str, Value)>,
+    /// Text that the change replaces, and that has to be in the log before it may.
+    pub log_ahead: Option<Value>,
+    /// The call found nothing to do, which is not worth a line in the log.
+    pub is_idle: bool,
 }
 
 impl From<String> for Report {
     fn from(summary: String) -> Self {
         Self { summary, ..Self::default() }
     }
+}
+
+/// A change that was made, or previewed.
+pub(super) struct Applied {
+    pub report: Report,
+    /// The board as the change left it.
+    pub board: Arc<Board>,
+    /// The ids of the notes that it was about.
+    pub subjects: Vec<String>,
 }
 
 /// The result of planning.
@@ -75,7 +90,7 @@ impl Bruto {
         let change =
             self.change(call, &Writing { project: text("project"), agent: text("agent"), dry_run })?;
         if change.project.has_board() && !change.is_dry_run {
-            change.log(change.evidence(), &[], Err(error))?;
+            change.log(change.code_state(), &[], Err(error))?;
         }
         Ok(())
     }
@@ -106,10 +121,20 @@ impl Change<'_> {
     where
         R: FnOnce(&Board) -> Report,
     {
+        Ok(self.reply(self.carry_out(plan)?.report))
+    }
+
+    /// The same, for a tool that adds to the report once the lock is free.
+    pub(super) fn carry_out<R>(&self, plan: impl Fn(&mut Draft<'_>) -> Result<R>) -> Result<Applied>
+    where
+        R: FnOnce(&Board) -> Report,
+    {
         let Self { bruto, project, .. } = self;
-        let rehearse = || self.attempt(&bruto.writer.begin(&[])?, true, &plan, &mut Vec::new());
+        let mut subjects = Vec::new();
+        let mut rehearse = || self.attempt(&bruto.writer.begin(&[])?, true, &plan, &mut subjects);
         if self.is_dry_run {
-            return Ok(self.preview(rehearse()?));
+            let (report, board) = self.preview(rehearse()?);
+            return Ok(Applied { report, board, subjects });
         }
         let folder = project.folder();
         if !project.has_board() && !bruto.is_folder(&folder) {
@@ -118,31 +143,35 @@ impl Change<'_> {
             bruto.ports.storage.create_folder(&folder, Access::Default)?;
         }
 
-        let evidence = self.evidence();
-        let mut subjects = Vec::new();
+        let code_state = self.code_state();
         let session = bruto.writer.begin(&[folder]);
         let outcome = session.as_ref().map_err(Error::clone).and_then(|session| {
             let Planned { report, board, signed } = self.attempt(session, false, &plan, &mut subjects)?.value;
             bruto.cache.store(&project.board(), Stamp::UNSETTLED, &board);
             bruto.holders.remember(project, &self.author, signed);
-            if let Some(Feedback::Shown(fingerprint)) = report.feedback {
-                bruto.shown.record_claim(project, &self.author, fingerprint);
-            }
-            Ok(report)
+            Ok((report, board))
         });
         // Under the lock, so that the log has the order in which the writes happened.
-        let logged = self.log(evidence, &subjects, outcome.as_ref());
+        let logged = match &outcome {
+            Ok((report, _)) if report.is_idle => Ok(()),
+            outcome => self.log(code_state, &subjects, outcome.as_ref().map(|(report, _)| report)),
+        };
         drop(session);
 
         match (outcome, logged) {
-            (Ok(report), Ok(())) => Ok(self.reply(report)),
-            (Ok(mut report), Err(fault)) => {
+            (Ok((report, board)), Ok(())) => Ok(Applied { report, board, subjects }),
+            (Ok((mut report, board)), Err(fault)) => {
                 report.warnings.push(format!("The change stands, but writing the log failed: {fault}."));
-                if let Some(Feedback::Cleared(text)) = &report.feedback {
+                for (member, value) in &report.logged {
+                    let (what, text) = match (*member, value.as_str(), value["answer"].as_str()) {
+                        ("feedback", Some(text), _) => ("feedback was cleared", text),
+                        ("replaced", _, Some(text)) => ("answer was replaced", text),
+                        _ => continue,
+                    };
                     let text = quote(text, usize::MAX, "");
-                    report.details.push(format!("This feedback was cleared, and is not in the log:\n{text}"));
+                    report.details.push(format!("This {what}, and is not in the log:\n{text}"));
                 }
-                Ok(self.reply(report))
+                Ok(Applied { report, board, subjects })
             }
             (Err(error), Ok(())) => Err(error),
             (Err(error), Err(fault)) => {
@@ -152,19 +181,34 @@ impl Change<'_> {
         }
     }
 
+    pub(super) fn view<'b>(&'b self, board: &'b Board) -> View<'b> {
+        self.bruto.view(&self.project, board)
+    }
+
+    pub(super) fn now(&self) -> Timestamp {
+        self.bruto.ports.clock.now()
+    }
+
     /// The note that the call is about, if agents may change it.
     pub(super) fn note_to_change<'b>(&self, draft: &mut Draft<'b>, reference: &str) -> Result<&'b Note> {
         let note = draft.board.find_note(reference)?;
+        self.require_open(draft, note)?;
+        Ok(note)
+    }
+
+    /// Makes `note` the subject of the call, and refuses it unless agents may change it.
+    pub(super) fn require_open(&self, draft: &mut Draft<'_>, note: &Note) -> Result<()> {
         draft.subjects.push(note.id.clone());
         let (what, hint) = match note.kind {
-            _ if note.is_open_to_agents() => return Ok(note),
+            _ if note.is_open_to_agents() => return Ok(()),
             Kind::Rule => ("a standing rule", "Follow it in all your work; only the user changes it."),
             _ => (
                 "read-only for agents",
                 "Tell the user what you found, or put it in a new note with create_note.",
             ),
         };
-        let message = format!("{} is {what}, so it cannot be answered or moved.", draft.board.name(note));
+        let message =
+            format!("{} is {what}, so it cannot be answered, edited or moved.", draft.board.name(note));
         Err(Error::new(Code::Refused, message, hint))
     }
 
@@ -177,6 +221,7 @@ impl Change<'_> {
     ) -> Result<Written<Planned>> {
         let Self { bruto, project, .. } = self;
         let (file, limit) = (project.board(), bruto.settings.board_limit);
+        let mut logged_ahead = None;
         session.write(dry_run, |transaction| {
             // A claim that nobody hears of would keep its note from everyone.
             refuse_if_cancelled(&*self.call.caller)?;
@@ -201,23 +246,40 @@ impl Change<'_> {
                 }
                 None => before.clone(),
             };
-            Ok(Planned { report: report(&board), board, signed })
+            let mut report = report(&board);
+            if let [id] = subjects.as_slice()
+                && let Some(note) = board.with_id(id)
+            {
+                report.logged.extend(State::members(before.with_id(id), note));
+            }
+            // This is the one effect that a plan has. The board must not lose the text before the log has it.
+            if let Some(replaced) = report.log_ahead.take()
+                && !dry_run
+                && logged_ahead.as_ref() != Some(&replaced)
+            {
+                self.log_ahead(subjects, &replaced).map_err(|fault| {
+                    Error::from(fault)
+                        .within("The text to be replaced cannot be logged, so the note stays as it is")
+                })?;
+                logged_ahead = Some(replaced);
+            }
+            Ok(Planned { report, board, signed })
         })
     }
 
-    fn preview(&self, written: Written<Planned>) -> String {
+    fn preview(&self, written: Written<Planned>) -> (Report, Arc<Board>) {
         // A diff of lines says nothing about a board that is one long line.
         let diff = written.diff(&self.project.root, USUAL_REPLY, |_, text| {
             let unfolded = (!text.trim().contains('\n')).then(|| json::read(text).ok()).flatten();
             unfolded.map_or_else(|| text.to_owned(), |board| format!("{board:#}\n"))
         });
-        let mut report = written.value.report;
+        let Planned { mut report, board, .. } = written.value;
         report.summary = format!("Dry run, nothing was written. A real call would say: {}", report.summary);
         report.details.insert(0, if diff.is_empty() { "The board would not change.".into() } else { diff });
-        self.reply(report)
+        (report, board)
     }
 
-    fn reply(&self, Report { summary, warnings, details, .. }: Report) -> String {
+    pub(super) fn reply(&self, Report { summary, warnings, details, .. }: Report) -> String {
         let board = format!("Board: {}", self.project.board());
         let head = [vec![summary], warnings, vec![board]].concat().join("\n");
         bounded([vec![head], details].concat().join("\n\n"))

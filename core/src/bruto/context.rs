@@ -22,7 +22,7 @@ const HOW_TO: &str = "## HOW TO USE THIS CONTEXT
 - Change the board only with the bruto tools, never by editing its file. They take the id in brackets.
 - Take a note with claim_note, do the work, then call answer_note with what you did and the files you changed.
 - A changes-requested note was sent back: do what its feedback asks before you start anything new.
-- An arrow from A to B means that A comes first.
+- An arrow from A to B means that A comes first, unless it is loose.
 - Lines that start with > quote the board's own text.";
 
 const ASK_FOR_MORE: &str = "A larger maxBytes shows more.";
@@ -66,7 +66,8 @@ impl Bruto {
             ids.map(|ids| Chosen::new(board, &ids, input.with_connections == Some(true))).transpose()?;
         let usual = if chosen.is_some() { 3 * USUAL_REPLY } else { USUAL_REPLY };
         let budget = input.max_bytes.unwrap_or(usual).min(LARGEST_REPLY);
-        let describer = Describer { board, now: self.ports.clock.now(), longest: budget / 6 };
+        let view = self.view(&project, board);
+        let describer = Describer { view: &view, longest: budget / 6 };
         let mut context = Context { describer, chosen, parts: Vec::new(), budget };
         context.add_introduction(&project);
         let shown = context.add_notes();
@@ -104,7 +105,7 @@ impl<'a> Chosen<'a> {
 
 impl<'a> Context<'a> {
     fn add_introduction(&mut self, project: &Project) {
-        let Describer { board, longest, .. } = self.describer;
+        let (board, longest) = (self.describer.view.board, self.describer.longest);
         let quoted = |key, bytes| {
             let text = board.field(key);
             (!text.trim().is_empty()).then(|| quote(&text, bytes, ASK_FOR_MORE))
@@ -128,7 +129,7 @@ impl<'a> Context<'a> {
 
     /// Returns the notes that fitted.
     fn add_notes(&mut self) -> Vec<&'a Note> {
-        let board = self.describer.board;
+        let board = self.describer.view.board;
         let is_wanted = |note: &&Note| match &self.chosen {
             Some(chosen) => chosen.notes.contains(&note.position) && !note.is_rule_in_force(),
             None => !note.is_closed() && !note.is_rule_in_force(),
@@ -153,7 +154,7 @@ impl<'a> Context<'a> {
     }
 
     fn add_relationships(&mut self, shown: &[&Note]) {
-        let board = self.describer.board;
+        let board = self.describer.view.board;
         let positions: HashSet<usize> = shown.iter().map(|note| note.position).collect();
         let mut arrows = Vec::new();
         for &note in shown {
@@ -165,18 +166,22 @@ impl<'a> Context<'a> {
             };
             arrows.extend(board.successors(note).filter(is_in_scope).map(|other| (note, other)));
         }
-        let lines = arrows.iter().map(|(from, to)| format!("- {} → {}", board.name(from), board.name(to)));
+        let lines = arrows.iter().map(|(from, to)| {
+            let loose = if board.waits_for(to, from) { "" } else { " (loose)" };
+            format!("- {} → {}{loose}", board.name(from), board.name(to))
+        });
         self.add_list("RELATIONSHIPS", lines, self.room() / 2, "get_note shows all of a note's arrows.");
     }
 
     fn add_ghost_zones(&mut self) {
-        let lines: Vec<String> = self.describer.board.zones.iter().flat_map(|zone| self.zone(zone)).collect();
+        let lines: Vec<String> =
+            self.describer.view.board.zones.iter().flat_map(|zone| self.zone(zone)).collect();
         self.add_list("GHOST ZONES", lines.into_iter(), self.room() * 3 / 4, ASK_FOR_MORE);
     }
 
     /// The lines about `zone`; none if it has nothing to do with the chosen notes.
     fn zone(&self, zone: &'a Zone) -> Vec<String> {
-        let board = self.describer.board;
+        let board = self.describer.view.board;
         let links = links_to_notes(board, zone);
         if let Some(chosen) = &self.chosen
             && !links.iter().any(|(_, _, note)| chosen.notes.contains(&note.position))
@@ -210,10 +215,10 @@ impl<'a> Context<'a> {
     }
 
     fn add_closed_notes(&mut self) {
-        let board = self.describer.board;
+        let board = self.describer.view.board;
         let closed: Vec<&Note> =
             board.notes().filter(|note| self.chosen.is_none() && note.is_closed()).collect();
-        let lines = closed.iter().map(|note| line(board, note));
+        let lines = closed.iter().map(|note| line(self.describer.view, note));
         self.add_list("CLOSED NOTES", lines, self.room(), "list_notes with includeClosed names them all.");
     }
 

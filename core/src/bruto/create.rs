@@ -1,4 +1,4 @@
-//! `create_note`, `create_notes` and `connect_notes`.
+//! `create_note` and `create_notes`.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -33,15 +33,6 @@ pub struct CreateNotes {
     writing: Writing,
 }
 
-/// The arguments of [`Bruto::connect_notes`].
-#[derive(Deserialize, JsonSchema)]
-pub struct ConnectNotes {
-    from: String,
-    to: String,
-    #[serde(flatten)]
-    writing: Writing,
-}
-
 // One note of a plan.
 #[derive(Deserialize, JsonSchema)]
 struct Step {
@@ -51,6 +42,8 @@ struct Step {
     content: Content,
     /// Keys or ids of the notes that lead to it.
     after: Option<Vec<String>>,
+    /// Ids of the notes that wait for it. This splits a note.
+    before: Option<Vec<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,9 +59,17 @@ struct Content {
     links: Option<Vec<String>>,
 }
 
-/// A note that leads to a new one.
+/// A new note, with the notes at the other ends of its arrows.
+struct Addition {
+    note: NewNote,
+    sources: BTreeSet<End>,
+    /// The positions of the notes on the board that it leads to.
+    targets: BTreeSet<usize>,
+}
+
+/// A note at the other end of a new one's arrow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Source {
+enum End {
     /// By its position on the board.
     Board(usize),
     /// By its index in the plan.
@@ -86,7 +87,8 @@ impl Bruto {
             let new = change.checked(&input.content)?;
             let source =
                 after.as_ref().map(|id| draft.board.find_note(id)).transpose()?.map(|note| note.position);
-            let added = add_all(draft, &[(new, source.map(Source::Board).into_iter().collect())], &[0]);
+            let sources = source.map(End::Board).into_iter().collect();
+            let added = add_all(draft, &[Addition { note: new, sources, targets: BTreeSet::new() }], &[0]);
             Ok(move |board: &Board| {
                 let note = board.note(added[0]);
                 let kind = if note.kind == Kind::Bug { ", a bug" } else { "" };
@@ -109,17 +111,15 @@ impl Bruto {
         change.may_start_board = true;
         let steps = &input.notes;
         change.apply(|draft| {
-            let keys = keys_of(steps)?;
-            let check = |step: &Step| Ok((change.checked(&step.content)?, step.sources(draft.board, &keys)?));
-            let in_place =
-                |(index, step)| check(step).map_err(|error: Error| error.within(format!("notes[{index}]")));
-            let plan = steps.iter().enumerate().map(in_place).collect::<Result<Vec<_>>>()?;
-            let added = add_all(draft, &plan, &sources_first(&plan)?);
-            let arrows = plan.iter().map(|(_, sources)| sources.len()).sum();
+            let plan = change.checked_plan(draft.board, steps)?;
+            let added = add_all(draft, &plan, &sources_first(draft.board, &plan)?);
+            let arrows = plan.iter().map(|addition| addition.sources.len() + addition.targets.len()).sum();
+            let change = &change;
             Ok(move |board: &Board| {
+                let view = change.view(board);
                 let keyed = |(step, &position): (&Step, &usize)| {
                     let key = step.key.as_ref().map(|key| format!(" · key {}", inline(key)));
-                    line(board, board.note(position)) + &key.unwrap_or_default()
+                    line(&view, board.note(position)) + &key.unwrap_or_default()
                 };
                 let mut report = Report::from(format!(
                     "Created {} and {}.",
@@ -131,79 +131,88 @@ impl Bruto {
             })
         })
     }
-
-    /// Draws an arrow, unless it is there already.
-    pub fn connect_notes(&self, call: &Call, input: ConnectNotes) -> Result<String> {
-        self.change(call, &input.writing)?.apply(|draft| {
-            let board = draft.board;
-            let from = board.find_note(&input.from)?;
-            draft.subjects.push(from.id.clone());
-            let to = board.find_note(&input.to)?;
-            if from.position == to.position {
-                let message = format!("{} cannot point at itself.", board.name(from));
-                return Err(Error::invalid(message, "Give the ids of two different notes."));
-            }
-            let is_new = board.successors(from).all(|known| known.position != to.position);
-            if is_new {
-                draft.add_arrow(&from.id, &to.id);
-            }
-            let when = if is_new { "now" } else { "already" };
-            let mut report =
-                Report::from(format!("{} {when} points to {}.", board.name(from), board.name(to)));
-            if board.downstream([to.position]).contains(&from.position) {
-                report.warnings.push(
-                    "Warning: this arrow closes a cycle, and todo notes in a cycle never become ready."
-                        .into(),
-                );
-            }
-            Ok(|_: &Board| report)
-        })
-    }
 }
 
 impl Change<'_> {
     fn checked(&self, content: &Content) -> Result<NewNote> {
-        if content.title.trim().is_empty() {
-            return Err(Error::invalid("The title is blank.", "Give the note a short title."));
-        }
-        let kind = content.kind.as_deref().map_or(Ok(Kind::Task), Kind::from_argument)?;
-        if kind == Kind::Rule {
-            return Err(Error::new(
-                Code::Refused,
-                "Only the user writes standing rules.",
-                "Propose the rule in a note of kind task.",
-            ));
-        }
-        let mut seen = HashSet::new();
-        let links = content.links.iter().flatten().map(|link| link.trim());
         Ok(NewNote {
-            title: content.title.trim().to_owned(),
+            title: checked_title(&content.title)?.to_owned(),
+            kind: content.kind.as_deref().map_or(Ok(Kind::Task), checked_kind)?,
             description: content.description.clone().unwrap_or_default(),
             status: content.status.as_deref().map_or(Ok(Status::Idea), Status::from_argument)?,
-            kind,
             files: self.bruto.board_paths(&self.project, content.files.as_deref().unwrap_or_default()),
-            links: links.filter(|link| !link.is_empty() && seen.insert(*link)).map(str::to_owned).collect(),
+            links: distinct_links(content.links.as_deref().unwrap_or_default()),
         })
+    }
+
+    fn checked_plan(&self, board: &Board, steps: &[Step]) -> Result<Vec<Addition>> {
+        let keys = keys_of(steps)?;
+        let (mut plan, mut within_plan) = (Vec::new(), Vec::new());
+        for (index, step) in steps.iter().enumerate() {
+            let in_place = |error: Error| error.within(format!("notes[{index}]"));
+            let note = self.checked(&step.content).map_err(in_place)?;
+            let sources = ends(board, &keys, &step.after, "after").map_err(in_place)?;
+            let mut targets = BTreeSet::new();
+            for end in ends(board, &keys, &step.before, "before").map_err(in_place)? {
+                match end {
+                    End::Board(position) => targets.extend([position]),
+                    End::Plan(later) => within_plan.push((index, later)),
+                }
+            }
+            plan.push(Addition { note, sources, targets });
+        }
+        for (earlier, later) in within_plan {
+            plan[later].sources.insert(End::Plan(earlier));
+        }
+        Ok(plan)
     }
 }
 
-impl Step {
-    /// A key of the plan wins over an id that starts the same.
-    fn sources(&self, board: &Board, keys: &HashMap<&str, usize>) -> Result<BTreeSet<Source>> {
-        let source = |name: &String| {
+pub(super) fn checked_title(title: &str) -> Result<&str> {
+    match title.trim() {
+        "" => Err(Error::invalid("The title is blank.", "Give the note a short title.")),
+        title => Ok(title),
+    }
+}
+
+pub(super) fn checked_kind(word: &str) -> Result<Kind> {
+    match Kind::from_argument(word)? {
+        Kind::Rule => Err(Error::new(
+            Code::Refused,
+            "Only the user writes standing rules.",
+            "Propose the rule in a note of kind task.",
+        )),
+        kind => Ok(kind),
+    }
+}
+
+/// Links as a board keeps them, without blanks and repeats.
+pub(super) fn distinct_links(given: &[String]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let links = given.iter().map(|link| link.trim());
+    links.filter(|link| !link.is_empty() && seen.insert(*link)).map(str::to_owned).collect()
+}
+
+/// The notes that the list `argument` names. A key of the plan wins over an id that starts the same.
+fn ends(
+    board: &Board,
+    keys: &HashMap<&str, usize>,
+    names: &Option<Vec<String>>,
+    argument: &str,
+) -> Result<BTreeSet<End>> {
+    let end =
+        |name: &String| {
             if let Some(&index) = keys.get(name.trim()) {
-                return Ok(Source::Plan(index));
+                return Ok(End::Plan(index));
             }
             match board.find_note(name) {
-                Ok(Note { position, .. }) => Ok(Source::Board(*position)),
-                Err(error) if error.code() == Code::NotFound => {
-                    Err(error.with_hint("Nor is it a key in this call. Give a key or an id in after."))
-                }
+                Ok(Note { position, .. }) => Ok(End::Board(*position)),
+                Err(error) if error.code() == Code::NotFound => Err(error
+                    .with_hint(format!("Nor is it a key in this call. Give a key or an id in {argument}."))),
                 Err(error) => Err(error),
             }
         };
-        self.after.iter().flatten().map(source).collect()
-    }
+    names.iter().flatten().map(end).collect()
 }
 
 /// The index of each key of a plan that has a possible size.
@@ -228,19 +237,38 @@ fn keys_of(steps: &[Step]) -> Result<HashMap<&str, usize>> {
     Ok(keys)
 }
 
-/// The indices of the plan in an order in which every note comes after its sources.
-fn sources_first(plan: &[(NewNote, BTreeSet<Source>)]) -> Result<Vec<usize>> {
+/// The indices of the plan in an order in which every note comes after all that lead to it, be that by
+/// way of the board's own arrows.
+fn sources_first(board: &Board, plan: &[Addition]) -> Result<Vec<usize>> {
+    let mut earlier: Vec<Vec<usize>> = vec![Vec::new(); plan.len()];
+    for (index, addition) in plan.iter().enumerate() {
+        let held_up = board.held_up_by(addition.targets.iter().copied());
+        let comes_from_it = |source: &End| match source {
+            End::Board(position) => held_up.contains(position),
+            End::Plan(source) => *source == index,
+        };
+        for (later, other) in plan.iter().enumerate() {
+            if other.sources.iter().any(comes_from_it) {
+                earlier[later].push(index);
+            }
+        }
+    }
     let mut waiting: BTreeSet<usize> = (0..plan.len()).collect();
     let mut order = Vec::new();
     while !waiting.is_empty() {
-        let waits = |source: &Source| matches!(source, Source::Plan(index) if waiting.contains(index));
-        let Some(next) = waiting.iter().copied().find(|&index| !plan[index].1.iter().any(waits)) else {
+        let is_free = |index: &usize| !earlier[*index].iter().any(|source| waiting.contains(source));
+        let Some(next) = waiting.iter().copied().find(is_free) else {
             let stuck = some_of(
-                waiting.iter().map(|&index| format!("notes[{index}] \"{}\"", inline(&plan[index].0.title))),
+                waiting
+                    .iter()
+                    .map(|&index| format!("notes[{index}] \"{}\"", inline(&plan[index].note.title))),
                 10,
             );
             let message = format!("The plan has a cycle, so these could never start: {stuck}.");
-            return Err(Error::invalid(message, "Remove an entry of after that leads back to its own note."));
+            return Err(Error::invalid(
+                message,
+                "Remove an entry of after or before that leads back to its own note.",
+            ));
         };
         waiting.remove(&next);
         order.push(next);
@@ -249,25 +277,31 @@ fn sources_first(plan: &[(NewNote, BTreeSet<Source>)]) -> Result<Vec<usize>> {
 }
 
 /// Places the notes in `order`, adds them with their arrows, and returns their positions on the board.
-fn add_all(draft: &mut Draft<'_>, plan: &[(NewNote, BTreeSet<Source>)], order: &[usize]) -> Vec<usize> {
+fn add_all(draft: &mut Draft<'_>, plan: &[Addition], order: &[usize]) -> Vec<usize> {
     let board = draft.board;
     let mut layout = Layout::of(board);
     let mut spots: HashMap<usize, Spot> = HashMap::new();
     for &index in order {
-        let spot = layout.place(plan[index].1.iter().map(|source| match source {
-            Source::Board(position) => Spot::of(board.note(*position)),
-            Source::Plan(index) => spots[index],
+        let spot = layout.place(plan[index].sources.iter().map(|source| match source {
+            End::Board(position) => Spot::of(board.note(*position)),
+            End::Plan(index) => spots[index],
         }));
         spots.insert(index, spot);
     }
-    let (positions, ids): (Vec<usize>, Vec<String>) =
-        plan.iter().enumerate().map(|(index, (new, _))| draft.add_note(new, spots[&index])).unzip();
-    for ((_, sources), id) in plan.iter().zip(&ids) {
+    let (positions, ids): (Vec<usize>, Vec<String>) = plan
+        .iter()
+        .enumerate()
+        .map(|(index, addition)| draft.add_note(&addition.note, spots[&index]))
+        .unzip();
+    for (Addition { sources, targets, .. }, id) in plan.iter().zip(&ids) {
         for source in sources {
             match *source {
-                Source::Board(position) => draft.add_arrow(&board.note(position).id, id),
-                Source::Plan(index) => draft.add_arrow(&ids[index], id),
+                End::Board(position) => draft.add_arrow(&board.note(position).id, id),
+                End::Plan(index) => draft.add_arrow(&ids[index], id),
             }
+        }
+        for &position in targets {
+            draft.add_arrow(id, &board.note(position).id);
         }
     }
     draft.subjects.extend(ids);

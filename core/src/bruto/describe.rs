@@ -2,15 +2,16 @@
 
 use jiff::Timestamp;
 
-use super::board::{Board, CrossLink, Environment, Ghost, Kind, Note, Obstacle, Signature, Status, Zone};
-use super::words::{ago, count, fitting, inline, inline_up_to, quote, some_of};
+use super::board::{Board, CrossLink, Environment, Ghost, Kind, Note, Signature, Status, Zone};
+use super::evidence::CitedRun;
+use super::view::{Obstacle, View};
+use super::words::{ago, count, fitting, inline, inline_up_to, quote, some_of, span, who};
 use crate::text::time::iso;
 
 /// Describes the notes of one board at one time.
 #[derive(Clone, Copy)]
 pub(super) struct Describer<'a> {
-    pub board: &'a Board,
-    pub now: Timestamp,
+    pub view: &'a View<'a>,
     /// The most bytes shown of any one text or list of a note.
     pub longest: usize,
 }
@@ -20,24 +21,25 @@ const READ_ON: &str = "get_note has the rest.";
 impl Describer<'_> {
     /// A heading and all that the note holds.
     pub(super) fn note(&self, note: &Note) -> String {
-        let board = self.board;
+        let board = self.view.board;
         let mut lines = vec![format!("### {}", board.name(note))];
         lines.extend((note.kind != Kind::Task).then(|| format!("Kind: {}", note.kind.name())));
         lines.extend(note.status.map(|status| format!("Status: {status}")));
         lines.extend(environment_of(board, note).map(|environment| {
             let protected = if environment.is_protected { " (protected)" } else { "" };
-            let since = note.environment_at.map(|at| format!(", moved there {}", ago(at, self.now)));
+            let since = note.environment_at.map(|at| format!(", moved there {}", ago(at, self.view.now)));
             format!("Environment: {}{protected}{}", inline(&environment.name), since.unwrap_or_default())
         }));
         lines.extend(
             note.is_read_only.then(|| "Access: read only for agents; do not answer or move it".into()),
         );
-        lines.extend(note.created_at.map(|at| format!("Created: {}", ago(at, self.now))));
+        lines.extend(note.created_at.map(|at| format!("Created: {}", ago(at, self.view.now))));
         lines.extend(
             (note.sent_back > 0).then(|| format!("Sent back: {}", count(note.sent_back as usize, "time"))),
         );
         lines.extend(reverted(note));
-        lines.extend(note.holder().map(|holder| format!("Held by: {}", holding(holder))));
+        lines.extend(note.holder().map(|holder| format!("Held by: {}", holding(holder, self.view.now))));
+        lines.extend(self.view.question(note).map(|question| format!("Blocked: {question}")));
         lines.extend(self.text("Description", &note.description));
         lines.extend(self.list("Files", &note.files));
         lines.extend(self.list("Links", &note.links));
@@ -49,10 +51,11 @@ impl Describer<'_> {
         lines.join("\n")
     }
 
-    /// The note, who changed it last, and the notes at the other ends of its arrows.
+    /// The note, the evidence for its answer, who changed it last, and the notes at the other ends of its arrows.
     pub(super) fn note_in_full(&self, note: &Note) -> String {
-        let board = self.board;
+        let board = self.view.board;
         let mut lines = vec![self.note(note)];
+        lines.extend(self.evidence(note));
         lines.extend(note.signature.as_ref().map(|signature| {
             format!(
                 "Last agent change: {} by {} at {}",
@@ -61,16 +64,34 @@ impl Describer<'_> {
                 iso(signature.at)
             )
         }));
-        let standing = |other| format!("{} ({})", board.name(other), status_name(other.status));
-        lines.extend(self.bullets("Points to", board.successors(note).map(standing)));
-        lines.extend(self.bullets("Pointed to from", board.predecessors(note).map(standing)));
+        let standing = |other: &Note, waits: bool| {
+            let loose = if waits { "" } else { ", by a loose arrow" };
+            format!("{} ({}){loose}", board.name(other), status_name(other.status))
+        };
+        let successors = board.successors(note).map(|other| standing(other, board.waits_for(other, note)));
+        lines.extend(self.bullets("Points to", successors));
+        let predecessors =
+            board.predecessors(note).map(|other| standing(other, board.waits_for(note, other)));
+        lines.extend(self.bullets("Pointed to from", predecessors));
         lines.join("\n")
+    }
+
+    /// The runs come from the log. The answer has them too, but anyone can write there what looks the same.
+    fn evidence(&self, note: &Note) -> Option<String> {
+        if note.answer.trim().is_empty() {
+            return None;
+        }
+        let runs = self.view.trail(note).standing_runs();
+        if runs.is_empty() {
+            return Some("Evidence: none. No run's receipt backs this answer.".to_owned());
+        }
+        self.bullets("Evidence from the log", runs.iter().map(CitedRun::item))
     }
 
     /// A heading and all that was copied of a ghost.
     pub(super) fn ghost(&self, zone: &Zone, ghost: &Ghost) -> String {
         let mut lines = vec![
-            format!("### {}", self.board.name_of(&ghost.id, &ghost.title)),
+            format!("### {}", self.view.board.name_of(&ghost.id, &ghost.title)),
             format!("Ghost, read only: it is worked on in the project {}", self.origin(zone)),
         ];
         lines.extend((ghost.kind != Kind::Task).then(|| format!("Kind: {}", ghost.kind.name())));
@@ -84,17 +105,17 @@ impl Describer<'_> {
 
     /// A zone's project and the age of its copy.
     pub(super) fn origin(&self, zone: &Zone) -> String {
-        let age = zone.synced_at.map_or("at an unknown time".into(), |at| ago(at, self.now));
+        let age = zone.synced_at.map_or("at an unknown time".into(), |at| ago(at, self.view.now));
         format!("\"{}\" (copied {age})", inline(&zone.project))
     }
 
     /// The rules in force as a section of about `room` bytes at most, if there are any.
     pub(super) fn rules(&self, room: usize) -> Option<String> {
-        let rules = self.board.notes().filter(|note| note.is_rule_in_force());
+        let rules = self.view.board.notes().filter(|note| note.is_rule_in_force());
         let mut parts = fitting(rules.clone().map(|rule| self.note(rule)), room);
         let left_out: Vec<&Note> = rules.skip(parts.len()).collect();
         parts.extend((!left_out.is_empty()).then(|| {
-            let ids = some_of(left_out.iter().map(|rule| format!("[{}]", self.board.short_id(&rule.id))), 40);
+            let ids = some_of(left_out.iter().map(|rule| format!("[{}]", self.view.board.short_id(&rule.id))), 40);
             format!("More rules apply that did not fit: {ids}. List them with list_notes and kind [\"rule\"], and read each with get_note.")
         }));
         let lead = "## STANDING RULES\n\nThese hold for every task. Never answer or move them.";
@@ -114,7 +135,7 @@ impl Describer<'_> {
     }
 
     fn cross_links(&self, links: &[CrossLink]) -> Option<String> {
-        let line = |link: &CrossLink| format!("{} {}", inline(&link.kind), linked_note(self.board, link));
+        let line = |link: &CrossLink| format!("{} {}", inline(&link.kind), linked_note(self.view, link));
         self.bullets("Cross-project links", links.iter().map(line))
     }
 
@@ -128,32 +149,45 @@ impl Describer<'_> {
 }
 
 /// A note as a line of a list.
-pub(super) fn line(board: &Board, note: &Note) -> String {
+pub(super) fn line(view: &View<'_>, note: &Note) -> String {
+    let mut parts = marks(view, note);
+    if note.kind != Kind::Rule || note.status.is_some() {
+        parts.insert(0, status_name(note.status).to_owned());
+    }
+    format!("- {} — {}", view.board.name(note), parts.join(" · "))
+}
+
+/// What a list says of a note after its status.
+pub(super) fn marks(view: &View<'_>, note: &Note) -> Vec<String> {
+    let held = |holder: &Signature| {
+        let span = span(holder.at, view.now).unwrap_or_else(|| "less than a minute".to_owned());
+        format!("held by {} for {span}", author(holder))
+    };
     let marks = [
-        (note.kind != Kind::Rule || note.status.is_some()).then(|| status_name(note.status).to_owned()),
         (note.kind != Kind::Task).then(|| note.kind.name().to_owned()),
-        environment_of(board, note).map(|environment| inline(&environment.name)),
+        environment_of(view.board, note).map(|environment| inline(&environment.name)),
         note.is_read_only.then(|| "read only".to_owned()),
         (note.sent_back > 0).then(|| format!("sent back {}×", note.sent_back)),
         (!note.reverted().is_empty()).then(|| "agent change reverted".to_owned()),
-        note.holder().map(|holder| format!("held by {}", author(holder))),
+        note.holder().map(held),
+        view.question(note).map(|question| question.to_string()),
     ];
-    format!("- {} — {}", board.name(note), marks.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+    marks.into_iter().flatten().collect()
 }
 
 /// What `note` waits for, if anything.
-pub(super) fn obstacles(board: &Board, note: &Note) -> Option<String> {
+pub(super) fn obstacles<'a>(view: &View<'a>, note: &'a Note) -> Option<String> {
     let name = |obstacle: &Obstacle<'_>| match obstacle {
-        Obstacle::Note(other) => format!("{} ({})", board.name(other), status_name(other.status)),
-        Obstacle::Link(link) => linked_note(board, link),
+        Obstacle::Note(other) => format!("{} ({})", view.board.name(other), status_name(other.status)),
+        Obstacle::Link(link) => linked_note(view, link),
     };
-    let all: Vec<_> = board.obstacles(note).collect();
+    let all: Vec<_> = view.obstacles(note).collect();
     (!all.is_empty()).then(|| some_of(all.iter().map(name), 3))
 }
 
 /// Who holds a note, and since when.
-pub(super) fn holding(holder: &Signature) -> String {
-    format!("{} since {}", author(holder), iso(holder.at))
+pub(super) fn holding(holder: &Signature, now: Timestamp) -> String {
+    format!("{} since {} ({})", author(holder), iso(holder.at), ago(holder.at, now))
 }
 
 pub(super) fn status_name(status: Option<Status>) -> &'static str {
@@ -164,20 +198,18 @@ pub(super) fn environment_of<'a>(board: &'a Board, note: &Note) -> Option<&'a En
     board.environments.find(note.environment.as_deref()?)
 }
 
-/// A client with its version, and the agent within it.
-pub(super) fn who(client: &str, version: Option<&str>, agent: Option<&str>) -> String {
-    let parts =
-        [Some(inline(client)), version.map(inline), agent.map(|agent| format!("({})", inline(agent)))];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
-
 fn author(Signature { author, .. }: &Signature) -> String {
     who(&author.client, author.version.as_deref(), author.agent.as_deref())
 }
 
-fn linked_note(board: &Board, link: &CrossLink) -> String {
-    let status = link.status.map(|status| format!(" ({status})")).unwrap_or_default();
-    format!("{} in \"{}\"{status}", board.name_of(&link.note_id, &link.title), inline(&link.project))
+fn linked_note(view: &View<'_>, link: &CrossLink) -> String {
+    let target = view.target_of(link);
+    let status = match target.status {
+        status if target.is_live => format!(" ({})", status_name(status)),
+        Some(status) => format!(" ({status} in a copy, which may be out of date)"),
+        None => String::new(),
+    };
+    format!("{} in \"{}\"{status}", view.board.name_of(&link.note_id, &link.title), inline(&link.project))
 }
 
 /// The line that tells an agent which of its changes did not go through.

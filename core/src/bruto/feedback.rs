@@ -6,49 +6,25 @@
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-use serde_json::Value;
-
-use super::board::{Author, Note};
+use super::board::Note;
 use super::change::Change;
-use super::history::Backwards;
 use super::lock;
+use super::log::{Entry, Trail};
 use super::project::Project;
-use super::words::quote;
+use super::words::{USUAL_REPLY, quote};
 use crate::Location;
 use crate::revision::Revision;
 
-/// How far back in the log a claim is looked for.
-const MOST_LOG_LINES: usize = 10_000;
-
-/// What a writing tool did with a note's feedback. The log records it.
-pub(super) enum Feedback {
-    /// A claim showed all of it. Holds its [`fingerprint`].
-    Shown(Revision),
-    /// An answer removed this text from the board.
-    Cleared(String),
-}
-
-/// The feedback that this server has shown in full.
+/// The feedback that this server's reading tools have shown in full. They are not told which agent calls them.
 #[derive(Default)]
-pub(super) struct Shown(Mutex<HashSet<(Location, Revision, Audience)>>);
-
-#[derive(PartialEq, Eq, Hash)]
-enum Audience {
-    /// Reading tools are not told which agent calls them.
-    Anyone,
-    Claimant(Option<String>),
-}
+pub(super) struct Shown(Mutex<HashSet<(Location, Revision)>>);
 
 impl Shown {
     /// Records the feedback of `note` if a reading tool's `reply` has all of it.
     pub(super) fn record_read(&self, project: &Project, note: &Note, reply: &str) {
         if let Some(fingerprint) = shown_in(reply, note) {
-            lock(&self.0).insert((project.root.clone(), fingerprint, Audience::Anyone));
+            lock(&self.0).insert((project.root.clone(), fingerprint));
         }
-    }
-
-    pub(super) fn record_claim(&self, project: &Project, author: &Author, fingerprint: Revision) {
-        lock(&self.0).insert((project.root.clone(), fingerprint, Audience::Claimant(author.agent.clone())));
     }
 }
 
@@ -65,36 +41,23 @@ pub(super) fn shown_in(reply: &str, note: &Note) -> Option<Revision> {
     Some(fingerprint(note))
 }
 
+/// Whether `entry` is a claim that showed the feedback which `note` has now.
+pub(super) fn was_shown_by(entry: &Entry, note: &Note) -> bool {
+    entry.text("feedbackShown").is_some_and(|shown| shown == fingerprint(note).to_string())
+}
+
+pub(super) fn quoted_feedback(note: &Note) -> String {
+    format!("Feedback:\n{}", quote(&note.feedback, USUAL_REPLY / 2, "get_note has the rest."))
+}
+
 impl Change<'_> {
-    /// Whether `note` has feedback that the caller was not shown.
-    pub(super) fn has_unseen_feedback(&self, note: &Note) -> bool {
-        !note.feedback.trim().is_empty() && !self.has_seen_feedback(note)
-    }
-
-    fn has_seen_feedback(&self, note: &Note) -> bool {
-        let fingerprint = fingerprint(note);
-        let is_recorded = |audience| {
-            lock(&self.bruto.shown.0).contains(&(self.project.root.clone(), fingerprint, audience))
-        };
-        is_recorded(Audience::Anyone)
-            || is_recorded(Audience::Claimant(self.author.agent.clone()))
-            || self.is_claim_logged(fingerprint)
-    }
-
-    /// An agent with an id may have claimed through another server, or before a restart. If the log
-    /// cannot be read, the feedback stays, which loses nothing.
-    fn is_claim_logged(&self, fingerprint: Revision) -> bool {
-        let Some(agent) = &self.author.agent else { return false };
-        let Ok(Some(log)) = self.bruto.ports.storage.open(&self.project.log()) else { return false };
-        let Ok(mut lines) = Backwards::new(log, u64::MAX) else { return false };
-        let fingerprint = fingerprint.to_string();
-        std::iter::from_fn(|| lines.previous().ok().flatten())
-            .take(MOST_LOG_LINES)
-            .filter_map(|line| serde_json::from_slice::<Value>(&line.bytes?).ok())
-            .any(|entry| {
-                entry["feedbackShown"] == *fingerprint
-                    && entry["agent"] == **agent
-                    && entry["client"] == *self.author.client
-            })
+    /// Whether `note` has feedback that the caller was not shown. If the log cannot be read, a claim does not
+    /// count and the feedback stays, which loses nothing.
+    pub(super) fn has_unseen_feedback(&self, trail: &Trail<'_>, note: &Note) -> bool {
+        let showed_it =
+            |entry: &Entry| was_shown_by(entry, note) && self.bruto.has_logged(&self.author, entry);
+        !note.feedback.trim().is_empty()
+            && !lock(&self.bruto.shown.0).contains(&(self.project.root.clone(), fingerprint(note)))
+            && !trail.entries.iter().any(showed_it)
     }
 }

@@ -1,6 +1,7 @@
 //! The paths that notes hold, and the files behind them.
 
 use std::collections::HashSet;
+use std::io::Read;
 use std::path::Path;
 
 use super::Bruto;
@@ -32,9 +33,12 @@ impl Bruto {
 
     /// `sha256:…` for a regular file inside the project, read as a stream.
     pub(super) fn fingerprint(&self, top: &Location, path: &str) -> Option<String> {
-        let stream = self.ports.storage.open(&top.join(RelPath::parse(path).ok()?)).ok()??;
-        Some(format!("sha256:{}", Revision::of_stream(stream).ok()?))
+        fingerprint_of(self.ports.storage.open(&top.join(RelPath::parse(path).ok()?)).ok()??)
     }
+}
+
+pub(super) fn fingerprint_of(contents: impl Read) -> Option<String> {
+    Some(format!("sha256:{}", Revision::of_stream(contents).ok()?))
 }
 
 /// One spelling for all the ways to write a path, found without looking at the disk.

@@ -10,6 +10,8 @@ use std::sync::Mutex;
 use jiff::Timestamp;
 
 use super::board::{Author, Note, Signature};
+use super::change::Change;
+use super::describe::holding;
 use super::lock;
 use super::project::Project;
 use crate::Location;
@@ -24,25 +26,30 @@ impl Holders {
             lock(&self.0).extend(signed.into_iter().map(|(id, at)| ((project.root.clone(), id), at)));
         }
     }
+}
 
-    /// Whether the signature on `note` is by `author`.
-    pub(super) fn has_signed(&self, project: &Project, author: &Author, note: &Note) -> bool {
+impl Change<'_> {
+    /// Whether the signature on `note` is the caller's.
+    pub(super) fn has_signed(&self, note: &Note) -> bool {
         note.signature.as_ref().is_some_and(|signature| {
-            let is_remembered =
-                || lock(&self.0).get(&(project.root.clone(), note.id.clone())) == Some(&signature.at);
-            signature.author.client == author.client
-                && signature.author.agent == author.agent
-                && (author.agent.is_some() || is_remembered())
+            let is_remembered = || {
+                let key = (self.project.root.clone(), note.id.clone());
+                lock(&self.bruto.holders.0).get(&key) == Some(&signature.at)
+            };
+            signature.author.client == self.author.client
+                && signature.author.agent == self.author.agent
+                && (self.author.agent.is_some() || is_remembered())
         })
     }
 
-    /// The signature of the agent at work on `note`, if that is someone other than `author`.
-    pub(super) fn rival<'a>(
-        &self,
-        project: &Project,
-        author: &Author,
-        note: &'a Note,
-    ) -> Option<&'a Signature> {
-        note.holder().filter(|_| !self.has_signed(project, author, note))
+    /// The signature of the agent at work on `note`, if that is someone other than the caller.
+    pub(super) fn rival<'a>(&self, note: &'a Note) -> Option<&'a Signature> {
+        note.holder().filter(|_| !self.has_signed(note))
+    }
+
+    /// A warning, if signing `note` ends another agent's hold on it.
+    pub(super) fn displaced(&self, note: &Note) -> Option<String> {
+        let rival = holding(self.rival(note)?, self.now());
+        Some(format!("Warning: it was held by another agent, {rival}, who no longer holds it."))
     }
 }

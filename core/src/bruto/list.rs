@@ -69,6 +69,7 @@ impl Bruto {
     pub fn list_notes(&self, call: &Call, input: ListNotes) -> Result<String> {
         let project = self.project(Some(&*call.caller), input.project.as_deref())?;
         let board = &*self.read_board(&project)?;
+        let view = &self.view(&project, board);
         let filter = Filter::new(board, &input.selection)?;
         let file = input.file.map(|file| self.board_path(&project, &file));
         let is_named = |note: &Note| note.status.is_some_and(|status| filter.statuses.contains(&status));
@@ -80,17 +81,17 @@ impl Bruto {
                 && match input.ready {
                     None => true,
                     Some(true) => {
-                        board.is_on_offer(note)
-                            || (is_named(note) && note.is_open_to_agents() && board.is_ready(note))
+                        view.is_on_offer(note)
+                            || (is_named(note) && note.is_open_to_agents() && view.is_ready(note))
                     }
-                    Some(false) => !board.is_on_offer(note) && !board.is_ready(note),
+                    Some(false) => !view.is_on_offer(note) && !view.is_ready(note),
                 }
         };
         let is_wanted = |note: &Note| !is_left_out(note) && matches(note);
         let describe =
-            |note: &Note| match (input.ready == Some(false)).then(|| obstacles(board, note)).flatten() {
-                Some(obstacles) => format!("{} · waits for {obstacles}", line(board, note)),
-                None => line(board, note),
+            |note: &Note| match (input.ready == Some(false)).then(|| obstacles(view, note)).flatten() {
+                Some(obstacles) => format!("{} · waits for {obstacles}", line(view, note)),
+                None => line(view, note),
             };
 
         let mut parts = vec![format!("# {}", context::title(board, &project))];
@@ -114,12 +115,14 @@ impl Bruto {
 
     /// The notes, closed ones too, in which every word of the query occurs.
     pub fn search_notes(&self, call: &Call, input: SearchNotes) -> Result<String> {
-        let board = &*self.read_board(&self.project(Some(&*call.caller), input.project.as_deref())?)?;
+        let project = self.project(Some(&*call.caller), input.project.as_deref())?;
+        let board = &*self.read_board(&project)?;
+        let view = &self.view(&project, board);
         let filter = Filter::new(board, &input.selection)?;
         let query = input.query.unwrap_or_default();
         let has_words = board.has_words(query.split_whitespace());
         let is_wanted = |position: usize| has_words[position] && filter.passes(board.note(position));
-        input.selection.page(board, is_wanted, |note| line(board, note)).map(bounded)
+        input.selection.page(board, is_wanted, |note| line(view, note)).map(bounded)
     }
 }
 

@@ -213,6 +213,6 @@ impl Bruto {
     }
 }
 
-fn board_in(root: &Location) -> Location {
+pub(super) fn board_in(root: &Location) -> Location {
     root.join(FOLDER).join("workspace.json")
 }

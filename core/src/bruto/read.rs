@@ -6,9 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Bruto;
-use super::board::Target;
+use super::board::{Note, Target};
 use super::describe::Describer;
+use super::log::{Field, State};
 use super::project::Project;
+use super::view::Question;
+use super::wait::Wait;
 use super::words::{LARGEST_REPLY, count, inline};
 use crate::ports::storage::{Fault, Limit};
 use crate::text::lines::clip;
@@ -28,6 +31,9 @@ pub struct GetNote {
     id: String,
     /// Also return its screenshots.
     include_images: Option<bool>,
+    /// First wait this long for the note to change.
+    #[schemars(range(max = 600_000))]
+    wait_ms: Option<u64>,
     cursor: Option<String>,
 }
 
@@ -53,8 +59,12 @@ impl Bruto {
     /// One note or ghost in full.
     pub fn get_note(&self, call: &Call, input: GetNote) -> Result<Illustrated> {
         let project = self.project(Some(&*call.caller), input.project.as_deref())?;
+        let waited = match Wait::new(self, &*call.caller, &project, input.wait_ms) {
+            Some(wait) => Some(self.wait_for_change(wait, &project, &input.id)?),
+            None => None,
+        };
         let board = &*self.read_board(&project)?;
-        let describer = Describer { board, now: self.ports.clock.now(), longest: usize::MAX };
+        let describer = Describer { view: &self.view(&project, board), longest: usize::MAX };
         let target = board.find(&input.id)?;
         let (text, paths) = match target {
             Target::Note(note) => (describer.note_in_full(note), &note.images[..]),
@@ -66,10 +76,42 @@ impl Bruto {
             self.shown.record_read(&project, note, &text[..end]);
         }
         let mut reply = Illustrated { text: page, images: Vec::new() };
+        if let Some(waited) = waited {
+            reply.text = format!("{waited}\n\n{}", reply.text);
+        }
         if input.include_images == Some(true) {
             self.illustrate(&mut reply, &project, paths);
         }
         Ok(reply)
+    }
+
+    /// Waits until more than the place or look of a note's card changes, and says how that ended.
+    fn wait_for_change(&self, mut wait: Wait<'_>, project: &Project, reference: &str) -> Result<String> {
+        let board = self.read_board(project)?;
+        let before = board.find_note(reference)?;
+        // The user may have been faster than this call.
+        if let Some(answered @ Question::Answered(_)) = self.view(project, &board).question(before) {
+            return Ok(format!("There was no need to wait: the note is {answered}."));
+        }
+        let (state, mut changed) = (State::of(before), Vec::new());
+        let stamp = |note: &Note| note.signature.as_ref().map(|it| (it.at, note.reverted().len()));
+        wait.until(|view| {
+            let Some(note) = view.board.with_id(&before.id) else { return true };
+            changed = state.differences(&State::of(note)).into_iter().map(Field::name).collect();
+            for (differs, what) in [
+                (stamp(note) != stamp(before), "agent"),
+                (note.is_read_only != before.is_read_only, "access"),
+            ] {
+                if differs {
+                    changed.push(what);
+                }
+            }
+            !changed.is_empty()
+        })?;
+        if changed.is_empty() {
+            return Ok(format!("The note did not change in {}.", wait.time_taken()));
+        }
+        Ok(format!("The note changed after {}: {}.", wait.time_taken(), changed.join(", ")))
     }
 
     /// Adds the images that can be shown, and a line on each that cannot.

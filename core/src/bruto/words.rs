@@ -79,13 +79,29 @@ pub(super) fn count(number: usize, noun: &str) -> String {
 
 /// Such as `3 days ago`.
 pub(super) fn ago(then: Timestamp, now: Timestamp) -> String {
+    span(then, now).map_or("just now".to_owned(), |span| format!("{span} ago"))
+}
+
+/// Such as `3 days`; `None` for less than a minute.
+pub(super) fn span(then: Timestamp, now: Timestamp) -> Option<String> {
     let minutes = usize::try_from(now.duration_since(then).as_mins()).unwrap_or(0);
     match minutes {
-        0 => "just now".to_owned(),
-        1..60 => format!("{} ago", count(minutes, "minute")),
-        60..1440 => format!("{} ago", count(minutes / 60, "hour")),
-        _ => format!("{} ago", count(minutes / 1440, "day")),
+        0 => None,
+        1..60 => Some(count(minutes, "minute")),
+        60..1440 => Some(count(minutes / 60, "hour")),
+        _ => Some(count(minutes / 1440, "day")),
     }
+}
+
+/// A client with its version, and the agent within it.
+pub(super) fn who(client: &str, version: Option<&str>, agent: Option<&str>) -> String {
+    let parts =
+        [Some(inline(client)), version.map(inline), agent.map(|agent| format!("({})", inline(agent)))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn short_commit(commit: &str) -> &str {
+    clip(commit, 12)
 }
 
 #[cfg(test)]

@@ -18,12 +18,14 @@ impl Product for Bruto {
 A Bruto board holds a project's tasks as notes, and the user watches it while you work. Use these tools \
 for it, and never edit .bruto/workspace.json yourself.
 Read get_context first.
-Then claim_note hands you the next note, which no other agent will get. Do the \
-work, and call answer_note with what you did and the files you changed; the user reviews it there. If you \
-cannot finish, answer with the status blocked and say why.
-Standing rules hold for every task. Rules, read-only notes and ghosts are never answered or moved.
+Then claim_note hands you the next note, which no other agent will get. Pass resume: true when you start, to \
+get back a note that you hold, and waitMs to wait for work. Do the work, and call answer_note with what you did \
+and the files you changed; the user reviews it there. If you tested with bruno-mcp, pass the runIds as runs.
+If you need the user, answer_note with the status blocked and your question; get_note with waitMs waits for the reply.
+Standing rules hold for every task. Rules, read-only notes and ghosts are never answered, edited or moved.
 Record work that you discover with create_note, or a whole plan with create_notes.
-If you are one of several agents or subagents, pass your own id as agent on every write.";
+Mend a note with update_note, and a wrong arrow with the mode of connect_notes.
+Pass the same id of your own as agent on every write: it tells you from other agents, also after a restart.";
     const HABITUAL_ARGUMENTS: &[&str] = &["agent"];
 
     fn tools() -> Vec<Tool<Self>> {
@@ -53,7 +55,7 @@ If you are one of several agents or subagents, pass your own id as agent on ever
                 "get_note",
                 Read,
                 READING,
-                "Read one note or ghost in full, with its arrows.",
+                "Read one note or ghost in full, with its arrows and evidence.",
                 Self::get_note,
             ),
             Tool::new(
@@ -68,10 +70,16 @@ If you are one of several agents or subagents, pass your own id as agent on ever
                 Write,
                 WORKING,
                 "Take a note so that no other agent does: the named one, else one sent back, else the next \
-                 ready todo. Sets in-progress and returns it with the standing rules.",
+                 ready todo. Sets in-progress and returns it with the answers that lead to it and the standing rules.",
                 Self::claim_note,
             ),
-            Tool::new("set_status", Write, WORKING, "Move a note without answering it.", Self::set_status),
+            Tool::new(
+                "set_status",
+                Write,
+                WORKING,
+                "Move a note without answering it, or send it back with feedback.",
+                Self::set_status,
+            ),
             Tool::new(
                 "set_environment",
                 Write,
@@ -101,10 +109,17 @@ If you are one of several agents or subagents, pass your own id as agent on ever
                 Self::create_notes,
             ),
             Tool::new(
-                "connect_notes",
-                Add,
+                "update_note",
+                Write,
                 PLANNING,
-                "Draw an arrow: the note `to` waits for the note `from`.",
+                "Mend a note's title, description, kind, files or links. The log keeps what is replaced.",
+                Self::update_note,
+            ),
+            Tool::new(
+                "connect_notes",
+                Write,
+                PLANNING,
+                "Draw or mend an arrow: the note `to` waits for the note `from`.",
                 Self::connect_notes,
             ),
         ]

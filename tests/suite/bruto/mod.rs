@@ -1,12 +1,18 @@
 //! bruto-mcp through its binary.
 
+mod answering;
 mod claiming;
 mod conflicts;
+mod handing_over;
 mod history;
+mod linked;
+mod mending;
 mod preserving;
 mod projects;
 mod reading;
 mod sharing;
+mod stand_up;
+mod waiting;
 mod writing;
 
 use brukit_tests::{Sandbox, Server};
@@ -53,6 +59,17 @@ fn board(sandbox: &Sandbox) -> Value {
     serde_json::from_str(&sandbox.read(BOARD)).unwrap()
 }
 
+/// Saves the board as the app would after the user's `edit`: in one step, with a sync stamp for that note.
+fn user_edits(sandbox: &Sandbox, index: usize, edit: impl FnOnce(&mut Value)) {
+    let mut board = board(sandbox);
+    edit(&mut board["notes"][index]);
+    let key = format!("note:{}", board["notes"][index]["id"].as_str().unwrap());
+    // Stamps count in milliseconds, and this one must be later than the last call.
+    std::thread::sleep(std::time::Duration::from_millis(2));
+    board["sync"]["changed"][key] = json!(format!("{:.3}", jiff::Timestamp::now()));
+    std::fs::rename(sandbox.write(".bruto/saving", format!("{board:#}\n")), sandbox.path(BOARD)).unwrap();
+}
+
 fn log(sandbox: &Sandbox) -> Vec<Value> {
     lines_of(&sandbox.read(LOG))
 }
@@ -73,7 +90,7 @@ fn cursor_in(reply: &str) -> Option<String> {
 
 /// Asserts that `text` holds `parts`, in that order.
 #[track_caller]
-fn says(text: &str, parts: &[&str]) {
+pub(crate) fn says(text: &str, parts: &[&str]) {
     let mut rest = text;
     for part in parts {
         rest = rest

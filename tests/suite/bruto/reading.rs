@@ -217,13 +217,25 @@ fn images_come_from_inside_the_project_and_are_bounded() {
 fn the_catalogue_is_small_and_the_prompt_names_its_tools() {
     let (_sandbox, mut server) = open(json!({}));
     let tools = server.tools();
-    assert_eq!(tools.len(), 12);
+    assert_eq!(tools.len(), 13);
     assert_eq!(tools.iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true).count(), 5);
     assert!(json!(tools).to_string().len() < 10_000, "{}", json!(tools).to_string().len());
     for (arguments, status) in [(json!({}), "\"todo\""), (json!({"status": "idea"}), "\"idea\"")] {
         let prompt = server.request("prompts/get", json!({"name": "work_on_notes", "arguments": arguments}));
         let text = prompt["result"]["messages"][0]["content"]["text"].as_str().unwrap();
-        says(text, &["get_context", "changes-requested", status, "answer_note"]);
+        says(
+            text,
+            &[
+                "get_context",
+                "changes-requested",
+                status,
+                "update_note",
+                "answer_note",
+                "runs",
+                "waitMs",
+                "summary",
+            ],
+        );
     }
 }
 

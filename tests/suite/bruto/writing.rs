@@ -41,8 +41,10 @@ fn an_answer_is_stamped_and_logged() {
         *line,
         json!({"at": line["at"], "tool": "answer_note", "client": "brukit-tests", "version": "1.0", "agent": "builder", "note": id("aaaaaa"),
             "args": arguments, "ok": true, "result": "[aaaaaa] Note aaaaaa is now \"review\", with your answer and 4 files.",
-            "feedback": "Too slow", "files": hashes})
+            "answerStart": 9, "feedback": "Too slow", "state": line["state"], "was": line["was"], "files": hashes})
     );
+    assert_eq!([&line["was"]["status"], &line["state"]["status"]], ["changes-requested", "review"]);
+    assert_eq!(Vec::from_iter(line["was"].as_object().unwrap().keys()), ["status", "answer", "feedback"]);
 }
 
 #[test]
@@ -287,6 +289,7 @@ fn a_dry_run_shows_the_diff_and_leaves_no_trace() {
             ("answer_note", json!({"id": "a", "response": "Did it"}), "\"aiResponse\": \"Did it\""),
             ("create_note", json!({"title": "New"}), "\"title\": \"New\""),
             ("create_notes", json!({"notes": [{"title": "New"}]}), "\"title\": \"New\""),
+            ("update_note", json!({"id": "a", "title": "New"}), "\"title\": \"New\""),
             ("connect_notes", json!({"from": "a", "to": "b"}), "\"from\""),
         ] {
             arguments["dryRun"] = json!(true);

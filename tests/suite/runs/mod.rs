@@ -13,6 +13,7 @@ mod hosts;
 #[cfg(target_os = "linux")]
 mod lifetime;
 mod options;
+mod receipts;
 mod reports;
 mod results;
 #[cfg(target_os = "linux")]

@@ -42,7 +42,9 @@ use crate::Location;
 use crate::bruno::settings::{Settings, Toolset};
 use crate::ports::Ports;
 use crate::ports::clock::Clock;
+use crate::ports::revisions::Head;
 use crate::ports::secrets::SecretStore;
+use crate::receipt::Receipts;
 use crate::write::Writer;
 
 pub(crate) use commit::{Changed, Outcome};
@@ -99,6 +101,15 @@ impl Store {
 
     pub(crate) fn clock(&self) -> &dyn Clock {
         &*self.ports.clock
+    }
+
+    /// Where the checkout that holds `folder` stands.
+    pub(crate) fn head(&self, folder: &Location) -> Head {
+        self.ports.repositories.head(&folder.absolute())
+    }
+
+    pub(crate) fn receipts(&self) -> Receipts<'_> {
+        Receipts::new(&self.ports, &self.settings.state_folder)
     }
 
     pub(crate) fn script_variables(&self) -> &script_variables::ScriptVariables {

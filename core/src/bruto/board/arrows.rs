@@ -1,5 +1,6 @@
 //! Which note leads to which.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::fields::objects;
@@ -11,6 +12,14 @@ pub(super) struct Arrows {
     /// For each position, those that it leads to.
     outgoing: Vec<Vec<usize>>,
     incoming: Vec<Vec<usize>>,
+    /// By the positions of their start and their end.
+    by_ends: HashMap<(usize, usize), Arrow>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::bruto) struct Arrow {
+    /// Whether the note at its end waits for the one at its start. Otherwise the arrow is loose.
+    pub waits: bool,
 }
 
 impl Board {
@@ -27,13 +36,31 @@ impl Board {
         self.arrows().incoming[note.position].iter().map(|&position| self.note(position))
     }
 
+    pub(in crate::bruto) fn arrow(&self, from: &Note, to: &Note) -> Option<Arrow> {
+        self.arrows().by_ends.get(&(from.position, to.position)).copied()
+    }
+
+    /// Whether an arrow that is not loose leads from `other` to `note`.
+    pub(in crate::bruto) fn waits_for(&self, note: &Note, other: &Note) -> bool {
+        self.arrow(other, note).is_some_and(|arrow| arrow.waits)
+    }
+
     /// The positions of `starts` and of all that they lead to, over any number of arrows.
     pub(in crate::bruto) fn downstream(&self, starts: impl IntoIterator<Item = usize>) -> HashSet<usize> {
+        self.reached(starts.into_iter().collect(), |_| true)
+    }
+
+    /// The same without the loose arrows.
+    pub(in crate::bruto) fn held_up_by(&self, starts: impl IntoIterator<Item = usize>) -> HashSet<usize> {
+        self.reached(starts.into_iter().collect(), |arrow| arrow.waits)
+    }
+
+    fn reached(&self, mut waiting: Vec<usize>, follows: impl Fn(Arrow) -> bool) -> HashSet<usize> {
         let mut reached = HashSet::new();
-        let mut waiting: Vec<usize> = starts.into_iter().collect();
-        while let Some(position) = waiting.pop() {
-            if reached.insert(position) {
-                waiting.extend(&self.arrows().outgoing[position]);
+        while let Some(from) = waiting.pop() {
+            if reached.insert(from) {
+                let Arrows { outgoing, by_ends, .. } = self.arrows();
+                waiting.extend(outgoing[from].iter().filter(|&&to| follows(by_ends[&(from, to)])));
             }
         }
         reached
@@ -45,13 +72,15 @@ impl Board {
                 self.notes().map(|note| (&*note.id, note.position)).collect();
             let end = |arrow: Node<'_>, key| positions.get(&*arrow.get(key)?.as_str()?).copied();
             let none = vec![Vec::new(); self.notes.len()];
-            let mut arrows = Arrows { outgoing: none.clone(), incoming: none };
-            let mut seen = HashSet::new();
+            let mut arrows = Arrows { outgoing: none.clone(), incoming: none, by_ends: HashMap::new() };
             for arrow in objects(self.tree.root(), "connections") {
                 if let (Some(from), Some(to)) = (end(arrow, "from"), end(arrow, "to"))
                     && from != to
-                    && seen.insert((from, to))
+                    && let Entry::Vacant(place) = arrows.by_ends.entry((from, to))
                 {
+                    place.insert(Arrow {
+                        waits: arrow.get("waits").is_none_or(|waits| waits.raw() != "false"),
+                    });
                     arrows.outgoing[from].push(to);
                     arrows.incoming[to].push(from);
                 }

@@ -1,11 +1,12 @@
 //! Changes to a board, as edits of its text.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use super::fields::{filled, text};
+use super::fields::{filled, objects, text};
 use super::{Action, Author, Board, Environment, Kind, Note, Signature, Spot, Status};
 use crate::ports::clock::Clock;
 use crate::text::json::{EditError, Editor, Node};
@@ -82,32 +83,94 @@ impl<'a> Draft<'a> {
         self.set(note, "environmentAt", iso(self.now).into());
     }
 
-    /// Replaces the answer, or adds to it after a blank line.
-    pub(in crate::bruto) fn set_answer(&mut self, note: &Note, answer: &str, append: bool) {
-        let earlier =
-            self.node_of(note).get("aiResponse").filter(|_| append && !note.answer.trim().is_empty());
-        let Some(earlier) = earlier else {
-            return self.set(note, "aiResponse", answer.into());
-        };
-        let breaks = note.answer[note.answer.trim_end().len()..].matches('\n').count();
-        let tail = "\n".repeat(2_usize.saturating_sub(breaks)) + answer;
-        self.editor.extend_string(earlier, &tail);
-        self.intend(note, "aiResponse", Some(format!("{}{tail}", note.answer).into()));
+    pub(in crate::bruto) fn set_title(&mut self, note: &Note, title: &str) {
+        self.set(note, "title", title.into());
     }
 
-    pub(in crate::bruto) fn add_answer_files(&mut self, note: &Note, files: &[&str]) {
-        if files.is_empty() {
+    /// Makes `note` a task or a bug.
+    pub(in crate::bruto) fn set_kind(&mut self, note: &Note, kind: Kind) {
+        if kind == Kind::Bug {
+            return self.set(note, "kind", kind.name().into());
+        }
+        self.remove(note, "kind");
+        // On an old board the status says that the note is a bug.
+        if Kind::marked_by(&text(self.node_of(note).get("status"))).is_some() {
+            self.set(note, "status", Status::Todo.name().into());
+        }
+    }
+
+    /// Keeps the first `kept` bytes of the text under `key`, and puts `paragraph` after them.
+    pub(in crate::bruto) fn write_after(
+        &mut self,
+        note: &Note,
+        key: &'static str,
+        kept: usize,
+        paragraph: &str,
+    ) {
+        let length = text(self.node_of(note).get(key)).len();
+        self.edit_text(note, key, vec![(kept..length, String::new())], Some(paragraph));
+    }
+
+    /// Replaces parts of the text under `key`, and adds `paragraph` after a blank line. The rest keeps its
+    /// spelling. The ranges are in order, and do not overlap.
+    pub(in crate::bruto) fn edit_text(
+        &mut self,
+        note: &Note,
+        key: &'static str,
+        mut edits: Vec<(Range<usize>, String)>,
+        paragraph: Option<&str>,
+    ) {
+        if edits.is_empty() && paragraph.is_none() {
             return;
         }
-        let stored = self.node_of(note).get("aiFilePaths");
-        let kept = stored.into_iter().flat_map(Node::items).map(Node::to_value);
-        self.set(note, "aiFilePaths", kept.chain(files.iter().map(|&file| file.into())).collect());
+        let stored = self.node_of(note).get(key).filter(|node| node.as_str().is_some());
+        let old = text(stored);
+        let mut new = old.clone();
+        for (range, part) in edits.iter().rev() {
+            new.replace_range(range.clone(), part);
+        }
+        if let Some(paragraph) = paragraph {
+            let breaks =
+                if new.trim().is_empty() { 2 } else { new[new.trim_end().len()..].matches('\n').count() };
+            let tail = "\n".repeat(2_usize.saturating_sub(breaks)) + paragraph;
+            new += &tail;
+            edits.push((old.len()..old.len(), tail));
+        }
+        match stored {
+            Some(stored) => {
+                self.editor.replace_in_string(stored, &edits);
+                self.intend(note, key, Some(new.into()));
+            }
+            None => self.set(note, key, new.into()),
+        }
+    }
+
+    /// Adds `items` at the end of the list under `key`.
+    pub(in crate::bruto) fn add_to_list<'t>(
+        &mut self,
+        note: &Note,
+        key: &'static str,
+        items: impl IntoIterator<Item = &'t String>,
+    ) {
+        let stored = self.node_of(note).get(key);
+        let mut list: Vec<Value> = stored.into_iter().flat_map(Node::items).map(Node::to_value).collect();
+        let length = list.len();
+        list.extend(items.into_iter().map(|item| item.as_str().into()));
+        if list.len() > length {
+            self.set(note, key, list.into());
+        }
+    }
+
+    pub(in crate::bruto) fn add_links(&mut self, note: &Note, links: &[String]) {
+        // An old board has one `webUrl`, which a reader of the list may no longer look at.
+        let has_list = self.node_of(note).get("webUrls").is_some_and(Node::is_array);
+        let earlier = if has_list || links.is_empty() { &[] } else { note.links.as_slice() };
+        self.add_to_list(note, "webUrls", earlier.iter().chain(links));
     }
 
     pub(in crate::bruto) fn clear_feedback(&mut self, note: &Note) {
         if !note.feedback.is_empty() {
-            self.editor.remove(self.node_of(note), "feedback");
-            self.intend(note, "feedback", None);
+            self.remove(note, "feedback");
         }
     }
 
@@ -156,6 +219,37 @@ impl<'a> Draft<'a> {
         self.new_arrows.push(json!({"id": id, "from": from, "to": to}));
     }
 
+    /// Turns the arrow between two notes round. It keeps its id.
+    pub(in crate::bruto) fn reverse_arrow(&mut self, from: &Note, to: &Note) {
+        for arrow in self.touch_arrow(from, to) {
+            self.editor.set(arrow, "from", &to.id.as_str().into());
+            self.editor.set(arrow, "to", &from.id.as_str().into());
+        }
+    }
+
+    /// Tightens or loosens the arrow between two notes.
+    pub(in crate::bruto) fn set_arrow_waits(&mut self, from: &Note, to: &Note, waits: bool) {
+        for arrow in self.touch_arrow(from, to) {
+            if waits {
+                self.editor.remove(arrow, "waits");
+            } else {
+                self.editor.set(arrow, "waits", &false.into());
+            }
+        }
+    }
+
+    /// Stamps the arrow between two notes, and returns it with its repeats, which would take its place.
+    fn touch_arrow(&mut self, from: &Note, to: &Note) -> Vec<Node<'a>> {
+        let joins = |arrow: &Node<'_>| text(arrow.get("from")) == from.id && text(arrow.get("to")) == to.id;
+        let arrows: Vec<Node<'a>> = objects(self.board.tree.root(), "connections").filter(joins).collect();
+        for &arrow in &arrows {
+            let id = filled(arrow.get("id")).unwrap_or_else(|| self.clock.new_id());
+            self.editor.set(arrow, "id", &id.as_str().into());
+            self.sync_keys.insert(format!("connection:{id}"));
+        }
+        arrows
+    }
+
     /// The changed board, checked against what was intended; `None` if nothing changed.
     pub(in crate::bruto) fn finish(mut self) -> Result<Option<Board>, EditError> {
         if self.sync_keys.is_empty() {
@@ -183,6 +277,11 @@ impl<'a> Draft<'a> {
     fn set(&mut self, note: &Note, key: &'static str, value: Value) {
         self.editor.set(self.node_of(note), key, &value);
         self.intend(note, key, Some(value));
+    }
+
+    fn remove(&mut self, note: &Note, key: &'static str) {
+        self.editor.remove(self.node_of(note), key);
+        self.intend(note, key, None);
     }
 
     fn intend(&mut self, note: &Note, key: &'static str, value: Option<Value>) {

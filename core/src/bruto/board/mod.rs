@@ -24,9 +24,9 @@ pub(super) use fields::{fold, parse_time, text};
 pub(super) use ghosts::{Ghost, Zone};
 use ids::Ids;
 pub(super) use ids::{Target, search_key};
+use jiff::Timestamp;
 pub(super) use layout::{Layout, Spot};
 pub(super) use note::{Action, Author, CrossLink, Note, Signature};
-pub(super) use queue::Obstacle;
 pub(super) use status::{Kind, Status};
 
 use crate::revision::Revision;
@@ -112,6 +112,15 @@ impl Board {
     pub(super) fn documentation(&self) -> impl Iterator<Item = [String; 3]> {
         fields::objects(self.tree.root(), "documentation")
             .map(|entry| ["name", "type", "url"].map(|key| text(entry.get(key))))
+    }
+
+    /// The id of each note that has a sync stamp, with when it was last saved or was deleted.
+    pub(super) fn sync_times(&self) -> impl Iterator<Item = (String, Timestamp)> {
+        let sync = self.tree.root().get("sync");
+        let lists = ["changed", "deleted"].into_iter().filter_map(move |key| sync?.get(key));
+        lists
+            .flat_map(Node::members)
+            .filter_map(|(key, at)| Some((key.strip_prefix("note:")?.to_owned(), fields::time(Some(at))?)))
     }
 
     pub(super) fn note(&self, position: usize) -> &Note {

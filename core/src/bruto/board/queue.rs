@@ -1,44 +1,18 @@
-//! Which notes can be started, and what the others wait for.
+//! Which notes wait for which.
 
-use super::{Board, CrossLink, Kind, Note, Status};
-
-/// Something that has to be finished before a note is ready.
-pub(in crate::bruto) enum Obstacle<'a> {
-    Note(&'a Note),
-    Link(&'a CrossLink),
-}
+use super::{Board, Kind, Note, Status};
 
 impl Board {
-    /// What `note` waits for. It never waits for a rule, since a rule is never finished.
-    pub(in crate::bruto) fn obstacles<'a>(&'a self, note: &'a Note) -> impl Iterator<Item = Obstacle<'a>> {
-        let unfinished =
-            |other: &&Note| other.kind != Kind::Rule && other.status.is_some_and(Status::holds_up_others);
-        let blocking = |link: &&CrossLink| {
-            let copied = || self.zones.iter().find_map(|zone| zone.target_of(link)?.status);
-            link.kind == "blocked-by" && !link.status.or_else(copied).is_some_and(Status::is_closed)
-        };
-        let notes = self.predecessors(note).filter(unfinished).map(Obstacle::Note);
-        notes.chain(note.cross_links.iter().filter(blocking).map(Obstacle::Link))
-    }
-
-    pub(in crate::bruto) fn is_ready(&self, note: &Note) -> bool {
-        self.obstacles(note).next().is_none()
-    }
-
-    /// Whether an agent that asks for work may be handed `note`.
-    pub(in crate::bruto) fn is_on_offer(&self, note: &Note) -> bool {
-        note.is_open_to_agents()
-            && match note.status {
-                Some(Status::ChangesRequested) => true,
-                Some(Status::Todo) => self.is_ready(note),
-                _ => false,
-            }
-    }
-
-    /// The note to hand out next: those sent back come first, and then reading order decides.
-    pub(in crate::bruto) fn next_on_offer(&self) -> Option<&Note> {
-        let first = |status| self.notes().find(|note| note.status == Some(status) && self.is_on_offer(note));
-        first(Status::ChangesRequested).or_else(|| first(Status::Todo))
+    /// The notes here that `note` waits for. It never waits for a rule, since a rule is never finished.
+    pub(in crate::bruto) fn unfinished_before<'a>(
+        &'a self,
+        note: &'a Note,
+    ) -> impl Iterator<Item = &'a Note> {
+        self.predecessors(note).filter(move |other| {
+            other.kind != Kind::Rule
+                && other.status.is_some_and(Status::holds_up_others)
+                && self.waits_for(note, other)
+        })
     }
 
     /// Rings of notes that wait for each other and so never become ready, each in the order of its
@@ -63,7 +37,7 @@ impl Board {
             marks[start.position] = Mark::OnPath;
             let mut path = vec![(start, self.successors(start))];
             while let Some((note, successors)) = path.last_mut() {
-                let Some(next) = successors.find(|next| waits(next)) else {
+                let Some(next) = successors.find(|next| waits(next) && self.waits_for(next, note)) else {
                     marks[note.position] = Mark::Settled;
                     path.pop();
                     continue;

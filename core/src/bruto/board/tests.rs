@@ -154,10 +154,12 @@ fn two_signatures_in_a_row_never_have_the_same_time() {
 
 #[test]
 fn an_appended_answer_follows_one_blank_line() {
-    for (earlier, expected) in [("One", "One\n\nTwo"), ("One\n", "One\n\nTwo"), (" ", "Two")] {
+    for (earlier, expected) in [("One", "One\n\nTwo"), ("One\n", "One\n\nTwo"), ("", "Two")] {
         let before = board(json!({"notes": [{"id": "a", "aiResponse": earlier}]}));
         assert_eq!(
-            changed(&before, |draft| draft.set_answer(before.note(0), "Two", true)).note(0).answer,
+            changed(&before, |draft| draft.edit_text(before.note(0), "aiResponse", Vec::new(), Some("Two")))
+                .note(0)
+                .answer,
             expected
         );
     }
@@ -177,17 +179,11 @@ fn only_unfinished_work_holds_a_note_up() {
     let holding = ["todo", "in-progress", "blocked", "changes-requested"];
     for status in holding.into_iter().chain(["idea", "review", "done", "wontfix", "loop", ""]) {
         let board = linked(&[status, "todo"], [(0, 1), (1, 1), (9, 1)]);
-        assert_eq!(board.is_ready(board.note(1)), !holding.contains(&status), "{status}");
-    }
-    for (kind, status, is_ready) in [
-        ("blocked-by", "review", false),
-        ("blocked-by", "", false),
-        ("blocked-by", "done", true),
-        ("blocks", "todo", true),
-    ] {
-        let link = json!({"kind": kind, "project": "Other", "noteId": "x", "status": status});
-        let board = board(json!({"notes": [{"id": "a", "crossLinks": [link]}]}));
-        assert_eq!(board.is_ready(board.note(0)), is_ready, "{link}");
+        assert_eq!(
+            board.unfinished_before(board.note(1)).count() == 0,
+            !holding.contains(&status),
+            "{status}"
+        );
     }
 }
 
@@ -206,7 +202,7 @@ fn a_very_long_ring_needs_no_stack() {
     let board = linked(&vec!["todo"; LENGTH], (0..LENGTH).map(|index| (index, (index + 1) % LENGTH)));
     assert_eq!(board.cycles()[0].len(), LENGTH);
     assert_eq!(board.downstream([5]).len(), LENGTH);
-    assert!(board.next_on_offer().is_none());
+    assert!(board.notes().all(|note| board.unfinished_before(note).count() == 1));
 }
 
 #[test]

@@ -69,10 +69,16 @@ impl<'a> Editor<'a> {
         self.reshape(container).inserted.entry(position).or_default().push(spelled);
     }
 
-    /// Adds `tail` to the end of a string, whose old part keeps its spelling.
-    pub(crate) fn extend_string(&mut self, string: Node<'a>, tail: &str) {
-        let end = string.range().end;
-        self.splices.push((end - 1..end, Value::from(tail).to_string().split_off(1)));
+    /// Replaces parts of a string, whose other parts keep their spelling. The ranges are of the text that
+    /// it holds, in order and without overlaps.
+    pub(crate) fn replace_in_string(&mut self, string: Node<'a>, edits: &[(Range<usize>, String)]) {
+        let mut offsets =
+            string.spelled_offsets(edits.iter().flat_map(|(range, _)| [range.start, range.end]));
+        for (_, new) in edits {
+            let (Some(start), Some(end)) = (offsets.next(), offsets.next()) else { return };
+            let spelled = Value::from(new.as_str()).to_string();
+            self.splices.push((start..end, spelled[1..spelled.len() - 1].to_owned()));
+        }
     }
 
     /// The changed text, scanned again.

@@ -61,11 +61,17 @@ fn the_neighbours_of_a_removed_element_keep_their_bytes() {
 }
 
 #[test]
-fn an_extended_string_keeps_its_escapes() {
-    let tree = Tree::parse(r#""cut \ud83d""#).unwrap();
+fn an_edited_string_keeps_its_escapes() {
+    let tree = Tree::parse(r#"["\u00e9\ud83d\ude00 año\/ old \ud83d"]"#).unwrap();
+    let string = tree.root().items().next().unwrap();
+    let text = string.as_str().unwrap();
+    let old = text.find("old").unwrap();
     let mut editor = Editor::new(&tree);
-    editor.extend_string(tree.root(), "\n\"more\"");
-    assert_eq!(editor.finish().unwrap().text(), r#""cut \ud83d\n\"more\"""#);
+    editor.replace_in_string(
+        string,
+        &[(old..old + 3, "new".into()), (text.len()..text.len(), "\n\"more\"".into())],
+    );
+    assert_eq!(editor.finish().unwrap().text(), r#"["\u00e9\ud83d\ude00 año\/ new \ud83d\n\"more\""]"#);
 }
 
 #[test]

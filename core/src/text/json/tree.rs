@@ -70,6 +70,20 @@ impl<'a> Node<'a> {
         Some(if inner.contains('\\') { unescape(inner).into() } else { inner.into() })
     }
 
+    /// Where rising `offsets` into the text that a string holds lie in the whole file.
+    pub(super) fn spelled_offsets(self, offsets: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        let inner = &self.raw()[1..self.raw().len() - 1];
+        let (mut spelled, mut read) = (0, 0);
+        offsets.map(move |offset| {
+            while read < offset && spelled < inner.len() {
+                let escape = inner.get(spelled..).and_then(first_escape);
+                spelled += escape.map_or(1, str::len);
+                read += escape.map_or(1, |escape| unescape(escape).len());
+            }
+            self.range().start + 1 + spelled
+        })
+    }
+
     /// The nearest finite float.
     pub(crate) fn as_f64(self) -> Option<f64> {
         self.raw().parse().ok().map(|number: f64| number.clamp(f64::MIN, f64::MAX))
@@ -202,4 +216,15 @@ fn unescape(spelled: &str) -> String {
         rest = &rest[2..];
     }
     text + rest
+}
+
+/// The escape that `spelled` starts with. The two halves of a surrogate pair count as one.
+fn first_escape(spelled: &str) -> Option<&str> {
+    if !spelled.starts_with("\\u") {
+        return spelled.get(..2).filter(|escape| escape.starts_with('\\'));
+    }
+    match spelled.get(..12) {
+        Some(pair) if pair[6..].starts_with("\\u") && unescape(pair).chars().count() == 1 => Some(pair),
+        _ => spelled.get(..6),
+    }
 }

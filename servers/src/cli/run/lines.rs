@@ -22,6 +22,7 @@ pub(super) fn of_run(run: &Value) -> Vec<String> {
     if let Some(error) = run.get("error") {
         lines.push(in_flags(&format!("{} {}", text(&error["message"]), for_the_user(text(&error["hint"])))));
     }
+    lines.push(format!("runId: {}", text(&run["runId"])));
     let [requests, passed, failed, errors, skipped, ms] =
         ["requests", "passed", "failed", "errors", "skipped", "durationMs"]
             .map(|name| number(&run["summary"][name]));

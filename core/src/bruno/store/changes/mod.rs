@@ -8,7 +8,6 @@ mod rules;
 mod secrets;
 mod undo;
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
@@ -21,10 +20,11 @@ pub(super) use self::recording::Recording;
 use super::{SecretKey, Store};
 use crate::bruno::model::Format;
 use crate::bruno::settings::Toolset;
-use crate::ports::storage::{Access, Fault, Limit, Visit};
+use crate::folder::parse_names;
+use crate::ports::storage::{Access, Fault, Limit};
 use crate::sync::lock;
 use crate::write::inverse::{Inverse, damaged};
-use crate::{Code, Error, Location, RelPath, Result};
+use crate::{Code, Error, Location, Result};
 
 const DAYS_KEPT: u64 = 14;
 const MOST_RECORDS: usize = 1_000;
@@ -118,19 +118,7 @@ impl Store {
 
     /// The newest first.
     fn all_records(&self) -> Result<Vec<RecordFile>> {
-        let files = RefCell::new(Vec::with_capacity(2 * MOST_RECORDS));
-        // Nothing is listed, since that would look up each file.
-        let note = |path: &RelPath, _| {
-            files.borrow_mut().extend(RecordFile::parse(path.name()));
-            Visit::Skip
-        };
-        match self.ports.storage.scan(&self.records_folder(), Limit::NONE, &note) {
-            Err(error) if !matches!(error.fault, Fault::NotFound | Fault::NotAFolder) => {
-                return Err(error.into());
-            }
-            _ => {}
-        }
-        let mut files = files.into_inner();
+        let mut files = parse_names(&*self.ports.storage, &self.records_folder(), RecordFile::parse)?;
         files.sort_unstable_by_key(|file| std::cmp::Reverse(file.nanoseconds));
         Ok(files)
     }

@@ -15,11 +15,12 @@ use super::reply::{self, RunReply};
 use super::run_variables::RunVariables;
 use super::selection::{Selection, Target};
 use super::validation::Validation;
-use super::{Options, Runner, conclusion, job_files, option_files, redaction};
+use super::{Options, Runner, conclusion, job_files, option_files, receipt, redaction};
 use crate::bruno::analysis::credentials::redact::Hidden;
 use crate::bruno::store::{Reader, allowlist};
 use crate::bruno::tools::reply::render;
 use crate::ports::bru::{Finish, Job, PreparedRun, Watcher};
+use crate::receipt::Scope;
 use crate::text::listing::some_of;
 use crate::text::time::iso;
 use crate::{Call, Caller, RelPath, Result};
@@ -52,6 +53,7 @@ struct Plan<'a> {
 /// A run that is ready to start and needs nothing more from the collection.
 pub(super) struct Prepared {
     about: About,
+    scope: Scope,
     /// How many requests it will send, if that is known.
     total: Option<u64>,
     job: Box<dyn PreparedRun>,
@@ -104,20 +106,22 @@ pub(super) fn prepare(runner: &Runner, root: &str, target: Target<'_>, options: 
     if options.dry_run == Some(true) {
         return Ok(Ready::DryRun(dry_run::list(&selection, &values, &rules, options, warnings)));
     }
+    let started_at = iso(runner.store.clock().now());
+    let scope = receipt::scope(&selection, options, values.own.name(), &started_at);
     let about = About {
         collection: reader.collection.location.absolute(),
         name: selection.inheritance.config_view().name().unwrap_or("Collection").to_owned(),
         environment: values.own.name().map(str::to_owned),
         named: selection.named,
         origin: selection.draft.map_or(Origin::Saved, |draft| draft.origin),
-        started_at: iso(runner.store.clock().now()),
+        started_at,
     };
     let Selection { first, targets, skipped, unreadable, .. } = selection;
     let total =
         options.known_iterations().map(|count| u64::from(count) * (first.len() + targets.len()) as u64);
     let expected = Expected { first, targets, skipped, unreadable, warnings };
     let job = runner.bru.prepare(job)?;
-    Ok(Ready::ToSend(Box::new(Prepared { about, total, job, values, hidden, validation, expected })))
+    Ok(Ready::ToSend(Box::new(Prepared { about, scope, total, job, values, hidden, validation, expected })))
 }
 
 /// Sends the requests while the caller waits. The record has its outcome.
@@ -208,7 +212,7 @@ fn withhold_bound(values: &mut RunVariables, preflight: &Preflight) -> Option<St
     ))
 }
 
-/// By the time that the record has its outcome, nothing of the run is left on the machine.
+/// By the time that the record has its outcome, only the receipt of the run is left on the machine.
 async fn carry_out(
     runner: &Runner,
     mut run: Prepared,
@@ -226,6 +230,7 @@ async fn carry_out(
     outcome.duration = clock.elapsed().saturating_sub(started);
     drop(run.job);
     run.expected.conclude(&mut outcome);
+    receipt::write(runner, &guard.0.id, run.scope, &mut outcome);
     runner.history.finish(guard, outcome)
 }
 

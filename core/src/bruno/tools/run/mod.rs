@@ -4,7 +4,7 @@
 //! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]), held to some hosts
 //! ([`host_rules`]). The result is checked against a description ([`validation`]), redacted
 //! ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
-//! while ([`history`]), and shown in bounded pieces ([`reply`]). A kept run can be set against another
+//! while ([`history`], [`receipt`]), and shown in bounded pieces ([`reply`]). A kept run can be set against another
 //! ([`compare`]), or written to a file ([`save`], [`report`]).
 
 pub(crate) mod command;
@@ -21,6 +21,7 @@ mod option_files;
 mod options;
 mod pieces;
 mod preflight;
+mod receipt;
 mod redaction;
 mod reply;
 pub(crate) mod report;
