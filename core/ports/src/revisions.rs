@@ -19,6 +19,7 @@ pub trait Repositories: Send + Sync {
     }
 
     /// Whether `revision`, a whole commit id or a branch's name, is in the history of the checkout holding `folder`.
+    /// A revision that the repository does not have is not.
     fn contains(&self, _folder: &Path, _revision: &str) -> Option<bool> {
         None
     }
@@ -39,8 +40,10 @@ pub struct Head {
     pub branch: Option<String>,
     /// The name by which its repository knows it, if it is a linked worktree.
     pub worktree: Option<String>,
-    /// Why a repository gave no commit, such as "the repository has no commit yet".
+    /// Why a repository gave no commit, such as "the branch has no commit yet".
     pub why_no_commit: Option<String>,
+    /// Why a linked worktree has no main checkout, such as "its repository is bare".
+    pub why_no_main_checkout: Option<String>,
 }
 
 /// A working tree of a repository. Both paths are canonical.
