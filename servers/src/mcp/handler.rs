@@ -1,14 +1,17 @@
 //! The catalogue in rmcp's terms.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 
 use brukit_core::{Caller, Client};
 use rmcp::model::{self, CallToolResult, ContentBlock, ProgressNotificationParam};
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use super::admission::Admission;
+use super::admission::{Admission, Turn};
+use super::roots::Roots;
 use crate::catalogue::{Dispatcher, Effect, Product, Reply, Tool, schema};
 
 type Context = RequestContext<RoleServer>;
@@ -21,11 +24,12 @@ const PROGRESS_BACKLOG: usize = 256;
 pub(super) struct Handler<P> {
     dispatcher: Arc<Dispatcher<P>>,
     admission: Admission,
+    roots: Arc<Roots>,
 }
 
 impl<P> Handler<P> {
     pub(super) fn new(dispatcher: Arc<Dispatcher<P>>, admission: Admission) -> Self {
-        Self { dispatcher, admission }
+        Self { dispatcher, admission, roots: Arc::default() }
     }
 }
 
@@ -57,7 +61,14 @@ impl<P: Product> ServerHandler for Handler<P> {
             version: Some(info.version.clone()).filter(|version| !version.is_empty()),
         });
         let (progress, mut updates) = mpsc::channel(PROGRESS_BACKLOG);
-        let caller = Arc::new(Peer { context: context.clone(), progress });
+        let turn = Arc::new(turn);
+        let caller = Arc::new(Peer {
+            context: context.clone(),
+            progress,
+            turn: Arc::downgrade(&turn),
+            roots: self.roots.clone(),
+            runtime: Handle::current(),
+        });
         let dispatcher = self.dispatcher.clone();
         let mut work = tokio::task::spawn_blocking(move || {
             let _turn = turn;
@@ -76,6 +87,10 @@ impl<P: Product> ServerHandler for Handler<P> {
         let outcome = outcome
             .map_err(|unknown: brukit_core::Error| ErrorData::invalid_params(unknown.to_string(), None))?;
         Ok(result(outcome).into())
+    }
+
+    async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
+        self.roots.forget();
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Result<model::ListPromptsResult, ErrorData> {
@@ -162,11 +177,15 @@ fn result(outcome: Result<Reply, String>) -> CallToolResult {
 struct Peer {
     context: Context,
     progress: mpsc::Sender<ProgressNotificationParam>,
+    /// Weak, because a use case may keep its caller after the call, and the turn must end with the call.
+    turn: Weak<Turn>,
+    roots: Arc<Roots>,
+    runtime: Handle,
 }
 
 impl Caller for Peer {
     fn is_cancelled(&self) -> bool {
-        self.context.ct.is_cancelled()
+        self.context.ct.is_cancelled() || self.turn.upgrade().is_some_and(|turn| turn.is_abandoned())
     }
 
     fn progress(&self, done: u64, total: Option<u64>, message: &str) {
@@ -175,5 +194,13 @@ impl Caller for Peer {
             update.total = total.map(|total| total as f64);
             drop(self.progress.try_send(update));
         }
+    }
+
+    fn start_waiting(&self) -> bool {
+        self.turn.upgrade().is_some_and(|turn| turn.start_waiting())
+    }
+
+    fn roots(&self) -> Vec<PathBuf> {
+        self.roots.get(&self.context, &self.runtime)
     }
 }

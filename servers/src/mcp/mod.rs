@@ -3,9 +3,10 @@
 mod admission;
 mod handler;
 mod repair;
+mod roots;
 mod stdio;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -18,7 +19,8 @@ use crate::catalogue::{Dispatcher, Product};
 /// Answers requests until standard input ends.
 pub(crate) async fn serve<P: Product>(dispatcher: Arc<Dispatcher<P>>) -> Result<(), String> {
     let (input, output, flusher) = stdio::connect().map_err(|error| error.to_string())?;
-    let handler = handler::Handler::new(dispatcher, admission::Admission::new(output.unread_bytes()));
+    let admission = admission::Admission::new(output.unread_bytes(), input.has_ended());
+    let handler = handler::Handler::new(dispatcher, admission);
     let outcome = match handler.serve(AsyncRwTransport::new_server(input, output)).await {
         Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
         // A client that leaves before its first request has done nothing wrong.
@@ -31,4 +33,9 @@ pub(crate) async fn serve<P: Product>(dispatcher: Arc<Dispatcher<P>>) -> Result<
     };
     flusher.finish().await;
     outcome
+}
+
+/// A call that panicked must not take the later ones with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

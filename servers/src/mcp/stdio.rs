@@ -3,6 +3,8 @@
 
 use std::io::{self, BufRead, Read, Write};
 use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -20,9 +22,13 @@ pub(super) fn connect() -> io::Result<(Input, Output, Flusher)> {
     let unread_bytes = watch::Sender::new(0);
     let to_client = ToClient { sender, unread_bytes: unread_bytes.clone() };
     let refusals = to_client.clone();
-    std::thread::Builder::new().name("stdin".into()).spawn(move || read_lines(&to_server, &refusals))?;
+    let input = Input { lines, current: io::Cursor::default(), has_ended: Arc::default() };
+    let has_ended = input.has_ended();
+    std::thread::Builder::new().name("stdin".into()).spawn(move || {
+        read_lines(&to_server, &refusals);
+        has_ended.store(true, Ordering::Relaxed);
+    })?;
     std::thread::Builder::new().name("stdout".into()).spawn(move || write_lines(&outgoing, &unread_bytes))?;
-    let input = Input { lines, current: io::Cursor::default() };
     Ok((input, Output { to_client: to_client.clone(), line: Vec::new() }, Flusher(to_client)))
 }
 
@@ -97,6 +103,14 @@ fn write_lines(outgoing: &std::sync::mpsc::Receiver<Outgoing>, unread_bytes: &wa
 pub(super) struct Input {
     lines: mpsc::Receiver<Vec<u8>>,
     current: io::Cursor<Vec<u8>>,
+    has_ended: Arc<AtomicBool>,
+}
+
+impl Input {
+    /// Becomes true when standard input ends, even if some lines are not handled yet.
+    pub(super) fn has_ended(&self) -> Arc<AtomicBool> {
+        self.has_ended.clone()
+    }
 }
 
 impl AsyncRead for Input {
