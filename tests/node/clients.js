@@ -1,14 +1,16 @@
 // Drives a server with each official TypeScript client, and prints what each one saw.
-// Input on stdin: {command, args, calls: [{name, arguments}]}.
+// Input on stdin: {command, args, calls: [{name, arguments}]}, and optionally roots: [folder].
 
 import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 
 import { Client as Client2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as Transport2 } from "@modelcontextprotocol/client/stdio";
 import { Client as Client1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as Transport1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-const { command, args, calls } = JSON.parse(readFileSync(0, "utf8"));
+const { command, args, calls, roots } = JSON.parse(readFileSync(0, "utf8"));
 const clients = {
   "sdk-1": [Client1, Transport1, {}],
   "client-2": [Client2, Transport2, {}],
@@ -17,7 +19,11 @@ const clients = {
 
 const seen = {};
 for (const [name, [Client, Transport, options]] of Object.entries(clients)) {
-  const client = new Client({ name, version: "9.9" }, options);
+  const client = new Client({ name, version: "9.9" }, { ...options, capabilities: roots ? { roots: {} } : {} });
+  if (roots) {
+    const request = Client === Client1 ? ListRootsRequestSchema : "roots/list";
+    client.setRequestHandler(request, () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+  }
   await client.connect(new Transport({ command, args, env: process.env }));
   const { tools } = await client.listTools();
   const prompts = [];

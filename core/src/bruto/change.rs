@@ -183,6 +183,7 @@ impl Change<'_> {
             let before = match transaction.read(&file, limit)? {
                 Some(bytes) => bruto.cache.board_of(&file, &bytes)?,
                 None if self.may_start_board => {
+                    project.check_new_board()?;
                     bruto.cache.board_of(&file, Board::blank(&project.default_title()).as_bytes())?
                 }
                 None => return Err(project.missing_board()),

@@ -46,18 +46,22 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     ];
     let config = line.shared.load(Server::Bruto, flags)?;
     let selection = Selection { read_only: config.bruto.read_only, toolsets: &config.bruto.toolsets };
-    let dispatcher =
-        super::dispatcher(Bruto::new(brukit_adapters::ports(), settings(&config)), &selection, &config)?;
+    let client_project = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty());
+    let bruto = Bruto::new(brukit_adapters::ports(), settings(&config))
+        .with_home_folder(std::env::home_dir())
+        .with_client_project(client_project.map(Into::into));
+    let dispatcher = super::dispatcher(bruto, &selection, &config)?;
     super::run(line.command, dispatcher, &config, CommandLine::command())
 }
 
 impl Binary for Bruto {
     const ADVICE: &[&str] = &[
         "The agent sees another board: most clients start servers outside your project, so pass --project.",
+        "Where no board is found, a running server also tries its client's roots, which doctor cannot see.",
     ];
 
     fn mount(&self, config: &Config) -> Mount {
-        let note = "Unless the entry has --project, the server looks for a board upward from where the client starts it.";
+        let note = "Unless the entry has --project, the server looks for a board upward from where the client starts it, and then from the folders that the client has open.";
         let notes = config.bruto.project.is_none().then(|| note.to_owned());
         Mount { name: "bruto", programs: Vec::new(), needs: &[], notes: notes.into_iter().collect() }
     }
