@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::board::parse_time;
 use super::change::Change;
 use super::log::{Entry, Trail};
-use super::words::{count, inline, inline_up_to, short_commit};
+use super::words::{count, inline, inline_up_to, short_commit, some_of};
 use crate::receipt::{Names, Origin, Receipt, Receipts};
 use crate::{Error, RelPath, Result};
 
@@ -169,6 +169,15 @@ pub(super) fn with_evidence(response: &str, runs: &[CitedRun]) -> String {
     } else {
         format!("{}\n\n{}", response.trim_end(), below.join("\n\n"))
     }
+}
+
+/// The first `most` verdicts in a line. Failures come first, so that a cut hides none behind a success.
+pub(super) fn verdicts(mut runs: Vec<CitedRun>, most: usize) -> Option<String> {
+    if runs.is_empty() {
+        return None;
+    }
+    runs.sort_by_key(CitedRun::has_passed);
+    Some(some_of(runs.iter().map(CitedRun::verdict), most))
 }
 
 pub(super) fn imitates_evidence(response: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::board::Note;
 use super::checkout::Checkout;
 use super::describe::status_name;
-use super::evidence::CitedRun;
+use super::evidence::verdicts;
 use super::view::View;
 use super::words::{count, fitting, inline, quote, some_of};
 
@@ -52,10 +52,7 @@ fn describe(view: &View<'_>, checkout: &mut Checkout<'_>, note: &Note, room: usi
             lines.push(format!("Files: {}", some_of(note.answer_files.iter().map(|file| inline(file)), 8)))
         }
     }
-    let runs = trail.standing_runs();
-    if !runs.is_empty() {
-        lines.push(format!("Evidence: {}", some_of(runs.iter().map(CitedRun::verdict), 3)));
-    }
+    lines.extend(verdicts(trail.standing_runs(), 3).map(|verdicts| format!("Evidence: {verdicts}")));
     lines.push(format!("Answer:\n{}", quote(&note.answer, room, "get_note has the rest.")));
     lines.join("\n")
 }

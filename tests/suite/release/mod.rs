@@ -1,6 +1,7 @@
 //! What was released keeps working. The records in `tests/release/` were taken from the release's own
 //! binaries, and these tests only ever gain lines: today's product may offer more, and never less.
 
+mod boards;
 mod library;
 mod program;
 mod results;

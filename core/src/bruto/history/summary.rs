@@ -11,10 +11,10 @@ use super::reader::{Filter, Reader};
 use crate::Result;
 use crate::bruto::board::{Note, Status};
 use crate::bruto::describe::{marks, status_name};
-use crate::bruto::evidence::CitedRun;
+use crate::bruto::evidence::verdicts;
 use crate::bruto::log::{Entry, Field, Trail};
 use crate::bruto::view::View;
-use crate::bruto::words::{LARGEST_REPLY, USUAL_REPLY, ago, count, fitting, inline, inline_up_to, some_of};
+use crate::bruto::words::{LARGEST_REPLY, USUAL_REPLY, ago, count, fitting, inline, inline_up_to};
 use crate::text::time::iso;
 
 const USUAL_PAGE: usize = 100;
@@ -147,13 +147,9 @@ fn line(view: &View<'_>, id: &str, activity: &Activity, since: Timestamp) -> Opt
         return None;
     }
     parts.extend(marks(view, note));
-    let answers = trail.standing_answers();
-    let runs = trail.standing_runs();
-    if !runs.is_empty() {
-        parts.push(format!("evidence ({})", some_of(runs.iter().map(CitedRun::verdict), 2)));
-    }
+    parts.extend(verdicts(trail.standing_runs(), 2).map(|verdicts| format!("evidence ({verdicts})")));
     // The agent's words come last, so that they cannot pass for the rest of the line.
-    if let Some(answer) = answers.last().filter(|answer| answer.at >= since)
+    if let Some(answer) = trail.standing_answers().last().filter(|answer| answer.at >= since)
         && let Some(response) = answer.argument("response").and_then(|response| response.as_str())
     {
         parts.push(format!("says: \"{}\"", inline_up_to(&response, 100)));

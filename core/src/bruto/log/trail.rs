@@ -122,6 +122,9 @@ impl Trail<'_> {
         let mut known = first.left();
         for entry in later {
             let (found, left) = (entry.found(), entry.left());
+            if left == State::default() {
+                continue;
+            }
             add(&known, &found, None);
             add(&found, &left, Some(entry));
             known = left;
