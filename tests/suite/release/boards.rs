@@ -94,3 +94,25 @@ fn the_same_calls_log_every_member_that_they_logged() {
         Vec::from_iter(members(&record("log.jsonl")).difference(&members(&sandbox.read(LOG))).cloned());
     assert_eq!(lost, [""; 0]);
 }
+
+#[test]
+fn a_receipt_of_the_first_format_is_cited() {
+    let sandbox = released_project();
+    let receipt = std::fs::read(brukit_tests::repository().join("tests/release/receipt-v1.json")).unwrap();
+    let name = format!("receipts/v1-{}-3f2a9c1b7d4e.json", jiff::Timestamp::now().as_millisecond());
+    sandbox.write(sandbox.state().join(name), receipt);
+    call(
+        &sandbox,
+        "answer_note",
+        json!({"id": "9f1e64", "response": "x", "runs": ["3f2a9c1b7d4e"], "agent": "z"}),
+    );
+    says(
+        &call(&sandbox, "get_note", json!({"id": "9f1e64"})),
+        &[
+            "Evidence from the log:\n- Run 3f2a9c1b7d4e: FAILED · from before the claim · filtered",
+            "collection outside this checkout\n  3 requests: 2 passed, 1 failed, 0 errors, 0 skipped. Checks: 5 passed, 1 failed.",
+            "Targets: `Books`, in `/srv/library/api`.\n  Filters: `includeTags smoke`, which left out 4 requests.",
+            "Environment: `local`. Overridden: `baseUrl`.\n  Started 2026-03-01T09:00:00.000Z at commit 3b3266e1f2a4 on branch `main`.",
+        ],
+    );
+}

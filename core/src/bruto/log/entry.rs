@@ -52,7 +52,7 @@ impl Entry {
     }
 
     /// Whether it tells of no change and no refusal: the line that goes ahead of an edit, or a claim that
-    /// found nothing, which a611f33 logged.
+    /// found nothing, which older releases logged.
     pub(in crate::bruto) fn is_bookkeeping(&self) -> bool {
         let is_empty_claim = self.tool == "claim_note" && self.get("note").is_none();
         self.get("replacing").is_some() || (is_empty_claim && self.succeeded() == Some(true))
