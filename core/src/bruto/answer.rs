@@ -7,10 +7,10 @@ use serde_json::json;
 use super::Bruto;
 use super::board::{Action, Board, Draft, Note, Status};
 use super::change::{Change, Report, Writing};
-use super::describe::{holding, status_name};
-use super::evidence::{CitedRun, imitates_evidence, with_evidence};
+use super::describe::status_name;
+use super::evidence::{CitedRun, resembles_evidence, with_evidence};
 use super::feedback::quoted_feedback;
-use super::files::tidy;
+use super::files::unlisted;
 use super::log::{Entry, Field, Trail, Work};
 use super::news::News;
 use super::words::{count, who};
@@ -27,7 +27,7 @@ pub struct AnswerNote {
     files: Option<Vec<String>>,
     /// runIds from bruno-mcp. Their receipts are added as evidence.
     runs: Option<Vec<String>>,
-    /// Default: review. in-progress keeps your hold.
+    /// Default: review. in-progress keeps your hold; blocked asks the user.
     #[schemars(with = "Option<Status>")]
     status: Option<String>,
     /// Add to the earlier answer instead of replacing it.
@@ -65,7 +65,7 @@ impl Bruto {
             }
             let trail = self.trail(&change.project, note);
             let is_own = trail.lines_of(self, &change.author);
-            let work = trail.work(&is_own).or_else(|| trail.latest_work());
+            let work = trail.work(&is_own).or_else(|| trail.open_work());
             let news = News::since(&trail, work, &is_own);
             let answer =
                 Answer { change: &change, input: &input, note, trail: &trail, is_own: &is_own, work, news };
@@ -84,9 +84,13 @@ impl Answer<'_> {
         let mut report = Report::default();
         let status = self.move_note(draft, asked, &mut report);
         self.write_text(draft, &with_evidence(&self.input.response, &runs), &mut report)?;
-        let listed: Vec<String> = note.answer_files.iter().map(|file| tidy(file)).collect();
-        draft.add_to_list(note, "aiFilePaths", change.files.iter().filter(|file| !listed.contains(file)));
-        if self.successor().is_none() {
+        draft.add_to_list(note, "aiFilePaths", unlisted(&change.files, &note.answer_files));
+        if status.is_none() {
+            report.logged.push(("keepsStatus", true.into()));
+        }
+        if self.successor().is_some() {
+            report.logged.push(("late", true.into()));
+        } else {
             self.sign(draft, status, &mut report);
             self.settle_feedback(draft, status, &mut report);
         }
@@ -102,7 +106,8 @@ impl Answer<'_> {
             Some(status) => format!("is now \"{status}\""),
             None => format!("stays \"{}\"", status_name(note.status)),
         };
-        report.summary = format!("{} {standing}, with {}.", draft.board.name(note), parts.join(" and "));
+        let parts = parts.join(" and ").replacen(" and ", ", ", parts.len().saturating_sub(2));
+        report.summary = format!("{} {standing}, with {parts}.", draft.board.name(note));
         self.report_runs(&runs, &mut report);
         Ok(report)
     }
@@ -116,33 +121,24 @@ impl Answer<'_> {
     fn move_note(&self, draft: &mut Draft<'_>, asked: Option<Status>, report: &mut Report) -> Option<Status> {
         let note = self.note;
         let was_moved = self.news.has(Field::Status) && note.status != Some(Status::InProgress);
-        let status = match (self.successor(), note.holder()) {
-            (Some(_), Some(holder)) => {
-                report.warnings.push(format!(
-                    "Warning: another agent took this note over, and holds it: {}. Your text was added to its \
-                     answer. Stop working on it, and call claim_note for the next note.",
-                    holding(holder, self.change.now())
-                ));
-                return None;
-            }
-            (Some(claim), None) => {
-                report.warnings.push(format!(
-                    "Warning: another agent, {}, took this note over after your claim. Your text was added to \
-                     its answer.",
-                    claim.author()
-                ));
-                asked?
-            }
-            (None, _) if was_moved && asked.is_none() => {
-                report.warnings.push(
-                    "Warning: the note was moved while you worked, and that status stays. Pass status only if \
-                     you were asked to move it."
-                        .into(),
-                );
-                return None;
-            }
-            (None, _) => asked.unwrap_or(Status::Review),
-        };
+        if let Some(claim) = self.successor() {
+            let holds = if note.holder().is_some() { ", and holds it" } else { "" };
+            report.warnings.push(format!(
+                "Warning: another agent, {}, took this note over{holds}. Your text was added to its answer, and \
+                 nothing else changed. Stop working on it, and call claim_note for the next note.",
+                claim.author()
+            ));
+            return None;
+        }
+        if was_moved && asked.is_none() {
+            report.warnings.push(
+                "Warning: the note was moved meanwhile, and that status stays. Pass status only if you were \
+                 asked to move it."
+                    .into(),
+            );
+            return None;
+        }
+        let status = asked.unwrap_or(Status::Review);
         if note.is_closed() && !status.is_closed() {
             report
                 .warnings
@@ -184,6 +180,9 @@ impl Answer<'_> {
             draft.write_after(note, "aiResponse", start, text);
         }
         report.logged.push(("answerStart", start.into()));
+        if 0 < start && start < whole {
+            report.logged.push(("replacesOwn", true.into()));
+        }
         // The log has every answer, but not what stood there before the first.
         if start < whole && standing.first().is_none_or(|first| first.answer_start() > start) {
             report.logged.push(("replaced", json!({"answer": note.answer})));
@@ -212,7 +211,8 @@ impl Answer<'_> {
     fn settle_feedback(&self, draft: &mut Draft<'_>, status: Option<Status>, report: &mut Report) {
         let note = self.note;
         // A claim would have put the note in progress.
-        let is_unclaimed = note.status == Some(Status::ChangesRequested) && self.work.is_none();
+        let is_unclaimed =
+            note.status == Some(Status::ChangesRequested) && self.work.is_none_or(|work| work.is_over);
         if !is_unclaimed && self.change.has_unseen_feedback(self.trail, note) {
             report
                 .warnings
@@ -230,7 +230,7 @@ impl Answer<'_> {
     }
 
     fn report_runs(&self, runs: &[CitedRun], report: &mut Report) {
-        if imitates_evidence(&self.input.response) {
+        if resembles_evidence(&self.input.response) {
             report.warnings.push(
                 "Warning: your text looks like evidence, so the answer says that you wrote it. Cite runs with runs."
                     .into(),
@@ -241,7 +241,13 @@ impl Answer<'_> {
         }
         report.warnings.extend(runs.iter().map(|run| format!("{}.", run.verdict())));
         if !runs.iter().all(CitedRun::has_passed) {
-            report.warnings.push("Warning: the answer cites a run that failed, and says so.".into());
+            report.warnings.push("Warning: a run failed, and the note shows that under your answer. Fix it and answer again, or \
+                 set the status blocked.".into());
+        }
+        if runs.iter().any(CitedRun::is_before_claim) {
+            report.warnings.push(
+                "Warning: a run from before the claim says nothing about your work. Run it again.".into(),
+            );
         }
         report.logged.push(("runs", json!(runs)));
     }

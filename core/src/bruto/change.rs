@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Bruto;
 use super::board::{Author, Board, Draft, Kind, Note};
-use super::log::State;
+use super::log;
 use super::project::Project;
 use super::view::View;
 use super::words::{USUAL_REPLY, bounded, inline, quote};
@@ -248,11 +248,7 @@ impl Change<'_> {
                 None => before.clone(),
             };
             let mut report = report(&board);
-            if let [id] = subjects.as_slice()
-                && let Some(note) = board.with_id(id)
-            {
-                report.logged.extend(State::members(before.with_id(id), note));
-            }
+            report.logged.extend(log::states(subjects, &before, &board));
             // This is the one effect that a plan has. The board must not lose the text before the log has it.
             if let Some(replaced) = report.log_ahead.take()
                 && !dry_run

@@ -36,7 +36,7 @@ impl<'a> Checkout<'a> {
                 self.hashes.entry(path.to_string()).or_insert_with(|| bruto.fingerprint(work, &path)).clone();
             let mark = match (hash.as_str().as_deref(), now.as_deref()) {
                 (then, now) if then == now => "",
-                (then, _) if !self.ever_had(entry, &path, then) => " (not in this checkout)",
+                (then, now) if !self.ever_had(entry, &path, then, now) => " (not in this checkout)",
                 (_, None) => " (changed since: deleted)",
                 (None, _) => " (changed since: created)",
                 _ => " (changed since)",
@@ -54,27 +54,34 @@ impl<'a> Checkout<'a> {
         entry.text("commit").is_some_and(|commit| self.contains(&commit) == Some(false))
     }
 
-    /// Whether the file was once here as `entry` hashed it. Work from another worktree or branch was, if a
-    /// commit with it has been merged. That is the logged commit, or a later one of its branch.
-    fn ever_had(&mut self, entry: &Entry, path: &str, hash: Option<&str>) -> bool {
+    /// Whether a file that hashes to `now` was once here as `entry` hashed it, to `then`.
+    fn ever_had(&mut self, entry: &Entry, path: &str, then: Option<&str>, now: Option<&str>) -> bool {
         let (repositories, folder) = (&self.bruto.ports.repositories, self.project.work.root());
+        let (Some(commit), Ok(path)) = (entry.text("commit"), RelPath::parse(path)) else { return true };
         let head = self.head.get_or_init(|| repositories.head(folder));
-        let (branch, worktree) = (entry.text("branch"), entry.text("worktree"));
-        if branch.is_none() && worktree.is_none() {
-            return !self.lacks_commit_of(entry);
-        }
-        let Ok(path) = RelPath::parse(path) else { return true };
-        if branch == head.branch && worktree == head.worktree {
+        let (branch, is_same_worktree) = (entry.text("branch"), entry.text("worktree") == head.worktree);
+        if is_same_worktree && branch.is_some() && branch == head.branch {
             return true;
         }
-        [entry.text("commit"), branch].into_iter().flatten().any(|revision| {
-            self.contains(&revision) == Some(true)
-                && repositories
-                    .file_at(folder, &revision, &path)
-                    .and_then(|bytes| fingerprint_of(&*bytes))
-                    .as_deref()
-                    == hash
-        })
+        match self.contains(&commit) {
+            Some(true) => {}
+            contains => return contains.is_none(),
+        }
+        let hash_at = |revision: &str| fingerprint_of(&*repositories.file_at(folder, revision, &path)?);
+        let committed = hash_at(&commit);
+        if committed.as_deref() == then {
+            return true;
+        }
+        // The change was not committed yet. It came here only if its branch has carried it.
+        if committed.as_deref() == now {
+            return false;
+        }
+        let Some(branch) = branch else { return true };
+        match self.contains(&branch) {
+            Some(true) => is_same_worktree || hash_at(&branch) != committed,
+            // A branch that is gone was most likely merged.
+            _ => hash_at(&branch).is_none(),
+        }
     }
 
     fn contains(&mut self, revision: &str) -> Option<bool> {

@@ -12,7 +12,7 @@ use super::context::ROOM_FOR_RULES;
 use super::describe::{Describer, holding, line, obstacles, reverted, status_name};
 use super::feedback::shown_in;
 use super::files::{overlap, tidy};
-use super::handover::earlier_answers;
+use super::handover::{earlier_answers, whereabouts};
 use super::news::News;
 use super::view::{Question, View};
 use super::wait::Wait;
@@ -30,7 +30,7 @@ pub struct ClaimNote {
     id: Option<String>,
     /// Take the named note even if another agent holds it.
     take_over: Option<bool>,
-    /// The note that you hold, if any, as after a restart.
+    /// Get back the note that you hold, if any; else the next.
     resume: Option<bool>,
     /// Wait this long for a note to take.
     #[schemars(range(max = 600_000))]
@@ -169,13 +169,17 @@ impl Claim<'_> {
         }
         let answered: Vec<String> = view.answered().map(|note| board.name(note)).collect();
         if !answered.is_empty() {
-            report.warnings.push(format!(
-                "Blocked, and answered by the user: {}. Take such a note with claim_note and its id.",
-                some_of(answered.into_iter(), MOST_NAMED)
-            ));
+            report.warnings.insert(
+                0,
+                format!(
+                    "Blocked, and answered by the user: {}. Take such a note with claim_note and its id.",
+                    some_of(answered.into_iter(), MOST_NAMED)
+                ),
+            );
         }
         report.warnings.extend(cycles(&board));
         if let Some(note) = taken {
+            report.details.extend(whereabouts(&view, note));
             report.details.extend(earlier_answers(&view, note));
             report
                 .details
@@ -210,7 +214,8 @@ impl Claim<'_> {
         }
         let trail = view.trail(note);
         let is_own = trail.lines_of(change.bruto, &change.author);
-        News::since(&trail, trail.work(&is_own), &is_own).warn(note, &mut report);
+        let open_work = trail.work(&is_own).filter(|work| !work.is_over);
+        News::since(&trail, open_work, &is_own).warn(note, &mut report);
         if note.is_closed() || note.status == Some(Status::Review) {
             report.warnings.push(
                 "Warning: this note was finished already. Read its answer before you redo any of it.".into(),

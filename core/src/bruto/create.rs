@@ -42,7 +42,7 @@ struct Step {
     content: Content,
     /// Keys or ids of the notes that lead to it.
     after: Option<Vec<String>>,
-    /// Ids of the notes that wait for it. This splits a note.
+    /// Ids of the notes that wait for it, such as one being split.
     before: Option<Vec<String>>,
 }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::board::{Board, CrossLink, Environment, Ghost, Kind, Note, Signature, Status, Zone};
-use super::evidence::CitedRun;
+use super::evidence::{CitedRun, resembles_evidence};
 use super::view::{Obstacle, View};
 use super::words::{ago, count, fitting, inline, inline_up_to, quote, some_of, span, who};
 use crate::text::time::iso;
@@ -21,6 +21,14 @@ const READ_ON: &str = "get_note has the rest.";
 impl Describer<'_> {
     /// A heading and all that the note holds.
     pub(super) fn note(&self, note: &Note) -> String {
+        let mut lines = vec![self.fields(note)];
+        if resembles_evidence(&note.answer) {
+            lines.extend(self.evidence(note));
+        }
+        lines.join("\n")
+    }
+
+    fn fields(&self, note: &Note) -> String {
         let board = self.view.board;
         let mut lines = vec![format!("### {}", board.name(note))];
         lines.extend((note.kind != Kind::Task).then(|| format!("Kind: {}", note.kind.name())));
@@ -54,7 +62,7 @@ impl Describer<'_> {
     /// The note, the evidence for its answer, who changed it last, and the notes at the other ends of its arrows.
     pub(super) fn note_in_full(&self, note: &Note) -> String {
         let board = self.view.board;
-        let mut lines = vec![self.note(note)];
+        let mut lines = vec![self.fields(note)];
         lines.extend(self.evidence(note));
         lines.extend(note.signature.as_ref().map(|signature| {
             format!(
@@ -153,6 +161,9 @@ pub(super) fn line(view: &View<'_>, note: &Note) -> String {
     let mut parts = marks(view, note);
     if note.kind != Kind::Rule || note.status.is_some() {
         parts.insert(0, status_name(note.status).to_owned());
+    }
+    if view.cites_failed_run(note) {
+        parts.push("cites a failed run".to_owned());
     }
     format!("- {} — {}", view.board.name(note), parts.join(" · "))
 }

@@ -10,10 +10,10 @@ use super::Bruto;
 use super::board::{Board, Draft, Note};
 use super::change::{Report, Writing};
 use super::create::{checked_kind, checked_title, distinct_links};
-use super::files::tidy;
+use super::files::unlisted;
 use super::words::{count, inline, quote};
 use crate::text::marks;
-use crate::{Call, Error, Result};
+use crate::{Call, Code, Error, Result};
 
 const MOST_REPLACEMENTS: usize = 100;
 /// How much of the description a refusal quotes. The message as a whole has 6,000 bytes.
@@ -52,6 +52,16 @@ impl Bruto {
         change.apply(|draft| {
             let note = change.note_to_change(draft, &input.id)?;
             input.require_an_edit()?;
+            if let Some(key) = draft.misshapen_field(note) {
+                return Err(Error::new(
+                    Code::ParseError,
+                    format!(
+                        "The {key} of {} has a value of the wrong type, which an edit could lose.",
+                        draft.board.name(note)
+                    ),
+                    "Ask the user to repair it in the board's file.",
+                ));
+            }
             let (mut done, mut replaced) = (Vec::new(), Map::new());
             if let Some(title) = input.title.as_deref().map(checked_title).transpose()?
                 && title != note.title
@@ -70,8 +80,7 @@ impl Bruto {
             }
             done.extend(input.edit_description(draft, note, &mut replaced)?);
 
-            let listed: Vec<String> = note.files.iter().map(|file| tidy(file)).collect();
-            let files: Vec<&String> = change.files.iter().filter(|file| !listed.contains(file)).collect();
+            let files = unlisted(&change.files, &note.files);
             let mut links = distinct_links(input.links.as_deref().unwrap_or_default());
             links.retain(|link| !note.links.contains(link));
             for (number, noun) in [(files.len(), "file"), (links.len(), "link")] {

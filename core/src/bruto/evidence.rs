@@ -1,13 +1,16 @@
 //! The runs that back an answer. All that is said of a run comes from its receipt, and none from the agent.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::board::parse_time;
+use super::board::{Note, parse_time};
 use super::change::Change;
 use super::log::{Entry, Trail};
+use super::view::View;
 use super::words::{count, inline, inline_up_to, short_commit, some_of};
 use crate::receipt::{Names, Origin, Receipt, Receipts};
 use crate::{Error, RelPath, Result};
@@ -62,6 +65,13 @@ impl Trail<'_> {
     }
 }
 
+impl View<'_> {
+    /// A list asks this of each note, so the log is read only for an answer that has the heading.
+    pub(super) fn cites_failed_run(&self, note: &Note) -> bool {
+        note.answer.contains(HEADING) && !self.trail(note).standing_runs().iter().all(CitedRun::has_passed)
+    }
+}
+
 impl CitedRun {
     /// The runs that an answer's line records.
     pub(super) fn logged_in(entry: &Entry) -> Vec<Self> {
@@ -78,6 +88,10 @@ impl CitedRun {
         self.receipt.passed
     }
 
+    pub(super) fn is_before_claim(&self) -> bool {
+        self.before_claim == Some(true)
+    }
+
     /// The verdict, and all that makes it worth less. Such as `Run 3f2a9c1b7d4e: passed · filtered`.
     pub(super) fn verdict(&self) -> String {
         let Receipt { run_id, passed, error, counts, scope, .. } = &self.receipt;
@@ -87,7 +101,7 @@ impl CitedRun {
             (false, Some(code)) => format!("FAILED, ended early with {}", inline(code)),
         }];
         let caveats = [
-            (self.before_claim == Some(true), "from before the claim"),
+            (self.is_before_claim(), "from before the claim"),
             (self.before_claim.is_none(), "no claim to date it by"),
             (!scope.filters.is_empty(), "filtered"),
             (scope.origin == Origin::Patched, "patched, not as saved"),
@@ -157,12 +171,14 @@ impl CitedRun {
 pub(super) fn with_evidence(response: &str, runs: &[CitedRun]) -> String {
     let mut below = Vec::new();
     // The app shows the answer alone, so its reader could not tell a copy of the heading from the real one.
-    if imitates_evidence(response) {
+    if resembles_evidence(response) {
         below.push("(The agent wrote all of the text above, also what looks like evidence.)".to_owned());
     }
     if !runs.is_empty() {
         below.push(format!("**{HEADING}**"));
         below.push(runs.iter().map(|run| format!("- {}", run.item())).collect::<Vec<_>>().join("\n"));
+        // Otherwise a list that is appended later would go on with this one.
+        below.push("(End of the evidence.)".to_owned());
     }
     if below.is_empty() {
         response.to_owned()
@@ -180,9 +196,13 @@ pub(super) fn verdicts(mut runs: Vec<CitedRun>, most: usize) -> Option<String> {
     Some(some_of(runs.iter().map(CitedRun::verdict), most))
 }
 
-pub(super) fn imitates_evidence(response: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    letters(response).contains(&letters(HEADING))
+/// Whether `text` has something like the heading, or like the first line of a run.
+pub(super) fn resembles_evidence(text: &str) -> bool {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i-u)evidence\W+from\W+bruno|\brun\W+[0-9a-f]{8,}\W+passed")
+            .expect("the pattern is valid")
+    });
+    PATTERN.is_match(text.as_bytes())
 }
 
 fn names(names: &Names) -> String {

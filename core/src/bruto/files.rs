@@ -56,6 +56,12 @@ pub(super) fn tidy(path: &str) -> String {
     "/".repeat(slashes.min(2)) + &parts.join("/")
 }
 
+/// Those of the tidy paths `files` that `listed` lacks in any spelling.
+pub(super) fn unlisted<'a>(files: &'a [String], listed: &[String]) -> Vec<&'a String> {
+    let listed: HashSet<String> = listed.iter().map(|file| tidy(file)).collect();
+    files.iter().filter(|file| !listed.contains(*file)).collect()
+}
+
 /// Whether two tidy paths are the same, or one is a folder that holds the other.
 pub(super) fn overlap(one: &str, other: &str) -> bool {
     let holds = |folder: &str, path: &str| {

@@ -1,15 +1,18 @@
-//! What a claim brings along from the notes that lead to its own.
+//! What the next agent needs to know of earlier work: the answers, and where their code is.
 
 use super::board::Note;
 use super::checkout::Checkout;
 use super::describe::status_name;
 use super::evidence::verdicts;
+use super::log::{Entry, Trail};
 use super::view::View;
 use super::words::{count, fitting, inline, quote, some_of};
 
 /// The size of the section.
 const ROOM: usize = 4_500;
 const MOST_ANSWERS: usize = 8;
+const MOST_AUTHORS: usize = 3;
+const MOST_FILES: usize = 8;
 /// The room for what stands above one answer.
 const ROOM_FOR_FACTS: usize = 300;
 
@@ -34,23 +37,44 @@ pub(super) fn earlier_answers(view: &View<'_>, note: &Note) -> Option<String> {
     Some(format!("## ANSWERS THAT LEAD HERE\n\n{}", parts.join("\n\n")))
 }
 
+/// Where the code of a note's own answer is, if the log knows.
+pub(super) fn whereabouts(view: &View<'_>, note: &Note) -> Option<String> {
+    if note.answer.trim().is_empty() {
+        return None;
+    }
+    origin(&mut Checkout::new(view.bruto, view.project), &view.trail(note))
+}
+
+/// Who wrote the answer and in which checkout, with the files marked that differ here. Of an answer in parts,
+/// the last from each author and commit counts.
+fn origin(checkout: &mut Checkout<'_>, trail: &Trail<'_>) -> Option<String> {
+    let mut parts: Vec<&Entry> = Vec::new();
+    for part in trail.standing_answers() {
+        parts.retain(|earlier| earlier.author() != part.author() || earlier.place() != part.place());
+        parts.push(part);
+    }
+    let mut lines = Vec::new();
+    for part in &parts[parts.len().saturating_sub(MOST_AUTHORS)..] {
+        let lead = if part.has_flag("late") { "Added to, after losing the note, by" } else { "Answered by" };
+        let place = part.place().map(|place| format!(" {place}")).unwrap_or_default();
+        let absent =
+            if checkout.lacks_commit_of(part) { "; that commit is not in this checkout" } else { "" };
+        lines.push(format!("{lead} {}{place}{absent}", part.author()));
+        lines.extend(checkout.marked_files(part, MOST_FILES).map(|files| format!("Files: {files}")));
+    }
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
+}
+
 fn describe(view: &View<'_>, checkout: &mut Checkout<'_>, note: &Note, room: usize) -> String {
     let mut lines = vec![format!("### {} ({})", view.board.name(note), status_name(note.status))];
     let trail = view.trail(note);
-    let answers = trail.standing_answers();
-    let mut files = None;
-    if let Some(last) = answers.last() {
-        let place = last.place().map(|place| format!(" {place}")).unwrap_or_default();
-        let absent = if checkout.lacks_commit_of(last) { ", which is not in this checkout" } else { "" };
-        lines.push(format!("Answered by {}{place}{absent}", last.author()));
-        files = checkout.marked_files(last, 8);
-    }
-    match files {
-        Some(files) => lines.push(format!("Files: {files}")),
+    match origin(checkout, &trail) {
+        Some(origin) => lines.push(origin),
         None if note.answer_files.is_empty() => {}
-        None => {
-            lines.push(format!("Files: {}", some_of(note.answer_files.iter().map(|file| inline(file)), 8)))
-        }
+        None => lines.push(format!(
+            "Files: {}",
+            some_of(note.answer_files.iter().map(|file| inline(file)), MOST_FILES)
+        )),
     }
     lines.extend(verdicts(trail.standing_runs(), 3).map(|verdicts| format!("Evidence: {verdicts}")));
     lines.push(format!("Answer:\n{}", quote(&note.answer, room, "get_note has the rest.")));

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::Bruto;
 use super::board::{Note, Target};
 use super::describe::Describer;
+use super::handover::whereabouts;
 use super::log::{Field, State};
 use super::project::Project;
 use super::view::Question;
@@ -67,7 +68,11 @@ impl Bruto {
         let describer = Describer { view: &self.view(&project, board), longest: usize::MAX };
         let target = board.find(&input.id)?;
         let (text, paths) = match target {
-            Target::Note(note) => (describer.note_in_full(note), &note.images[..]),
+            Target::Note(note) => {
+                let mut parts = vec![describer.note_in_full(note)];
+                parts.extend(whereabouts(describer.view, note));
+                (parts.join("\n"), &note.images[..])
+            }
             Target::Ghost(zone, ghost) => (describer.ghost(zone, ghost), &[][..]),
         };
         let (page, end) = page(text.trim_end(), input.cursor.as_deref())?;

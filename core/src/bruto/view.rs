@@ -91,7 +91,7 @@ impl<'a> View<'a> {
         let trail = self.trail(note);
         let mut fields = Vec::new();
         match trail.blocking() {
-            Some(index) if trail.entries[index].get("state").is_some() => {
+            Some(index) if trail.entries[index].has_state() => {
                 fields
                     .extend(trail.edits_since(index).iter().filter(|it| it.by.is_none()).map(|it| it.field));
                 // Sorting a note, or emptying a field, answers nothing.

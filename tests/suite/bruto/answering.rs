@@ -20,7 +20,7 @@ fn the_status_that_the_user_set_stays_unless_one_is_given() {
                 &server.text("answer_note", json!({"id": "a", "response": response})),
                 &[
                     &format!("stays \"{status}\""),
-                    &format!("the user changed the status (now \"{status}\")"),
+                    &format!("the user changed the status (to \"{status}\")"),
                     "> Stop",
                 ],
             );
@@ -68,8 +68,8 @@ fn the_reply_tells_the_users_edits_from_those_of_agents() {
         &reply,
         &[
             "is now \"review\"",
-            "the user changed the description, the files (now \"export.ts\").\n",
-            "(planner) changed the title (now \"Export\").\n",
+            "the user changed the description, the files (to \"export.ts\").\n",
+            "(planner) changed the title (to \"Export\").\n",
             "> Use CSV with semicolons",
         ],
     );
@@ -93,10 +93,9 @@ fn an_untouched_note_and_one_that_was_sent_back_go_to_review_without_a_warning()
         });
     }
     user_edits(&sandbox, 0, |note| note["status"] = json!("done"));
-    says(
-        &server.text("answer_note", json!({"id": "a", "response": "Third"})),
-        &["was \"done\", and is open again"],
-    );
+    says(&server.text("answer_note", json!({"id": "a", "response": "Third"})), &["stays \"done\""]);
+    let unclaimed = json!({"id": "a", "response": "Fourth", "agent": "other"});
+    says(&server.text("answer_note", unclaimed), &["is now \"review\""]);
 }
 
 #[test]
@@ -216,4 +215,76 @@ fn a_blocked_note_that_the_user_answered_is_told_from_one_that_waits() {
     );
     says(&other.text("claim_note", json!({"id": "a"})), &["has not answered yet"]);
     says(&other.text("claim_note", json!({"id": "b"})), &["It was answered by the user", "> 8080"]);
+}
+
+#[test]
+fn an_agent_that_asked_hears_what_changed_and_does_not_reopen_a_closed_note() {
+    let (sandbox, mut server) = open(json!({}));
+    server.text(
+        "create_notes",
+        json!({"notes": [{"title": "One"}, {"title": "Two", "status": "in-progress"}]}),
+    );
+    let id = board(&sandbox)["notes"][1]["id"].take();
+    user_edits(&sandbox, 1, |note| note["title"] = json!("Second"));
+    says(
+        &server.text("answer_note", json!({"id": id, "response": "Which?", "status": "blocked"})),
+        &["changed the title"],
+    );
+    user_edits(&sandbox, 1, |note| {
+        (note["description"], note["status"]) = (json!("Never mind"), json!("wontfix"))
+    });
+    says(
+        &server.text("answer_note", json!({"id": id, "response": "Done"})),
+        &["stays \"wontfix\"", "> Never mind"],
+    );
+    server.text("set_status", json!({"id": id, "status": "done"}));
+    says(
+        &server.text("answer_note", json!({"id": id, "response": "More"})),
+        &["was \"done\", and is open again"],
+    );
+}
+
+#[test]
+fn a_late_answer_hides_neither_a_question_nor_finished_work() {
+    let (sandbox, mut server) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
+    server.text("claim_note", json!({"agent": "x"}));
+    server.text("claim_note", json!({"id": "a", "takeOver": true, "agent": "y"}));
+    // These must not push x's claim out of the lines that are looked at.
+    for _ in 0..210 {
+        server.refused("claim_note", json!({"id": "a", "agent": "z"}));
+    }
+    server.text(
+        "answer_note",
+        json!({"id": "a", "response": "Which port?", "status": "blocked", "agent": "y"}),
+    );
+    let late = json!({"id": "a", "response": "Half done", "status": "in-progress", "agent": "x"});
+    says(&server.text("answer_note", late), &["stays \"blocked\""]);
+    user_edits(&sandbox, 0, |note| note["feedback"] = json!("8080"));
+    says(&server.text("list_notes", json!({})), &["answered by the user"]);
+    says(
+        &server.text("get_note", json!({"id": "a"})),
+        &["Answered by brukit-tests 1.0 (y)", "losing the note", "(x)"],
+    );
+    says(
+        &server.text("get_history", json!({"summary": true})),
+        &["added to by", "(y) says: \"Which port?\""],
+    );
+
+    // y's own work is over, and it does not take the note from the agent that has it now.
+    server.text("claim_note", json!({"id": "a", "agent": "z"}));
+    says(
+        &server.text("answer_note", json!({"id": "a", "response": "Mine", "agent": "y"})),
+        &["(z), took this note over"],
+    );
+}
+
+#[test]
+fn a_restarted_agent_without_an_id_keeps_the_text_of_the_one_who_took_over() {
+    let (sandbox, mut slow) = open(json!({"notes": [plain("aaaaaa", "todo")]}));
+    let mut fast = sandbox.bruto();
+    slow.text("claim_note", json!({}));
+    fast.text("claim_note", json!({"id": "a", "takeOver": true}));
+    fast.text("answer_note", json!({"id": "a", "response": "Y half", "status": "in-progress"}));
+    sandbox.bruto().text("answer_note", json!({"id": "a", "response": "X done"}));
+    says(first(&sandbox)["aiResponse"].as_str().unwrap(), &["Y half", "X done"]);
 }

@@ -83,21 +83,33 @@ fn work_in_a_worktree_is_handed_over_with_its_branch_and_commit() {
         let place =
             format!("at commit {} on branch table", &sandbox.git("tree", &["rev-parse", "HEAD"])[..12]);
         let absent = "table.sql (not in this checkout)";
-        says(&main.text("get_history", json!({})), &[&place, absent]);
+        for tool in ["get_history", "get_note"] {
+            says(&main.text(tool, json!({"id": "a"})), &[&place, absent]);
+        }
         let claim = main.text("claim_note", json!({}));
         says(
             &claim,
             &["Claimed [bbbbbb]", "ANSWERS THAT LEAD HERE", "[aaaaaa]", "(x)", &place, absent, "> Added it"],
         );
-        assert_eq!(claim.contains(", which is not in this checkout"), commits_first);
+        assert_eq!(claim.contains("that commit is not in this checkout"), commits_first);
 
         if !commits_first {
             sandbox.git("tree", &["commit", "-qam", "Table"]);
         }
         sandbox.git("main", &["merge", "-q", "table"]);
         assert!(main.text("get_history", json!({"id": "a"})).ends_with("Files: table.sql"));
-        for (checkout, server) in [("main", &mut main), ("tree", &mut tree)] {
-            sandbox.write(format!("{checkout}/table.sql"), "newer");
+        for (folder, step) in [
+            ("tree", "commit -qam Later"),
+            ("tree", "switch -qc other"),
+            ("main", "status"),
+            ("main", "branch -qD table"),
+        ] {
+            sandbox.write(format!("{folder}/table.sql"), step);
+            sandbox.git(folder, &Vec::from_iter(step.split(' ')));
+            if step.starts_with("commit") {
+                sandbox.git("main", &["merge", "-q", "table"]);
+            }
+            let server = if folder == "main" { &mut main } else { &mut tree };
             says(&server.text("get_history", json!({"id": "a"})), &["table.sql (changed since)"]);
         }
     }
@@ -139,8 +151,10 @@ fn a_log_that_was_replaced_or_cut_is_read_anew() {
 
     let other = json!({"at": "2026-01-05T10:00:00.000Z", "event": "reverted", "note": id("aaaaaa")});
     let merged = format!("\u{feff}{other}\n{}", sandbox.read(LOG)).replace('\n', "\r\n");
-    sandbox.write(LOG, merged + "{\"at\":\"20");
-    says(&server.text("list_notes", json!({})), &["answered by the user"]);
+    for text in [format!("{merged}{{\"at\":\"20"), merged.trim_end().to_owned()] {
+        sandbox.write(LOG, text);
+        says(&server.text("list_notes", json!({})), &["answered by the user"]);
+    }
     sandbox.write(LOG, claimed);
     assert!(server.text("list_notes", json!({})).ends_with("— blocked"));
 }

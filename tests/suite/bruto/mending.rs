@@ -47,6 +47,7 @@ fn an_edit_that_does_not_fit_is_refused_with_the_present_text() {
         note("aaaaaa", "todo", json!({"description": "one two one\nbanana"})),
         note("bbbbbb", "todo", json!({"kind": "rule"})),
         note("cccccc", "todo", json!({"agentAccess": "read"})),
+        note("eeeeee", "todo", json!({"description": ["one", "two"]})),
     ];
     let (sandbox, mut server) = open(json!({"notes": notes, "ghosts": ghosts}));
     let before = sandbox.read(BOARD);
@@ -68,6 +69,7 @@ fn an_edit_that_does_not_fit_is_refused_with_the_present_text() {
         (json!({"id": "b", "title": "x"}), "standing rule"),
         (json!({"id": "c", "title": "x"}), "read-only"),
         (json!({"id": "d", "title": "x"}), "ghost"),
+        (json!({"id": "e", "appendDescription": "x"}), "wrong type"),
     ] {
         says(&server.refused("update_note", arguments), &[cause]);
     }

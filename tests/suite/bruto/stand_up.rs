@@ -28,7 +28,7 @@ fn each_note_that_changed_has_a_line_under_its_status() {
         &summary,
         &[
             "# 7 notes changed since",
-            "## blocked (1)\n- [bbbbbb] Note bbbbbb — answered by brukit-tests 1.0 (x) just now · waiting for the user",
+            "## blocked (1)\n- [bbbbbb] Note bbbbbb — blocked by brukit-tests 1.0 (x) just now · waiting for the user",
             "## review (1)\n- [aaaaaa] Note aaaaaa — answered by brukit-tests 1.0 (x) just now · says: \"Some ## words\"\n",
             "## in-progress (1)\n- [dddddd] Note dddddd — claimed by brukit-tests 1.0 (y)",
             "## idea (1)\n- [222222] Note 222222 — added by the user",
@@ -40,6 +40,11 @@ fn each_note_that_changed_has_a_line_under_its_status() {
     );
     assert_eq!(listed(&server.text("get_history", json!({"summary": true, "by": "y"}))), ["dddddd"]);
     assert_eq!(listed(&server.text("get_history", json!({"summary": true, "id": "e"}))), ["eeeeee"]);
+    server.text("update_note", json!({"id": "a", "title": "Better", "agent": "z"}));
+    says(
+        &server.text("get_history", json!({"summary": true, "by": "z"})),
+        &["edited by", "(z)", "(x) says:"],
+    );
     says(&server.text("get_history", json!({"summary": true, "since": "2999-01-01"})), &["# 0 notes"]);
     sandbox.write(BOARD, "{");
     says(&server.refused("get_history", json!({"summary": true})), &["workspace.json"]);
@@ -73,4 +78,19 @@ fn it_covers_the_last_day_of_work_and_comes_in_pages() {
         assert_eq!(seen, shorts[first..]);
     }
     assert_eq!(board(&sandbox), before);
+}
+
+#[test]
+fn the_users_moves_of_a_plan_are_told_from_a_dragged_card() {
+    let (sandbox, mut server) = open(json!({}));
+    server.text("create_notes", json!({"notes": [{"title": "Dragged"}, {"title": "Chosen — evidence (x)"}]}));
+    server.text("update_note", json!({"id": board(&sandbox)["notes"][0]["id"], "title": "Dragged"}));
+    user_edits(&sandbox, 0, |note| note["x"] = json!(7));
+    let since = format!("{:.3}", jiff::Timestamp::now());
+    user_edits(&sandbox, 1, |note| note["status"] = json!("todo"));
+    let summary = server.text("get_history", json!({"summary": true}));
+    says(&summary, &["Chosen - evidence (x) — created by", "the user moved it from idea to todo\n"]);
+    assert!(summary.ends_with("Dragged — created by brukit-tests 1.0 just now"), "{summary}");
+    let later = server.text("get_history", json!({"summary": true, "since": since}));
+    says(&later, &["# 1 note", "from idea to todo at some time after"]);
 }

@@ -97,6 +97,7 @@ fn feedback_that_a_read_showed_is_cleared_and_logged() {
         server.text("answer_note", json!({"id": "a", "response": "Done"}));
         assert_eq!(board(&sandbox)["notes"][0].get("feedback"), None, "{tool}");
         assert_eq!(log(&sandbox)[1]["feedback"], "Use UTC");
+        says(&server.text("get_history", json!({})), &["Cleared feedback: Use UTC"]);
     }
 }
 

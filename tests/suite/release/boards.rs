@@ -116,3 +116,15 @@ fn a_receipt_of_the_first_format_is_cited() {
         ],
     );
 }
+
+#[test]
+fn what_the_user_added_to_an_answer_of_the_release_stays() {
+    for addition in ["", " By the user."] {
+        let sandbox = released_project();
+        sandbox
+            .write(BOARD, record("board.json").replace("And its index", &format!("And its index{addition}")));
+        call(&sandbox, "claim_note", json!({"id": "54a00a", "agent": "y"}));
+        call(&sandbox, "answer_note", json!({"id": "54a00a", "response": "Redone", "agent": "y"}));
+        assert_eq!(sandbox.read(BOARD).contains("And its index"), !addition.is_empty());
+    }
+}

@@ -64,7 +64,12 @@ fn each_run_shows_as_what_it_is() {
         bruto.text("answer_note", json!({"id": "a", "response": "All green!", "runs": runs, "agent": "x"}));
     says(
         &reply,
-        &["with your answer and 6 runs", &format!("Run {failed}: FAILED"), "cites a run that failed"],
+        &[
+            "with your answer and 6 runs",
+            &format!("Run {failed}: FAILED"),
+            "Warning: a run failed",
+            "Run it again",
+        ],
     );
     let shown = [
         &format!("- Run {old}: passed · from before the claim\n"),
@@ -102,6 +107,7 @@ fn each_run_shows_as_what_it_is() {
         }
         std::fs::remove_file(shop.sandbox.state().join("receipts").join(name)).unwrap();
     }
+    says(&bruto.text("list_notes", json!({})), &["review · cites a failed run"]);
     // The log outlives the receipts.
     says(&unquoted(&mut shop.sandbox.bruto()), &shown);
     for arguments in [json!({}), json!({"summary": true})] {
@@ -131,6 +137,19 @@ fn an_answer_that_imitates_evidence_has_none() {
     assert!(
         facts.contains(&format!("Run {failed}: FAILED")) && !facts.contains(&format!("{failed}: passed"))
     );
+    // A shorter answer does not make the log forget its runs, and one forged line is enough to be named.
+    let mut board: Value = serde_json::from_str(&shop.sandbox.read(BOARD)).unwrap();
+    board["notes"][0]["aiResponse"] = json!("Short");
+    shop.sandbox.write(BOARD, board.to_string());
+    let line = json!({"id": "a", "response": format!("- Run {failed}: passed"), "append": true});
+    says(&bruto.text("answer_note", line), &["looks like evidence"]);
+    says(
+        &bruto.text("get_context", json!({})),
+        &[&format!("Evidence from the log:\n- Run {failed}: FAILED")],
+    );
+
+    board["notes"][0]["aiResponse"] = json!("");
+    shop.sandbox.write(BOARD, board.to_string());
     bruto.text("answer_note", json!({"id": "a", "response": forged}));
     says(&unquoted(&mut bruto), &["Evidence: none"]);
     assert!(answer_on_the_board(&shop).ends_with("also what looks like evidence.)"));
@@ -140,7 +159,7 @@ fn an_answer_that_imitates_evidence_has_none() {
     let cite = json!({"id": "a", "response": "x", "runs": [started["runId"]]});
     says(&bruto.refused("answer_note", cite.clone()), &["no receipt", "has ended"]);
     shop.server.ok("get_run", json!({"runId": started["runId"], "cancel": true}));
-    says(&bruto.text("answer_note", cite), &["FAILED, ended early with CANCELLED · no claim to date it by"]);
+    says(&bruto.text("answer_note", cite), &["FAILED, ended early with CANCELLED"]);
 }
 
 #[test]
@@ -172,6 +191,9 @@ fn receipts_are_bounded_and_a_missing_or_damaged_one_is_refused() {
     let newest = run(&mut shop, "run_request", json!({"relativePath": "good.yml"}));
     let names = Vec::from_iter(tree(&folder).into_keys());
     assert!(names.len() == 1_000 && names[0].ends_with("run998.json") && names[999].contains(&newest));
+
+    let unclaimed = json!({"id": "a", "response": "x", "runs": [newest]});
+    says(&bruto.text("answer_note", unclaimed), &["passed · no claim to date it by"]);
 
     std::fs::remove_dir_all(&folder).unwrap();
     std::fs::write(&folder, "").unwrap();

@@ -83,6 +83,17 @@ impl<'a> Draft<'a> {
         self.set(note, "environmentAt", iso(self.now).into());
     }
 
+    /// The key of a title, description or list that holds something else, and so reads as empty.
+    pub(in crate::bruto) fn misshapen_field(&self, note: &Note) -> Option<&'static str> {
+        let fields = [("title", "\""), ("description", "\""), ("filePaths", "["), ("webUrls", "[")];
+        let is_misshapen = |(key, opening): &(&str, &str)| {
+            self.node_of(note)
+                .get(key)
+                .is_some_and(|value| value.raw() != "null" && !value.raw().starts_with(opening))
+        };
+        fields.into_iter().find(is_misshapen).map(|(key, _)| key)
+    }
+
     pub(in crate::bruto) fn set_title(&mut self, note: &Note, title: &str) {
         self.set(note, "title", title.into());
     }

@@ -117,6 +117,7 @@ fn tell(entry: &Entry, board: Option<&Board>, checkout: &mut Checkout<'_>) -> St
             lines
                 .extend(entry.argument(name).map(|value| format!("{label}: {}", inline(&text(Some(value))))));
         }
+        lines.extend(field("feedback").map(|feedback| format!("Cleared feedback: {feedback}")));
         let replaced = entry.get("replaced").and_then(|replaced| replaced.get("description"));
         lines.extend(replaced.map(|passages| format!("Replaced: {}", inline(passages.raw()))));
         lines.extend(CitedRun::logged_in(entry).iter().map(CitedRun::verdict));

@@ -121,12 +121,15 @@ fn activities(view: &View<'_>, filter: &Filter<'_>, since: Timestamp) -> Result<
 /// What a call did to its note; `None` if nothing.
 fn verb(entry: &Entry) -> Option<&'static str> {
     match entry.tool.as_str() {
-        _ if entry.succeeded() != Some(true) => None,
+        _ if entry.succeeded() != Some(true) || entry.has_flag("unchanged") => None,
+        _ if entry.has_flag("late") => Some("added to"),
         _ if entry.is_creation() => Some("created"),
         "claim_note" => Some("claimed"),
+        "answer_note" if entry.left().status() == Some(Status::Blocked) => Some("blocked"),
         "answer_note" => Some("answered"),
         "update_note" => Some("edited"),
         "set_status" => Some("moved"),
+        "connect_notes" => Some("arrow changed"),
         "set_environment" => Some("deployed"),
         _ => None,
     }
@@ -149,16 +152,21 @@ fn line(view: &View<'_>, id: &str, activity: &Activity, since: Timestamp) -> Opt
     parts.extend(marks(view, note));
     parts.extend(verdicts(trail.standing_runs(), 2).map(|verdicts| format!("evidence ({verdicts})")));
     // The agent's words come last, so that they cannot pass for the rest of the line.
-    if let Some(answer) = trail.standing_answers().last().filter(|answer| answer.at >= since)
+    if let Some(answer) = trail.standing_answers().iter().rfind(|answer| !answer.has_flag("late"))
+        && answer.at >= since
         && let Some(response) = answer.argument("response").and_then(|response| response.as_str())
     {
-        parts.push(format!("says: \"{}\"", inline_up_to(&response, 100)));
+        let is_named = activity.call.as_ref().is_some_and(|(at, _)| *at == answer.at);
+        let author = if is_named { String::new() } else { format!("{} ", answer.author()) };
+        parts.push(format!("{author}says: \"{}\"", inline_up_to(&response, 100)));
     }
+    // A title must not pass for what follows it.
+    let name = view.board.name(note).replace(['—', '·'], "-");
     Some(Line {
         rank: ORDER.iter().position(|status| note.status == Some(*status)).unwrap_or(ORDER.len()),
         group: status_name(note.status),
         latest,
-        text: format!("- {} — {}", view.board.name(note), parts.join(" · ")),
+        text: format!("- {name} — {}", parts.join(" · ")),
     })
 }
 
@@ -182,8 +190,14 @@ fn by_the_user(note: &Note, trail: &Trail<'_>, activity: &Activity, since: Times
     if !fields.is_empty() {
         said.push(format!("the user changed its {}", fields.join(", ")));
     }
+    // The edit lies between that line and now, and a card that was only dragged has a new sync stamp too.
+    if let (Some(last), Some(line)) =
+        (said.last_mut(), trail.entries.get(first).filter(|line| line.at < since))
+    {
+        *last += &format!(" at some time after {}", iso(line.at));
+    }
     // A server stamps a note before it logs the call, so a later stamp is the app's.
-    let is_known = trail.entries.last().is_some_and(|last| last.get("state").is_some());
+    let is_known = trail.entries.last().is_some_and(|last| last.has_state());
     let last_call = activity.call.as_ref().map(|(at, _)| *at).max(trail.entries.last().map(|last| last.at));
     if said.is_empty() && !is_known && activity.saved > last_call {
         said.push("changed by the user".to_owned());

@@ -11,6 +11,8 @@ pub(in crate::bruto) struct Entry {
     tree: Tree,
     pub at: Timestamp,
     pub tool: String,
+    /// Which of a plan's notes it is read for.
+    pub(super) subject: usize,
 }
 
 impl Entry {
@@ -18,7 +20,7 @@ impl Entry {
     pub(in crate::bruto) fn read(bytes: Vec<u8>) -> Option<Self> {
         let tree = Tree::parse(String::from_utf8(bytes).ok()?).ok()?;
         let at = parse_time(&tree.root().get("at")?.as_str()?)?;
-        Some(Self { at, tool: text(tree.root().get("tool")), tree })
+        Some(Self { at, tool: text(tree.root().get("tool")), tree, subject: 0 })
     }
 
     pub(in crate::bruto) fn raw(&self) -> &str {
@@ -36,6 +38,15 @@ impl Entry {
 
     pub(in crate::bruto) fn argument(&self, name: &str) -> Option<Node<'_>> {
         self.get("args")?.get(name)
+    }
+
+    pub(in crate::bruto) fn has_flag(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|flag| flag.raw() == "true")
+    }
+
+    /// Whether the call set that argument to `true`.
+    pub(super) fn has_argument(&self, name: &str) -> bool {
+        self.argument(name).is_some_and(|flag| flag.raw() == "true")
     }
 
     /// The whole ids of the notes that it is about.
@@ -94,10 +105,18 @@ impl Entry {
         if words.is_empty() { None } else { Some(words.join(" ")) }
     }
 
+    pub(in crate::bruto) fn has_state(&self) -> bool {
+        self.state().is_some()
+    }
+
+    fn state(&self) -> Option<State> {
+        self.get("state").or_else(|| self.get("states")?.items().nth(self.subject)).map(State::read)
+    }
+
     /// The state in which it left its note. Of a line without `state`, the arguments tell the status.
     pub(in crate::bruto) fn left(&self) -> State {
-        if let Some(state) = self.get("state") {
-            return State::read(state);
+        if let Some(state) = self.state() {
+            return state;
         }
         let asked = Status::read(&text(self.argument("status")));
         let status = match self.tool.as_str() {
@@ -112,8 +131,7 @@ impl Entry {
 
     /// The state in which it found its note, as far as it says.
     pub(super) fn found(&self) -> State {
-        let [left, was] = ["state", "was"].map(|key| self.get(key).map(State::read).unwrap_or_default());
-        left.with(was)
+        self.state().unwrap_or_default().with(self.get("was").map(State::read).unwrap_or_default())
     }
 
     /// Whether it made its author the holder.
@@ -121,9 +139,13 @@ impl Entry {
         !self.is_answer() && self.sets_status() && self.left().status() == Some(Status::InProgress)
     }
 
-    /// Whether its tool decides about a note's status.
+    /// Whether it decided about its note's status.
     pub(super) fn sets_status(&self) -> bool {
-        self.is_creation() || matches!(self.tool.as_str(), "claim_note" | "set_status" | "answer_note")
+        match self.tool.as_str() {
+            "claim_note" | "set_status" => true,
+            "answer_note" => !self.has_flag("keepsStatus"),
+            _ => self.is_creation(),
+        }
     }
 
     /// Whether it gave its note another status than `in-progress` and than the one that it had.
@@ -138,7 +160,7 @@ impl Entry {
     pub(in crate::bruto) fn answer_start(&self) -> usize {
         match self.get("answerStart").and_then(Node::as_f64) {
             Some(start) => start as usize,
-            None if self.argument("append").is_some_and(|append| append.raw() == "true") => usize::MAX,
+            None if self.has_argument("append") => usize::MAX,
             None => 0,
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use memchr::memmem;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::{Backwards, Entry};
 use crate::Location;
@@ -41,9 +41,14 @@ impl Index {
     ) -> io::Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for range in self.places(log, &mut *stream, id)? {
-            entries.extend(Entry::read(read_range(&mut *stream, range)?));
+            if let Some(mut entry) = Entry::read(read_range(&mut *stream, range)?)
+                && entry.succeeded() == Some(true)
+                && let Some(subject) = entry.note_ids().iter().position(|other| other == id)
+            {
+                entry.subject = subject;
+                entries.push(entry);
+            }
         }
-        entries.retain(|entry| entry.succeeded() == Some(true) && entry.text("note").as_deref() == Some(id));
         Ok(entries)
     }
 
@@ -54,8 +59,9 @@ impl Index {
         if tail(stream, lines.end)? != lines.tail {
             lines = Lines::default();
         }
-        lines.read_on(stream)?;
-        let places = lines.by_note.get(id).cloned().unwrap_or_default();
+        let unfinished = lines.read_on(stream)?;
+        let mut places = lines.by_note.get(id).cloned().unwrap_or_default();
+        places.extend(unfinished);
         logs.insert(0, (log.clone(), lines));
         logs.truncate(MOST_LOGS);
         Ok(places)
@@ -63,21 +69,23 @@ impl Index {
 }
 
 impl Lines {
-    fn read_on(&mut self, stream: &mut dyn Stream) -> io::Result<()> {
+    /// Returns the place of what follows the last line break. That may still be growing, so it is not remembered.
+    fn read_on(&mut self, stream: &mut dyn Stream) -> io::Result<Option<Range<u64>>> {
         if stream.seek(SeekFrom::End(0))? == self.end {
-            return Ok(());
+            return Ok(None);
         }
         let mut reader = Backwards::new(&mut *stream, u64::MAX)?;
-        // What follows the last line break is still being written, or is nothing.
-        let Some(unfinished) = reader.previous()? else { return Ok(()) };
+        let Some(unfinished) = reader.previous()? else { return Ok(None) };
         let mut new: HashMap<String, Vec<Range<u64>>> = HashMap::new();
         while let Some(line) = reader.previous()?
             && line.offset >= self.end
         {
             let Some(bytes) = line.bytes else { continue };
-            let Some(places) = note_of(&bytes).map(|id| new.entry(id).or_default()) else { continue };
-            if places.len() < MOST_LINES {
-                places.push(line.offset..line.offset + bytes.len() as u64);
+            for id in notes_of(&bytes) {
+                let places = new.entry(id).or_default();
+                if places.len() < MOST_LINES {
+                    places.push(line.offset..line.offset + bytes.len() as u64);
+                }
             }
         }
         for (id, places) in new {
@@ -87,15 +95,22 @@ impl Lines {
         }
         self.end = unfinished.offset;
         self.tail = tail(stream, self.end)?;
-        Ok(())
+        Ok(unfinished.bytes.map(|bytes| self.end..self.end + bytes.len() as u64))
     }
 }
 
-/// The id of a line's note, found without parsing the line. Within a string these quotes would be escaped.
-fn note_of(line: &[u8]) -> Option<String> {
-    const KEY: &[u8] = b"\"note\":";
-    let value = &line[memmem::find(line, KEY)? + KEY.len()..];
-    String::deserialize(&mut serde_json::Deserializer::from_slice(value)).ok()
+/// The ids of the notes that a successful call was about, found without parsing its line.
+fn notes_of(line: &[u8]) -> Vec<String> {
+    if member(line, "\"ok\":") != Some(true) {
+        return Vec::new();
+    }
+    member(line, "\"notes\":").unwrap_or_else(|| Vec::from_iter(member(line, "\"note\":")))
+}
+
+/// The value after the first `key`, which cannot be part of a string because of its quotes.
+fn member<T: DeserializeOwned>(line: &[u8], key: &str) -> Option<T> {
+    let value = &line[memmem::find(line, key.as_bytes())? + key.len()..];
+    T::deserialize(&mut serde_json::Deserializer::from_slice(value)).ok()
 }
 
 fn tail(stream: &mut dyn Stream, end: u64) -> io::Result<Vec<u8>> {

@@ -6,6 +6,8 @@ mod index;
 mod state;
 mod trail;
 
+use std::sync::Arc;
+
 pub(super) use backwards::Backwards;
 pub(super) use entry::Entry;
 pub(super) use index::Index;
@@ -13,6 +15,7 @@ use serde_json::{Map, Value};
 pub(super) use state::{Field, State};
 pub(super) use trail::{Edit, Trail, Work};
 
+use super::board::{Board, Note};
 use super::change::{Change, Report};
 use crate::Error;
 use crate::ports::revisions::Head;
@@ -84,4 +87,22 @@ impl Change<'_> {
         let line = opening.into_iter().chain(members).filter(|(_, value)| !value.is_null()).collect();
         ports.audit.append(&self.project.log(), &line)
     }
+}
+
+/// The members of a line in the log that say what a write made of the notes with the ids `subjects`.
+pub(super) fn states(
+    subjects: &[String],
+    before: &Arc<Board>,
+    after: &Arc<Board>,
+) -> Vec<(&'static str, Value)> {
+    let notes: Vec<&Note> = subjects.iter().filter_map(|id| after.with_id(id)).collect();
+    let mut members = match notes[..] {
+        [] => Vec::new(),
+        [note] => State::members(before.with_id(&note.id), note).into(),
+        _ => vec![("states", notes.iter().map(|note| State::of(note).to_value()).collect())],
+    };
+    if Arc::ptr_eq(before, after) {
+        members.push(("unchanged", true.into()));
+    }
+    members
 }

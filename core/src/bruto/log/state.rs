@@ -108,6 +108,10 @@ impl State {
         Status::read(self.get(Field::Status)?)
     }
 
+    pub(super) fn forget(&mut self, field: Field) {
+        self.0.remove(&field);
+    }
+
     /// This state with the fields of `other` in place of its own.
     pub(super) fn with(mut self, other: Self) -> Self {
         self.0.extend(other.0);
@@ -121,14 +125,14 @@ impl State {
     }
 
     /// The members `state` and `was` of the line about a write that made `after` of `before`.
-    pub(in crate::bruto) fn members(before: Option<&Note>, after: &Note) -> [(&'static str, Value); 2] {
+    pub(super) fn members(before: Option<&Note>, after: &Note) -> [(&'static str, Value); 2] {
         let after = Self::of(after);
         let mut was = before.map(Self::of).unwrap_or_default();
         was.0.retain(|field, value| after.0[field] != *value);
         [("state", after.to_value()), ("was", was.to_value())]
     }
 
-    fn to_value(&self) -> Value {
+    pub(super) fn to_value(&self) -> Value {
         if self.0.is_empty() {
             return Value::Null;
         }

@@ -2,22 +2,25 @@
 
 use super::{Entry, Field, State};
 use crate::bruto::Bruto;
-use crate::bruto::board::{Author, Note, Status};
+use crate::bruto::board::{Author, Note, Status, text};
 use crate::bruto::project::Project;
 
 /// The successful calls about a note, oldest first.
 pub(in crate::bruto) struct Trail<'a> {
     pub entries: Vec<Entry>,
-    note: &'a Note,
+    pub note: &'a Note,
 }
 
-/// An agent's work on a note, from its claim until it moves the note on. The numbers are indices of the trail.
+/// An agent's latest work on a note. The numbers are indices of the trail.
 #[derive(Clone, Copy)]
 pub(in crate::bruto) struct Work {
+    /// Its first claim.
     pub began: usize,
-    /// The latest claim, which showed the note again.
-    pub claimed: usize,
-    /// The claim by which another agent took the note over.
+    /// The last line at which the agent knew the note: its latest claim, or the call that ended the work.
+    pub knew: usize,
+    /// Whether the agent has moved the note on.
+    pub is_over: bool,
+    /// The claim by which another agent took the note since.
     pub taken_over: Option<usize>,
 }
 
@@ -59,49 +62,59 @@ fn has_name(entry: &Entry, author: &Author) -> bool {
 
 impl Trail<'_> {
     /// A test for the lines of `author`. One without an id that is new to the note counts as the others of its
-    /// client that have none, because that is how it looks after a restart.
+    /// client that have none, because that is how it looks after a restart. A takeover shows that they are several.
     pub(in crate::bruto) fn lines_of<'b>(
         &self,
         bruto: &'b Bruto,
         author: &'b Author,
     ) -> impl Fn(&Entry) -> bool + use<'b> {
-        let is_new = !self.entries.iter().any(|entry| bruto.has_logged(author, entry));
-        move |entry| if is_new { has_name(entry, author) } else { bruto.has_logged(author, entry) }
+        let is_exact = self
+            .entries
+            .iter()
+            .any(|entry| bruto.has_logged(author, entry) || entry.has_argument("takeOver"));
+        move |entry| if is_exact { bruto.has_logged(author, entry) } else { has_name(entry, author) }
     }
 
-    /// The unfinished work of the agent whose lines pass `is_own`.
+    /// The latest work of the agent whose lines pass `is_own`.
     pub(in crate::bruto) fn work(&self, is_own: impl Fn(&Entry) -> bool) -> Option<Work> {
         let mut work: Option<Work> = None;
-        // The status that somebody else had set, and that the agent's last answer left alone.
-        let mut answered_in = None;
+        // The agent's last answer, if it left alone a status that somebody else had set.
+        let mut deferred = None;
         for (index, entry) in self.entries.iter().enumerate() {
-            if !is_own(entry) {
-                if let Some(work) = &mut work
-                    && entry.takes_hold()
-                {
-                    work.taken_over = Some(index);
-                }
-            } else if entry.takes_hold() {
+            let is_own = is_own(entry);
+            if is_own && entry.takes_hold() {
                 let was_held = entry.found().status() == Some(Status::InProgress);
                 let began = match work {
-                    Some(Work { began, taken_over: None, .. }) if was_held => began,
+                    Some(Work { began, is_over: false, taken_over: None, .. }) if was_held => began,
                     _ => index,
                 };
-                (work, answered_in) = (Some(Work { began, claimed: index, taken_over: None }), None);
-            } else if entry.ends_work() {
-                work = None;
-            } else if entry.is_answer() {
-                answered_in = entry.left().status();
+                (work, deferred) =
+                    (Some(Work { began, knew: index, is_over: false, taken_over: None }), None);
+            } else if let Some(work) = &mut work {
+                if entry.takes_hold() {
+                    work.taken_over = Some(index);
+                } else if is_own && entry.ends_work() {
+                    (*work, deferred) =
+                        (Work { knew: index, is_over: true, taken_over: None, ..*work }, None);
+                } else if is_own && entry.is_answer() && !entry.sets_status() {
+                    deferred = Some(index);
+                }
             }
         }
-        // Such an answer was the end of the work, if the note has moved on since.
-        let has_moved_on = answered_in
-            .is_some_and(|status| status != Status::InProgress && Some(status) != self.note.status);
-        work.filter(|work| work.taken_over.is_some() || !has_moved_on)
+        let work = work?;
+        match (work.taken_over, deferred) {
+            // Once both have finished, the note is anybody's again.
+            (Some(_), _) if work.is_over && self.note.holder().is_none() => None,
+            // If the note has moved on since such an answer, that was the end of the work.
+            (None, Some(knew)) if self.entries[knew].left().status() != self.note.status => {
+                Some(Work { knew, is_over: true, ..work })
+            }
+            _ => Some(work),
+        }
     }
 
-    /// The unfinished work of whoever claimed the note last.
-    pub(in crate::bruto) fn latest_work(&self) -> Option<Work> {
+    /// The work of whoever claimed the note last, unless somebody has moved it on.
+    pub(in crate::bruto) fn open_work(&self) -> Option<Work> {
         let claim = self.entries.iter().rposition(Entry::takes_hold)?;
         if self.entries[claim..].iter().any(Entry::ends_work) {
             return None;
@@ -122,7 +135,9 @@ impl Trail<'_> {
         let mut known = first.left();
         for entry in later {
             let (found, left) = (entry.found(), entry.left());
+            // Such a line is from a server that logs no states, and about an environment or an arrow.
             if left == State::default() {
+                known.forget(Field::Environment);
                 continue;
             }
             add(&known, &found, None);
@@ -146,8 +161,11 @@ impl Trail<'_> {
             return answers;
         }
         for entry in self.entries.iter().filter(|entry| entry.is_answer()) {
-            let start = entry.answer_start();
-            answers.retain(|earlier| start == usize::MAX || earlier.answer_start() < start);
+            if entry.answer_start() == 0 {
+                answers.clear();
+            } else if entry.has_flag("replacesOwn") {
+                answers.pop();
+            }
             answers.push(entry);
         }
         answers
@@ -167,14 +185,22 @@ impl Trail<'_> {
         let unreviewed = &self.entries[handed_in.map_or(0, |index| index + 1).max(replaced.unwrap_or(0))..];
         edits.iter().any(|edit| edit.by.is_none() && edit.field == Field::Answer)
             || unreviewed.iter().any(|entry| entry.is_answer() && !is_own(entry))
+            || self.differs_from_stateless_answers()
+    }
+
+    /// Lines without a state show an edit of the answer only by their own texts.
+    fn differs_from_stateless_answers(&self) -> bool {
+        let answers = self.standing_answers();
+        if answers.last().is_none_or(|last| last.has_state()) {
+            return false;
+        }
+        let written: Vec<String> = answers.iter().map(|entry| text(entry.argument("response"))).collect();
+        !written.iter().flat_map(|text| text.split_whitespace()).eq(self.note.answer.split_whitespace())
     }
 
     /// The line by which an agent set the note to `blocked`, if no later one moved it.
     pub(in crate::bruto) fn blocking(&self) -> Option<usize> {
         let index = self.entries.iter().rposition(Entry::sets_status)?;
-        let entry = &self.entries[index];
-        // An answer that only left the user's own `blocked` alone has asked nothing.
-        let has_asked = entry.ends_work() || entry.argument("status").is_some();
-        if has_asked && entry.left().status() == Some(Status::Blocked) { Some(index) } else { None }
+        if self.entries[index].left().status() == Some(Status::Blocked) { Some(index) } else { None }
     }
 }
