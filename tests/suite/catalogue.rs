@@ -43,9 +43,8 @@ fn every_schema_is_flat_and_every_tool_is_annotated() {
         let runs = name.starts_with("run_");
         assert_eq!(hints["readOnlyHint"] == true, reads, "{name}");
         // Clients ask before a call unless this is false, and it is true where it is left out.
-        let only_adds = ["create_", "import_", "copy_", "register_", "connect_"]
-            .iter()
-            .any(|verb| name.starts_with(verb));
+        let only_adds =
+            ["create_", "import_", "copy_", "register_"].iter().any(|verb| name.starts_with(verb));
         assert_eq!(hints["destructiveHint"] == false, only_adds, "{name}");
         assert_eq!(hints["openWorldHint"], runs, "{name}");
         assert_eq!(schema["properties"]["dryRun"].is_object(), !reads, "{name}");

@@ -51,7 +51,8 @@ impl Killer {
 fn a_killed_bruto_mcp_leaves_the_old_board_or_the_new_one() {
     let sandbox = project();
     let has_leftovers = || tree(&sandbox.path(".")).keys().any(|path| is_leftover(path));
-    let (mut killer, mut inside) = (Killer::new(), 0);
+    let log = || std::fs::read_to_string(sandbox.path(".bruto/log.jsonl")).unwrap_or_default();
+    let (mut killer, mut inside, mut has_unlogged) = (Killer::new(), 0, false);
     for number in 0..WRITES {
         let (old, had_leftovers, response) =
             (sandbox.read(BOARD), has_leftovers(), format!("Answer {number}."));
@@ -59,12 +60,15 @@ fn a_killed_bruto_mcp_leaves_the_old_board_or_the_new_one() {
             killer.call(sandbox.bruto(), "answer_note", json!({"id": NOTE, "response": response}));
 
         let board = sandbox.read(BOARD);
-        let is_new = serde_json::from_str::<Value>(&board).unwrap()["notes"][0]["aiResponse"] == *response;
+        let parsed: Value = serde_json::from_str(&board).unwrap();
+        let answer = parsed["notes"][0]["aiResponse"].as_str().unwrap_or_default();
+        // An answer that a kill kept out of the log could be the user's, so later ones go below it.
+        let is_new = answer == response || has_unlogged && answer.ends_with(&format!("\n\n{response}"));
+        has_unlogged |= is_new && !log().contains(&response);
         assert!(is_new || board == old && !is_acknowledged, "write {number} left {board}");
         if is_acknowledged {
             assert!(!has_leftovers());
-            let log = sandbox.read(".bruto/log.jsonl");
-            assert_eq!(serde_json::from_str::<Value>(log.lines().last().unwrap()).unwrap()["ok"], true);
+            assert_eq!(serde_json::from_str::<Value>(log().lines().last().unwrap()).unwrap()["ok"], true);
         }
         inside += usize::from(has_leftovers() && !had_leftovers || is_new && !is_acknowledged);
     }
