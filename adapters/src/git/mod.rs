@@ -27,7 +27,7 @@ impl Repositories for Git {
     }
 
     fn commit(&self, folder: &Path) -> Option<String> {
-        Some(WorkingTree::holding(folder).ok()?.head()?.commit?.to_string())
+        self.head(folder).commit
     }
 
     fn head(&self, folder: &Path) -> Head {

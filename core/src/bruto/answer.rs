@@ -96,18 +96,17 @@ impl Answer<'_> {
         }
         self.news.tell(note, &mut report);
 
-        let mut parts = vec!["your answer".to_owned()];
-        for (number, noun) in [(change.files.len(), "file"), (runs.len(), "run")] {
-            if number > 0 {
-                parts.push(count(number, noun));
-            }
-        }
+        let extras = match (change.files.len(), runs.len()) {
+            (0, 0) => String::new(),
+            (files, 0) => format!(" and {}", count(files, "file")),
+            (0, runs) => format!(" and {}", count(runs, "run")),
+            (files, runs) => format!(", {} and {}", count(files, "file"), count(runs, "run")),
+        };
         let standing = match status {
             Some(status) => format!("is now \"{status}\""),
             None => format!("stays \"{}\"", status_name(note.status)),
         };
-        let parts = parts.join(" and ").replacen(" and ", ", ", parts.len().saturating_sub(2));
-        report.summary = format!("{} {standing}, with {parts}.", draft.board.name(note));
+        report.summary = format!("{} {standing}, with your answer{extras}.", draft.board.name(note));
         self.report_runs(&runs, &mut report);
         Ok(report)
     }
@@ -153,7 +152,7 @@ impl Answer<'_> {
     fn write_text(&self, draft: &mut Draft<'_>, text: &str, report: &mut Report) -> Result<()> {
         let note = self.note;
         let standing = self.trail.standing_answers();
-        let whole = if note.answer.trim().is_empty() { 0 } else { note.answer.len() };
+        let whole = if note.has_answer() { note.answer.len() } else { 0 };
         let is_shared = whole > 0
             && (self.successor().is_some() || self.trail.has_text_of_others(self.work, self.is_own));
         // Only the caller's own last part may go, and only if nobody has touched the answer since.

@@ -41,7 +41,7 @@ pub struct ClaimNote {
 
 /// One call of `claim_note`.
 struct Claim<'a> {
-    change: Change<'a>,
+    change: &'a Change<'a>,
     id: Option<&'a str>,
     takes_over: bool,
     resumes: bool,
@@ -51,14 +51,16 @@ struct Claim<'a> {
 impl Bruto {
     /// Takes a note for the caller alone, and returns it with the answers that lead to it and the standing rules.
     pub fn claim_note(&self, call: &Call, input: ClaimNote) -> Result<String> {
+        let change = self.change(call, &input.writing)?;
+        let wait = Wait::new(self, &*call.caller, &change.project, input.wait_ms);
         let claim = Claim {
-            change: self.change(call, &input.writing)?,
+            change: &change,
             id: input.id.as_deref().filter(|id| !id.trim().is_empty()),
             takes_over: input.take_over == Some(true),
             resumes: input.resume == Some(true),
-            waits: input.wait_ms.is_some_and(|milliseconds| milliseconds > 0),
+            waits: wait.is_some(),
         };
-        let applied = match Wait::new(self, &*call.caller, &claim.change.project, input.wait_ms) {
+        let applied = match wait {
             Some(wait) => claim.wait_and_attempt(wait)?,
             None => claim.attempt()?,
         };
@@ -123,7 +125,7 @@ impl Claim<'_> {
     }
 
     fn attempt(&self) -> Result<Applied> {
-        let change = &self.change;
+        let change = self.change;
         change.carry_out(|draft| {
             let view = change.view(draft.board);
             let chosen = self.choose(&view)?;
@@ -189,7 +191,7 @@ impl Claim<'_> {
     }
 
     fn take<'b>(&self, draft: &mut Draft<'_>, view: &View<'b>, note: &'b Note) -> Result<Report> {
-        let (change, board) = (&self.change, draft.board);
+        let (change, board) = (self.change, draft.board);
         change.require_open(draft, note)?;
         let rival = change.rival(note);
         if let Some(rival) = rival.filter(|_| !self.takes_over) {

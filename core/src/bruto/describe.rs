@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::board::{Board, CrossLink, Environment, Ghost, Kind, Note, Signature, Status, Zone};
 use super::evidence::{CitedRun, resembles_evidence};
 use super::view::{Obstacle, View};
-use super::words::{ago, count, fitting, inline, inline_up_to, quote, some_of, span, who};
+use super::words::{READ_ON, ago, count, fitting, inline, inline_up_to, quote, some_of, span, who};
 use crate::text::time::iso;
 
 /// Describes the notes of one board at one time.
@@ -15,8 +15,6 @@ pub(super) struct Describer<'a> {
     /// The most bytes shown of any one text or list of a note.
     pub longest: usize,
 }
-
-const READ_ON: &str = "get_note has the rest.";
 
 impl Describer<'_> {
     /// A heading and all that the note holds.
@@ -86,7 +84,7 @@ impl Describer<'_> {
 
     /// The runs come from the log. The answer has them too, but anyone can write there what looks the same.
     fn evidence(&self, note: &Note) -> Option<String> {
-        if note.answer.trim().is_empty() {
+        if !note.has_answer() {
             return None;
         }
         let runs = self.view.trail(note).standing_runs();

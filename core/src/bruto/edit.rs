@@ -11,7 +11,7 @@ use super::board::{Board, Draft, Note};
 use super::change::{Report, Writing};
 use super::create::{checked_kind, checked_title, distinct_links};
 use super::files::unlisted;
-use super::words::{count, inline, quote};
+use super::words::{READ_ON, count, inline, quote};
 use crate::text::marks;
 use crate::{Call, Code, Error, Result};
 
@@ -160,10 +160,7 @@ fn locate(description: &str, replacements: &[Replacement]) -> Result<Vec<(Range<
     let refusal = |index: usize, problem: &str, hint: &str| {
         let present = match description.trim() {
             "" => "The description is empty.".to_owned(),
-            _ => format!(
-                "The description is:\n{}",
-                quote(description, ROOM_FOR_PRESENT_TEXT, "get_note has the rest.")
-            ),
+            _ => format!("The description is:\n{}", quote(description, ROOM_FOR_PRESENT_TEXT, READ_ON)),
         };
         Error::invalid(format!("replaceText[{index}].old {problem}, so nothing was changed. {present}"), hint)
     };

@@ -11,7 +11,7 @@ use super::change::Change;
 use super::lock;
 use super::log::{Entry, Trail};
 use super::project::Project;
-use super::words::{USUAL_REPLY, quote};
+use super::words::{READ_ON, USUAL_REPLY, quote};
 use crate::Location;
 use crate::revision::Revision;
 
@@ -47,7 +47,7 @@ pub(super) fn was_shown_by(entry: &Entry, note: &Note) -> bool {
 }
 
 pub(super) fn quoted_feedback(note: &Note) -> String {
-    format!("Feedback:\n{}", quote(&note.feedback, USUAL_REPLY / 2, "get_note has the rest."))
+    format!("Feedback:\n{}", quote(&note.feedback, USUAL_REPLY / 2, READ_ON))
 }
 
 impl Change<'_> {

@@ -6,7 +6,7 @@ use super::describe::status_name;
 use super::evidence::verdicts;
 use super::log::{Entry, Trail};
 use super::view::View;
-use super::words::{count, fitting, inline, quote, some_of};
+use super::words::{READ_ON, count, fitting, inline, quote, some_of};
 
 /// The size of the section.
 const ROOM: usize = 4_500;
@@ -19,8 +19,7 @@ const ROOM_FOR_FACTS: usize = 300;
 /// The answers of the notes that point to `note`, with where their code is. `None` if none has an answer.
 pub(super) fn earlier_answers(view: &View<'_>, note: &Note) -> Option<String> {
     let board = view.board;
-    let answered: Vec<&Note> =
-        board.predecessors(note).filter(|other| !other.answer.trim().is_empty()).collect();
+    let answered: Vec<&Note> = board.predecessors(note).filter(|other| other.has_answer()).collect();
     let share = ROOM.checked_div(answered.len().min(MOST_ANSWERS))? - ROOM_FOR_FACTS;
     let mut checkout = Checkout::new(view.bruto, view.project);
     let described =
@@ -39,7 +38,7 @@ pub(super) fn earlier_answers(view: &View<'_>, note: &Note) -> Option<String> {
 
 /// Where the code of a note's own answer is, if the log knows.
 pub(super) fn whereabouts(view: &View<'_>, note: &Note) -> Option<String> {
-    if note.answer.trim().is_empty() {
+    if !note.has_answer() {
         return None;
     }
     origin(&mut Checkout::new(view.bruto, view.project), &view.trail(note))
@@ -77,6 +76,6 @@ fn describe(view: &View<'_>, checkout: &mut Checkout<'_>, note: &Note, room: usi
         )),
     }
     lines.extend(verdicts(trail.standing_runs(), 3).map(|verdicts| format!("Evidence: {verdicts}")));
-    lines.push(format!("Answer:\n{}", quote(&note.answer, room, "get_note has the rest.")));
+    lines.push(format!("Answer:\n{}", quote(&note.answer, room, READ_ON)));
     lines.join("\n")
 }

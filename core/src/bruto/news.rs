@@ -4,7 +4,7 @@ use super::board::Note;
 use super::change::Report;
 use super::describe::status_name;
 use super::log::{Edit, Entry, Field, Trail, Work};
-use super::words::{USUAL_REPLY, inline, quote};
+use super::words::{READ_ON, USUAL_REPLY, inline, quote};
 
 /// The edits that others have made since an agent last knew a note.
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl<'a> News<'a> {
     pub(super) fn tell(&self, note: &Note, report: &mut Report) {
         self.warn(note, report);
         if self.has(Field::Description) {
-            let description = quote(&note.description, USUAL_REPLY / 2, "get_note has the rest.");
+            let description = quote(&note.description, USUAL_REPLY / 2, READ_ON);
             report.details.push(format!(
                 "The description is now:\n{description}\n\nIf that asks for more, claim the note and answer again."
             ));

@@ -13,6 +13,9 @@ pub(super) const USUAL_REPLY: usize = 9_500;
 /// The size that no reply's body passes.
 pub(super) const LARGEST_REPLY: usize = 56_000;
 
+/// What follows a part of a note that was cut.
+pub(super) const READ_ON: &str = "get_note has the rest.";
+
 const LONGEST_INLINE: usize = 300;
 
 /// `text` with a space for each character that could end a line.

@@ -93,6 +93,10 @@ impl Note {
         self.status.is_some_and(Status::is_closed)
     }
 
+    pub(in crate::bruto) fn has_answer(&self) -> bool {
+        !self.answer.trim().is_empty()
+    }
+
     /// Whether this is a standing rule that has not been retired.
     pub(in crate::bruto) fn is_rule_in_force(&self) -> bool {
         self.kind == Kind::Rule && !self.is_closed()

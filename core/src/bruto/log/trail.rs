@@ -157,7 +157,7 @@ impl Trail<'_> {
     /// The answers whose text the note still has, oldest first.
     pub(in crate::bruto) fn standing_answers(&self) -> Vec<&Entry> {
         let mut answers: Vec<&Entry> = Vec::new();
-        if self.note.answer.trim().is_empty() {
+        if !self.note.has_answer() {
             return answers;
         }
         for entry in self.entries.iter().filter(|entry| entry.is_answer()) {
