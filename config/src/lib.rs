@@ -83,6 +83,7 @@ pub struct BrunoConfig {
     pub mask_response_credentials: bool,
     pub warm_cli: bool,
     pub warm_cli_idle_ms: u64,
+    pub fast_scripts: bool,
 }
 
 /// One effective setting.

@@ -74,6 +74,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     setting("bruno.mask_response_credentials", &["BRUNO_MCP_MASK_RESPONSE_CREDENTIALS"], Kind::Switch(false)),
     setting("bruno.warm_cli", &["BRUNO_MCP_WARM_CLI"], Kind::Switch(true)),
     setting("bruno.warm_cli_idle_ms", &["BRUNO_MCP_WARM_CLI_IDLE_MS"], Kind::Count(180_000)),
+    setting("bruno.fast_scripts", &["BRUNO_MCP_FAST_SCRIPTS"], Kind::Switch(true)),
 ];
 
 const fn setting(key: &'static str, variables: &'static [&'static str], kind: Kind) -> Setting {

@@ -34,6 +34,8 @@ pub(crate) struct Events {
     pub(crate) remarks: BTreeSet<String>,
     /// The first reason for a stopped connection that belongs to none of the results.
     pub(crate) stray_stop: Option<String>,
+    /// Whether scripts started from the snapshot, and the CLI gave no reason to stop that.
+    pub(crate) had_fast_scripts: bool,
     pub(crate) bytes: usize,
 }
 
@@ -46,6 +48,7 @@ enum Event {
     Result { id: u64, caller: Option<String>, iteration: Option<usize>, result: Box<ReportedResult> },
     Stopped { id: Option<u64>, reason: String },
     Remark(String),
+    FastScripts(bool),
 }
 
 impl Events {
@@ -71,6 +74,7 @@ impl Events {
                 }
                 Event::Stopped { id, reason } => drop(stops.entry(id).or_insert(reason)),
                 Event::Remark(text) => drop(events.remarks.insert(reword(&text))),
+                Event::FastScripts(is_fast) => events.had_fast_scripts = is_fast,
             }
             line.clear();
         }

@@ -31,14 +31,14 @@ pub(crate) struct Invocation<'a> {
 
 impl Invocation<'_> {
     /// Writes the `Job` of `preload/main.cjs`, and gives the path of that file.
-    pub(crate) fn write(&self) -> Result<String> {
+    pub(crate) fn write(&self, bru: &BruCli) -> Result<String> {
         let withheld: BTreeMap<_, _> = usable(self.variables)
             .filter(|variable| variable.is_private)
             .map(|variable| (variable.name.to_string_lossy(), variable.value.to_string_lossy()))
             .collect();
         let top = self.private.location();
         let description = json!({
-            "modules": preload::modules(),
+            "setup": preload::setup(bru.has_fast_scripts),
             "privateFolder": top.to_string(),
             "folder": top.join(self.folder).to_string(),
             "arguments": self.arguments,
@@ -87,7 +87,7 @@ impl BruCli {
         caller: &dyn Caller,
     ) -> Result<String> {
         let job = Invocation { private, folder: &RelPath::default(), arguments, variables, run: Value::Null };
-        let (cli, file) = (self.find_cli()?, job.write()?);
+        let (cli, file) = (self.find_cli()?, job.write(self)?);
         let child = match self.warm.hand_over(&cli, &file).await {
             Some(child) => child,
             None => self.launch(&cli, &job, &file, arguments).await?,

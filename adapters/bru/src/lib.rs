@@ -21,6 +21,7 @@ mod stage;
 mod warm;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
 use brukit_ports::bru::{Bru, Cli, Job, PassedVariable, PreparedRun, RunSettings};
@@ -34,12 +35,34 @@ pub struct BruCli {
     processes: Arc<dyn Processes>,
     settings: Arc<RunSettings>,
     warm: Arc<warm::Slot>,
+    has_fast_scripts: bool,
+    last_run_was_fast: Arc<AtomicBool>,
 }
 
 impl BruCli {
     /// An adapter that starts its programs through `processes`.
     pub fn new(ports: Ports, processes: Arc<dyn Processes>, settings: RunSettings) -> Self {
-        Self { ports, processes, settings: Arc::new(settings), warm: Arc::default() }
+        Self {
+            ports,
+            processes,
+            settings: Arc::new(settings),
+            warm: Arc::default(),
+            has_fast_scripts: true,
+            last_run_was_fast: Arc::default(),
+        }
+    }
+
+    /// Says whether scripts start from a snapshot of the CLI's script engine. By default they do.
+    #[must_use]
+    pub fn with_fast_scripts(mut self, is_on: bool) -> Self {
+        self.has_fast_scripts = is_on;
+        self
+    }
+
+    /// Whether the scripts of the run that ended last started from that snapshot. It is false if the run
+    /// had no script, or if the CLI's code is not as expected.
+    pub fn last_run_had_fast_scripts(&self) -> bool {
+        self.last_run_was_fast.load(Ordering::Relaxed)
     }
 }
 

@@ -46,7 +46,8 @@ impl Labels {
         static ROUTINE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(concat!(
                 r"^(?:   [✓✕] |[┌│├└📊]|Wrote json results to |Ran all requests - [0-9]|Iteration: [0-9]+$",
-                r"|Waiting for [0-9]+ms or |Executing [0-9]+ iterations in parallel|Client certificates has been added$)",
+                r"|Waiting for [0-9]+ms or |Executing [0-9]+ iterations in parallel|Client certificates has been added$",
+                r"|QuickJS engine (?:crashed during cleanup and was replaced;|replaced again \())",
             ))
             .expect("the pattern is a valid literal")
         });

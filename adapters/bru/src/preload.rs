@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 /// Names the file from which the preloaded module takes its job.
 pub(crate) const JOB_VARIABLE: &str = "BRUKIT_JOB";
-/// Makes the preloaded module wait on stdin for [`modules`], and then for that name.
+/// Makes the preloaded module wait on stdin for [`setup`], and then for that name.
 pub(crate) const WAIT_VARIABLE: &str = "BRUKIT_WAIT";
 
 /// The command line of a run until the preloaded module replaces it. Where that does not load, `bru`
@@ -20,9 +20,15 @@ pub(crate) fn node_option() -> OsString {
     format!("--import=data:text/javascript;base64,{bootstrap}").into()
 }
 
+/// The `Setup` of `preload/main.cjs`: what a process needs before it loads the CLI.
+pub(crate) fn setup(has_fast_scripts: bool) -> Value {
+    json!({"modules": modules(), "hasFastScripts": has_fast_scripts})
+}
+
 /// The modules that the bootstrap links.
-pub(crate) fn modules() -> Value {
+fn modules() -> Value {
     json!({
+        "./engine.cjs": include_str!("preload/engine.cjs"),
         "./files.cjs": include_str!("preload/files.cjs"),
         "./hosts.cjs": include_str!("preload/hosts.cjs"),
         "./loading.cjs": include_str!("preload/loading.cjs"),
@@ -32,6 +38,7 @@ pub(crate) fn modules() -> Value {
         "./requests.cjs": include_str!("preload/requests.cjs"),
         "./results.cjs": include_str!("preload/results.cjs"),
         "./run.cjs": include_str!("preload/run.cjs"),
+        "./scripts.cjs": include_str!("preload/scripts.cjs"),
     })
 }
 

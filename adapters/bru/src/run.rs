@@ -1,5 +1,7 @@
 //! One run, from its private folder until its process has ended.
 
+use std::sync::atomic::Ordering;
+
 use async_trait::async_trait;
 use brukit_ports::Result;
 use brukit_ports::bru::{Cli, Job, PreparedRun, Response, RunResult, Unredacted, Watcher};
@@ -42,7 +44,7 @@ impl Run {
             variables: &job.process_variables,
             run: stage.description(job, bru.settings.report_limit.most),
         };
-        let (file, clock) = (invocation.write()?, &bru.ports.clock);
+        let (file, clock) = (invocation.write(bru)?, &bru.ports.clock);
         let deadline = clock.elapsed().saturating_add(job.timeout);
         let watch = async |child: Box<dyn Child>| {
             let mut on_line = |line: &str| {
@@ -82,7 +84,9 @@ impl PreparedRun for Run {
         if std::mem::replace(&mut self.has_run, true) || watcher.is_cancelled() {
             return Err(cancelled());
         }
-        let result = self.send(watcher).await?.into_result(&self.cli);
+        let attempt = self.send(watcher).await?;
+        self.bru.last_run_was_fast.store(attempt.events.had_fast_scripts, Ordering::Relaxed);
+        let result = attempt.into_result(&self.cli);
         if result.failure.is_none() {
             self.bru.keep_one_waiting(&self.cli, &self.job.process_variables).await;
         }

@@ -78,7 +78,7 @@ impl BruCli {
         command.folder = Some(self.settings.temporary_folder.clone());
         command.takes_input = true;
         let Ok(mut child) = self.processes.spawn(command).await else { return };
-        if child.send(format!("{}\n", preload::modules()).as_bytes()).await.is_err() {
+        if child.send(format!("{}\n", preload::setup(self.has_fast_scripts)).as_bytes()).await.is_err() {
             return;
         }
         let until = self.ports.clock.elapsed().saturating_add(idle_time);

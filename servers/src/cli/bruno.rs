@@ -104,7 +104,7 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let selection = Selection { read_only: config.bruno.read_only, toolsets: &config.bruno.toolsets };
     super::run(
         command,
-        super::dispatcher(connect(settings).with_policy(policy(&config)?), &selection, &config)?,
+        super::dispatcher(connect_for_runs(settings, &config)?, &selection, &config)?,
         &config,
         CommandLine::command(),
     )
@@ -139,11 +139,23 @@ impl Binary for Bruno {
     }
 }
 
-/// The use cases on the real adapters.
+/// The use cases on the real adapters, for a command that sends nothing.
 pub(super) fn connect(settings: Settings) -> Bruno {
-    let ports = brukit_adapters::ports();
-    let bru = BruCli::new(ports.clone(), Arc::new(TokioProcesses::default()), settings.run.clone());
-    Bruno::with_bru(ports, Arc::new(Keychain::default()), Arc::new(bru), settings)
+    connect_with(adapter(&settings), settings)
+}
+
+/// The same with all that the user has configured for runs.
+pub(super) fn connect_for_runs(settings: Settings, config: &Config) -> Result<Bruno> {
+    let bru = adapter(&settings).with_fast_scripts(config.bruno.fast_scripts);
+    Ok(connect_with(bru, settings).with_policy(policy(config)?))
+}
+
+pub(super) fn connect_with(bru: BruCli, settings: Settings) -> Bruno {
+    Bruno::with_bru(brukit_adapters::ports(), Arc::new(Keychain::default()), Arc::new(bru), settings)
+}
+
+pub(super) fn adapter(settings: &Settings) -> BruCli {
+    BruCli::new(brukit_adapters::ports(), Arc::new(TokioProcesses::default()), settings.run.clone())
 }
 
 /// A call of `tool` by the person at the terminal.
@@ -163,7 +175,7 @@ pub(super) fn typed<Input: DeserializeOwned>(arguments: &Value) -> Result<Input>
 }
 
 /// A malformed host stops the start, as any other bad setting does.
-pub(super) fn policy(config: &Config) -> Result<Policy> {
+fn policy(config: &Config) -> Result<Policy> {
     let hosts = |key: &str, given: Option<&[String]>| {
         let source = config.provenance.iter().find(|setting| setting.key == key);
         let source = source.map_or("default", |setting| &setting.source);

@@ -30,7 +30,7 @@ pub(super) fn all(bruno: &Bruno, config: &Config) -> Vec<Check> {
     checks.push(bru);
     if can_run {
         checks.extend(stale_paths(config));
-        checks.push(bruno_guards::prove(config));
+        checks.extend(bruno_guards::prove(config));
     }
     checks.push(Check::of(
         "keychain",

@@ -1,4 +1,4 @@
-//! The part of `doctor` that proves the guards: a real run of a scratch collection against loopback.
+//! The part of `doctor` that proves the guards and the fast start of scripts: a real run of a scratch collection against loopback.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener};
@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use brukit_adapters::TokioProcesses;
+use brukit_bru::BruCli;
 use brukit_config::Config;
-use brukit_core::bruno::{Hosts, Policy};
+use brukit_core::bruno::{Hosts, Policy, Settings};
 use brukit_core::ports::process::Processes;
 use brukit_core::{Call, Code, Error, RelPath, Result};
 use serde::Deserialize;
@@ -15,15 +16,40 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 
 use super::Terminal;
-use super::bruno::{connect, settings};
+use super::bruno::{adapter, connect_with, settings};
 use super::doctor::Check;
 
 const NAME: &str = "guards";
 const TOKEN: &str = "token-of-the-doctor";
 
-pub(super) fn prove(config: &Config) -> Check {
+pub(super) fn prove(config: &Config) -> Vec<Check> {
+    let mut settings = settings(config);
+    settings.run.warm_for = None;
+    let bru = adapter(&settings).with_fast_scripts(config.bruno.fast_scripts);
+    let outcome = failed_guards(bru.clone(), settings);
+    let has_run = outcome.is_ok();
+    let mut checks = vec![guards(outcome, config)];
+    if has_run {
+        checks.push(scripts(&bru, config));
+    }
+    checks
+}
+
+/// The plain way is slower and gives the same results, so it is no problem.
+fn scripts(bru: &BruCli, config: &Config) -> Check {
+    let detail = if bru.last_run_had_fast_scripts() {
+        "they start the fast way, from a snapshot of bru's script engine"
+    } else if config.bruno.fast_scripts {
+        "they start the plain, slower way, because the script engine of this bru is not as expected"
+    } else {
+        "they start the plain, slower way, because bruno.fast_scripts is off"
+    };
+    Check::fine("scripts", detail)
+}
+
+fn guards(outcome: Result<Vec<&str>>, config: &Config) -> Check {
     let fix = "Run `bruno-mcp install-bru` and set BRUNO_CLI_PATH to what it installs.";
-    match failed_guards(config) {
+    match outcome {
         Ok(failed) if failed.is_empty() => Check::fine(
             NAME,
             "in a run on loopback they masked a token, and stopped a host, a method and an upload",
@@ -41,8 +67,7 @@ pub(super) fn prove(config: &Config) -> Check {
 }
 
 /// What went wrong in the run, as clauses.
-fn failed_guards(config: &Config) -> Result<Vec<&'static str>> {
-    let mut settings = settings(config);
+fn failed_guards(bru: BruCli, mut settings: Settings) -> Result<Vec<&'static str>> {
     let scratch = TokioProcesses::default().private_folder(&settings.run.temporary_folder)?;
     let root = scratch.location().join("collection").absolute();
     let ((open, allowed), (closed, forbidden)) = (listen()?, listen()?);
@@ -52,11 +77,10 @@ fn failed_guards(config: &Config) -> Result<Vec<&'static str>> {
     }
 
     settings.allowed_roots = vec![root.clone()];
-    settings.run.warm_for = None;
     let mut policy = Policy::default();
     policy.allowed_hosts = Some(Hosts::parse(&[allowed.to_string()])?);
     policy.read_only_hosts.clone_from(&policy.allowed_hosts);
-    let bruno = Arc::new(connect(settings).with_policy(policy));
+    let bruno = Arc::new(connect_with(bru, settings).with_policy(policy));
     let call =
         Call { tool: "doctor", arguments: Default::default(), client: None, caller: Arc::new(Terminal) };
     let input = Deserialize::deserialize(json!({"collectionRoot": root.to_string_lossy(), "noProxy": true}))

@@ -1,7 +1,7 @@
 //! Nothing is sent unless the guards are in place, whatever wraps `bru` and whichever release it is.
 
 use std::os::unix::fs::symlink;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use brukit_tests::{Outcome, bru, repository};
 use serde_json::json;
@@ -25,12 +25,16 @@ fn later_release(shop: &Shop, edits: &[[&str; 3]]) -> PathBuf {
     symlink(package.join("node_modules"), copy.join("node_modules")).unwrap();
     symlink(repository().join("node_modules"), shop.sandbox.home().join("node_modules")).unwrap();
     let version = format!("\"version\": \"{}\"", shop.version);
-    for [file, old, new] in edits.iter().chain([&["package.json", &version, "\"version\": \"4.99.0\""]]) {
-        let text = std::fs::read_to_string(copy.join(file)).unwrap();
-        assert!(text.contains(old), "{file} has no {old}");
-        std::fs::write(copy.join(file), text.replace(old, new)).unwrap();
-    }
+    edit_files(&copy, edits.iter().chain([&["package.json", &version, "\"version\": \"4.99.0\""]]));
     copy.join("bin/bru.js")
+}
+
+fn edit_files<'a>(package: &Path, edits: impl Iterator<Item = &'a [&'a str; 3]>) {
+    for [file, old, new] in edits {
+        let text = std::fs::read_to_string(package.join(file)).unwrap();
+        assert!(text.contains(old), "{file} has no {old}");
+        std::fs::write(package.join(file), text.replace(old, new)).unwrap();
+    }
 }
 
 #[test]
@@ -113,6 +117,52 @@ fn a_later_release_keeps_its_guards_and_waits_only_if_it_can() {
             assert_eq!((shop.urls(), &reply["warnings"]), (vec!["/login".to_owned()], &json!([])));
         }
         assert_eq!(processes(&shop).len(), usize::from(can_wait));
+    }
+}
+
+#[test]
+fn scripts_start_the_plain_way_where_the_script_engine_is_not_as_expected() {
+    let index = "src/sandbox/quickjs/index.js";
+    let crypto = "await addCryptoUtilsShimToContext(vm);";
+    let logs_early =
+        format!("externalContext.console && addConsoleShimToContext(vm, externalContext.console); {crypto}");
+    let sets_data = format!("vm.setProp(vm.global, 'path0', vm.newString(String(scriptPath))); {crypto}");
+    for edits in [
+        vec![
+            [index, "createManagedQuickJsContext", "renamed"],
+            ["src/sandbox/quickjs/utils/index.js", "createManagedQuickJsContext", "renamed"],
+        ],
+        vec![[index, crypto, &logs_early]],
+        vec![[index, crypto, &sets_data]],
+        vec![[
+            index,
+            "vm.evalCode(`(${bundledCode})()`);",
+            "if (externalContext.bru) vm.evalCode(`(${bundledCode})()`);",
+        ]],
+    ] {
+        let mut shop = Shop::new(PAIRS[1]);
+        let script = "console.log('ran', globalThis.path0 !== 'undefined', moment(0).utc().year())";
+        shop.add("ping", json!({"script": {"req": script, "res": script}}));
+        let cli = later_release(&shop, &[]);
+        // The copy finds its own library first, and all else one folder further up.
+        let modules = shop.sandbox.home().join("node_modules");
+        std::fs::rename(&modules, shop.sandbox.top().join("node_modules")).unwrap();
+        let library = modules.join("@usebruno/js");
+        std::fs::create_dir_all(modules.join("@usebruno")).unwrap();
+        let original = repository().join("node_modules/@usebruno/js");
+        Outcome::of(shop.sandbox.program("cp").arg("-R").args([&original, &library])).success();
+        edit_files(&library, edits.iter());
+        shop.restart(|command| {
+            command.env("BRUNO_CLI_PATH", &cli);
+        });
+
+        assert_eq!(shop.passes("ping", json!({}))["output"], "ran true 1970\nran true 1970", "{edits:?}");
+        let doctor =
+            Outcome::of(shop.sandbox.bruno_command().env("BRUNO_CLI_PATH", &cli).arg("doctor")).stdout;
+        assert!(
+            doctor.contains("ok      scripts: they start the plain, slower way, because the script engine"),
+            "{doctor}"
+        );
     }
 }
 

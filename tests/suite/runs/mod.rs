@@ -16,6 +16,7 @@ mod options;
 mod receipts;
 mod reports;
 mod results;
+mod scripts;
 #[cfg(target_os = "linux")]
 mod secrets;
 mod tls;

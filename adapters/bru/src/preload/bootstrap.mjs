@@ -28,7 +28,7 @@ async function start(cli) {
   const readJob = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
   if (!process.env.BRUKIT_WAIT) {
     const job = readJob(process.env.BRUKIT_JOB ?? '');
-    return link(job.modules, cli).start(cli, job);
+    return link(job.setup.modules, cli).start(cli, job);
   }
   const lines = readline.createInterface({ input: process.stdin })[Symbol.asyncIterator]();
   const nextLine = async () => {
@@ -37,7 +37,8 @@ async function start(cli) {
     if (done) process.exit(0);
     return JSON.parse(value);
   };
-  await link(await nextLine(), cli).startAhead(cli, async () => readJob(await nextLine()));
+  const setup = await nextLine();
+  await link(setup.modules, cli).startAhead(cli, setup, async () => readJob(await nextLine()));
   process.stdin.destroy();
 }
 

@@ -23,8 +23,8 @@ async function loadAhead(cli) {
 }
 
 /**
- * V8 optimises the script engine only once that has worked. Each script gets a new context in it, so
- * nothing of this one remains.
+ * V8 optimises the script engine only once that has worked, and the first script makes the snapshot that
+ * the others start from. Nothing of this one remains.
  * @param {NodeRequire} cli
  * @returns {Promise<unknown>}
  */

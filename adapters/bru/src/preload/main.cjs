@@ -1,4 +1,4 @@
-// Puts the guards in place and gives the CLI its job. The CLI itself runs unchanged.
+// Puts the guards in place and gives the CLI its job. The CLI's files are not changed.
 'use strict';
 
 const childProcess = require('node:child_process');
@@ -11,9 +11,15 @@ const { observeTraffic, observeValues } = require('./notes.cjs');
 const { attempt, before, watchModules } = require('./patch.cjs');
 const { followRequests } = require('./requests.cjs');
 const { beginRun } = require('./run.cjs');
+const { startScriptsFast } = require('./scripts.cjs');
 
 /**
+ * @typedef {object} Setup
+ * @property {Record<string, string>} modules The source of this module and of those that it requires.
+ * @property {boolean} hasFastScripts
+ *
  * @typedef {object} Job
+ * @property {Setup} setup
  * @property {string} privateFolder Holds all the files of the job.
  * @property {string} folder The working folder.
  * @property {string[]} arguments
@@ -26,16 +32,16 @@ const server = process.ppid;
 
 /** @param {NodeRequire} cli `require` as the entry point has it. @param {Job} job */
 function start(cli, job) {
-  install(cli);
+  install(cli, job.setup);
   // A wrapper may also start the CLI for ends of its own.
   if (!job.standIns.every((argument) => process.argv.includes(argument))) return;
   process.argv.splice(process.argv.indexOf(job.standIns[0]), job.standIns.length, ...job.arguments);
   take(job);
 }
 
-/** @param {NodeRequire} cli @param {() => Promise<Job>} nextJob */
-async function startAhead(cli, nextJob) {
-  install(cli);
+/** @param {NodeRequire} cli @param {Setup} setup @param {() => Promise<Job>} nextJob */
+async function startAhead(cli, setup, nextJob) {
+  install(cli, setup);
   await loadAhead(cli);
   const job = await nextJob();
   Object.assign(process.env, job.environment);
@@ -44,8 +50,12 @@ async function startAhead(cli, nextJob) {
   take(job);
 }
 
-/** The CLI's modules keep the functions that they find when they load, so this comes first. @param {NodeRequire} cli */
-function install(cli) {
+/**
+ * The CLI's modules keep the functions that they find when they load, so this comes first.
+ * @param {NodeRequire} cli
+ * @param {Setup} setup
+ */
+function install(cli, setup) {
   forgetOwnVariables();
   keepShellProfileOut();
   watchModules(path.dirname(cli.resolve('../package.json')));
@@ -54,6 +64,7 @@ function install(cli) {
   observeTraffic();
   observeValues();
   followRequests(cli);
+  if (setup.hasFastScripts) startScriptsFast(cli);
 }
 
 /** @param {Job} job */

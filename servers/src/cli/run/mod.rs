@@ -17,7 +17,7 @@ use tokio::runtime::Handle;
 
 pub(super) use self::arguments::Arguments;
 use self::arguments::in_flags;
-use super::bruno::{connect, policy, settings, terminal_call, typed};
+use super::bruno::{connect, connect_for_runs, settings, terminal_call, typed};
 use super::progress::Progress;
 use super::{print, printable, runtime, working_folder};
 use crate::catalogue::{Product, Reply};
@@ -53,7 +53,7 @@ pub(super) fn run(
     if config.provenance.iter().all(|it| it.key != "bruno.run_timeout_ms" || it.source == "default") {
         settings.run.timeout = TIMEOUT;
     }
-    let bruno = Arc::new(connect(settings).with_policy(policy(config)?));
+    let bruno = Arc::new(connect_for_runs(settings, config)?);
 
     let mut given = arguments.options()?;
     given["collectionRoot"] = root.to_string_lossy().into();
