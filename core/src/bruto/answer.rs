@@ -84,7 +84,7 @@ impl Answer<'_> {
         let mut report = Report::default();
         let status = self.move_note(draft, asked, &mut report);
         self.write_text(draft, &with_evidence(&self.input.response, &runs), &mut report)?;
-        draft.add_to_list(note, "aiFilePaths", unlisted(&change.files, &note.answer_files));
+        draft.add_to_list(note, "aiFilePaths", unlisted(&change.files, &note.details().answer_files));
         if status.is_none() {
             report.logged.push(("keepsStatus", true.into()));
         }
@@ -152,7 +152,7 @@ impl Answer<'_> {
     fn write_text(&self, draft: &mut Draft<'_>, text: &str, report: &mut Report) -> Result<()> {
         let note = self.note;
         let standing = self.trail.standing_answers();
-        let whole = if note.has_answer() { note.answer.len() } else { 0 };
+        let whole = if note.has_answer() { note.details().answer.len() } else { 0 };
         let is_shared = whole > 0
             && (self.successor().is_some() || self.trail.has_text_of_others(self.work, self.is_own));
         // Only the caller's own last part may go, and only if nobody has touched the answer since.
@@ -162,10 +162,12 @@ impl Answer<'_> {
         let start = match own_part {
             _ if self.input.append == Some(true) => whole,
             _ if !is_shared => 0,
-            Some(last) if self.successor().is_none() => note.answer.floor_char_boundary(last.answer_start()),
+            Some(last) if self.successor().is_none() => {
+                note.details().answer.floor_char_boundary(last.answer_start())
+            }
             _ => whole,
         };
-        marks::refuse_overwrite(&note.answer[start..].into(), &text.into())?;
+        marks::refuse_overwrite(&note.details().answer[start..].into(), &text.into())?;
         if is_shared && start > 0 && (self.successor().is_some() || self.input.append != Some(true)) {
             let author = &self.change.author;
             let name = who(&author.client, author.version.as_deref(), author.agent.as_deref());
@@ -184,7 +186,7 @@ impl Answer<'_> {
         }
         // The log has every answer, but not what stood there before the first.
         if start < whole && standing.first().is_none_or(|first| first.answer_start() > start) {
-            report.logged.push(("replaced", json!({"answer": note.answer})));
+            report.logged.push(("replaced", json!({"answer": note.details().answer})));
         }
         Ok(())
     }
@@ -222,8 +224,8 @@ impl Answer<'_> {
             ));
         } else if is_unclaimed || status.or(note.status) == Some(Status::Review) {
             draft.clear_feedback(note);
-            if !note.feedback.trim().is_empty() {
-                report.logged.push(("feedback", note.feedback.as_str().into()));
+            if !note.details().feedback.trim().is_empty() {
+                report.logged.push(("feedback", note.details().feedback.as_str().into()));
             }
         }
     }

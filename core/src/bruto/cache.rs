@@ -6,6 +6,7 @@ use super::board::Board;
 use super::project::Project;
 use super::{Bruto, lock};
 use crate::ports::storage::Stamp;
+use crate::write::holds;
 use crate::{Location, Result};
 
 const MOST_BOARDS: usize = 8;
@@ -15,18 +16,6 @@ const MOST_BOARDS: usize = 8;
 pub(super) struct Cache(Mutex<Vec<(Location, Stamp, Arc<Board>)>>);
 
 impl Cache {
-    /// The board that `bytes` hold. Only what differs from the last one of that file is read again.
-    pub(super) fn board_of(&self, file: &Location, bytes: &[u8]) -> Result<Arc<Board>> {
-        match self.get(file).map(|(_, board)| board) {
-            Some(board) if board.text().as_bytes() == bytes => Ok(board),
-            earlier => Board::parse(bytes, earlier.as_deref()).map(Arc::new).map_err(|cause| {
-                cause.in_file(file).with_hint(
-                    "The board was left as it is. Ask the user to repair it, or to restore it from .bruto/backups or version control.",
-                )
-            }),
-        }
-    }
-
     pub(super) fn store(&self, file: &Location, stamp: Stamp, board: &Arc<Board>) {
         let mut boards = lock(&self.0);
         boards.retain(|(known, ..)| known != file);
@@ -57,14 +46,32 @@ impl Bruto {
     }
 
     pub(super) fn read_board_file(&self, file: &Location) -> Result<Option<Arc<Board>>> {
-        let storage = &self.ports.storage;
         if let Some((stamp, board)) = self.cache.get(file)
-            && storage.metadata(file)?.is_some_and(|now| stamp.vouches_for(now.stamp))
+            && self.ports.storage.metadata(file)?.is_some_and(|now| stamp.vouches_for(now.stamp))
         {
             return Ok(Some(board));
         }
+        self.read_board_bytes(file)
+    }
+
+    /// The same by the file's contents, whatever its metadata says. Only what differs from the last
+    /// board of that file is parsed again.
+    pub(super) fn read_board_bytes(&self, file: &Location) -> Result<Option<Arc<Board>>> {
+        let storage = &*self.ports.storage;
+        let earlier = self.cache.get(file).map(|(_, board)| board);
+        if let Some(board) = &earlier
+            && let Some(now) = storage.metadata(file)?
+            && holds(storage, file, Some(board.text().as_bytes()))?
+        {
+            self.cache.store(file, now.stamp, board);
+            return Ok(earlier);
+        }
         let Some(contents) = storage.read(file, self.settings.board_limit)? else { return Ok(None) };
-        let board = self.cache.board_of(file, &contents.bytes)?;
+        let board = Arc::new(Board::parse(contents.bytes, earlier.as_deref()).map_err(|cause| {
+            cause.in_file(file).with_hint(
+                "The board was left as it is. Ask the user to repair it, or to restore it from .bruto/backups or version control.",
+            )
+        })?);
         self.cache.store(file, contents.stamp, &board);
         Ok(Some(board))
     }

@@ -225,11 +225,13 @@ impl Change<'_> {
         session.write(dry_run, |transaction| {
             // A claim that nobody hears of would keep its note from everyone.
             refuse_if_cancelled(&*self.call.caller)?;
-            let before = match transaction.read(&file, limit)? {
-                Some(bytes) => bruto.cache.board_of(&file, &bytes)?,
+            let found = bruto.read_board_bytes(&file)?;
+            transaction.depend_on(&file, found.as_deref().map(Board::bytes));
+            let before = match found {
+                Some(board) => board,
                 None if self.may_start_board => {
                     project.check_new_board()?;
-                    bruto.cache.board_of(&file, Board::blank(&project.default_title()).as_bytes())?
+                    Arc::new(Board::blank(&project.default_title()))
                 }
                 None => return Err(project.missing_board()),
             };
@@ -242,7 +244,7 @@ impl Change<'_> {
                     return Err(Error::from(Fault::TooLarge { limit }.at(&file)).within("With this change"));
                 }
                 Some(after) => {
-                    transaction.put(&file, after.text())?;
+                    transaction.put_shared(&file, after.bytes())?;
                     Arc::new(after)
                 }
                 None => before.clone(),

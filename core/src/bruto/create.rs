@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Bruto;
-use super::board::{Board, Draft, Kind, Layout, NewNote, Note, Spot, Status};
+use super::board::{Board, Draft, Kind, Layout, NewNote, Spot, Status};
 use super::change::{Change, Report, Writing};
 use super::describe::{line, status_name};
 use super::words::{count, inline, some_of};
@@ -206,7 +206,7 @@ fn ends(
                 return Ok(End::Plan(index));
             }
             match board.find_note(name) {
-                Ok(Note { position, .. }) => Ok(End::Board(*position)),
+                Ok(note) => Ok(End::Board(note.position)),
                 Err(error) if error.code() == Code::NotFound => Err(error
                     .with_hint(format!("Nor is it a key in this call. Give a key or an id in {argument}."))),
                 Err(error) => Err(error),

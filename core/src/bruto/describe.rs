@@ -20,39 +20,40 @@ impl Describer<'_> {
     /// A heading and all that the note holds.
     pub(super) fn note(&self, note: &Note) -> String {
         let mut lines = vec![self.fields(note)];
-        if resembles_evidence(&note.answer) {
+        if resembles_evidence(&note.details().answer) {
             lines.extend(self.evidence(note));
         }
         lines.join("\n")
     }
 
     fn fields(&self, note: &Note) -> String {
-        let board = self.view.board;
+        let (board, details) = (self.view.board, note.details());
         let mut lines = vec![format!("### {}", board.name(note))];
         lines.extend((note.kind != Kind::Task).then(|| format!("Kind: {}", note.kind.name())));
         lines.extend(note.status.map(|status| format!("Status: {status}")));
         lines.extend(environment_of(board, note).map(|environment| {
             let protected = if environment.is_protected { " (protected)" } else { "" };
-            let since = note.environment_at.map(|at| format!(", moved there {}", ago(at, self.view.now)));
+            let since = details.environment_at.map(|at| format!(", moved there {}", ago(at, self.view.now)));
             format!("Environment: {}{protected}{}", inline(&environment.name), since.unwrap_or_default())
         }));
         lines.extend(
             note.is_read_only.then(|| "Access: read only for agents; do not answer or move it".into()),
         );
-        lines.extend(note.created_at.map(|at| format!("Created: {}", ago(at, self.view.now))));
+        lines.extend(details.created_at.map(|at| format!("Created: {}", ago(at, self.view.now))));
         lines.extend(
-            (note.sent_back > 0).then(|| format!("Sent back: {}", count(note.sent_back as usize, "time"))),
+            (details.sent_back > 0)
+                .then(|| format!("Sent back: {}", count(details.sent_back as usize, "time"))),
         );
         lines.extend(reverted(note));
         lines.extend(note.holder().map(|holder| format!("Held by: {}", holding(holder, self.view.now))));
         lines.extend(self.view.question(note).map(|question| format!("Blocked: {question}")));
-        lines.extend(self.text("Description", &note.description));
-        lines.extend(self.list("Files", &note.files));
-        lines.extend(self.list("Links", &note.links));
-        lines.extend(self.list("Images", &note.images));
-        lines.extend(self.text("Answer", &note.answer));
-        lines.extend(self.list("Files changed", &note.answer_files));
-        lines.extend(self.text("Feedback", &note.feedback));
+        lines.extend(self.text("Description", &details.description));
+        lines.extend(self.list("Files", &details.files));
+        lines.extend(self.list("Links", &details.links));
+        lines.extend(self.list("Images", &details.images));
+        lines.extend(self.text("Answer", &details.answer));
+        lines.extend(self.list("Files changed", &details.answer_files));
+        lines.extend(self.text("Feedback", &details.feedback));
         lines.extend(self.cross_links(&note.cross_links));
         lines.join("\n")
     }
@@ -62,7 +63,7 @@ impl Describer<'_> {
         let board = self.view.board;
         let mut lines = vec![self.fields(note)];
         lines.extend(self.evidence(note));
-        lines.extend(note.signature.as_ref().map(|signature| {
+        lines.extend(note.details().signature.as_ref().map(|signature| {
             format!(
                 "Last agent change: {} by {} at {}",
                 signature.action.name(),
@@ -168,6 +169,7 @@ pub(super) fn line(view: &View<'_>, note: &Note) -> String {
 
 /// What a list says of a note after its status.
 pub(super) fn marks(view: &View<'_>, note: &Note) -> Vec<String> {
+    let sent_back = note.details().sent_back;
     let held = |holder: &Signature| {
         let span = span(holder.at, view.now).unwrap_or_else(|| "less than a minute".to_owned());
         format!("held by {} for {span}", author(holder))
@@ -176,7 +178,7 @@ pub(super) fn marks(view: &View<'_>, note: &Note) -> Vec<String> {
         (note.kind != Kind::Task).then(|| note.kind.name().to_owned()),
         environment_of(view.board, note).map(|environment| inline(&environment.name)),
         note.is_read_only.then(|| "read only".to_owned()),
-        (note.sent_back > 0).then(|| format!("sent back {}×", note.sent_back)),
+        (sent_back > 0).then(|| format!("sent back {sent_back}×")),
         (!note.reverted().is_empty()).then(|| "agent change reverted".to_owned()),
         note.holder().map(held),
         view.question(note).map(|question| question.to_string()),

@@ -64,12 +64,12 @@ impl Bruto {
             }
             let (mut done, mut replaced) = (Vec::new(), Map::new());
             if let Some(title) = input.title.as_deref().map(checked_title).transpose()?
-                && title != note.title
+                && title != note.details().title
             {
-                marks::refuse_overwrite(&note.title.as_str().into(), &title.into())?;
+                marks::refuse_overwrite(&note.details().title.as_str().into(), &title.into())?;
                 draft.set_title(note, title);
-                replaced.insert("title".into(), note.title.as_str().into());
-                done.push(format!("its title was \"{}\"", inline(&note.title)));
+                replaced.insert("title".into(), note.details().title.as_str().into());
+                done.push(format!("its title was \"{}\"", inline(&note.details().title)));
             }
             if let Some(kind) = input.kind.as_deref().map(checked_kind).transpose()?
                 && kind != note.kind
@@ -80,9 +80,9 @@ impl Bruto {
             }
             done.extend(input.edit_description(draft, note, &mut replaced)?);
 
-            let files = unlisted(&change.files, &note.files);
+            let files = unlisted(&change.files, &note.details().files);
             let mut links = distinct_links(input.links.as_deref().unwrap_or_default());
-            links.retain(|link| !note.links.contains(link));
+            links.retain(|link| !note.details().links.contains(link));
             for (number, noun) in [(files.len(), "file"), (links.len(), "link")] {
                 if number > 0 {
                     done.push(format!("{} added", count(number, noun)));
@@ -132,10 +132,10 @@ impl UpdateNote {
         note: &Note,
         replaced: &mut Map<String, Value>,
     ) -> Result<Vec<String>> {
-        let edits = locate(&note.description, self.replace_text.as_deref().unwrap_or_default())?;
+        let edits = locate(&note.details().description, self.replace_text.as_deref().unwrap_or_default())?;
         let mut done = Vec::new();
         if !edits.is_empty() {
-            let old = edits.iter().map(|(range, _)| &note.description[range.clone()]);
+            let old = edits.iter().map(|(range, _)| &note.details().description[range.clone()]);
             replaced.insert("description".into(), old.collect());
             done.push(format!("{} replaced in the description", count(edits.len(), "passage")));
         }

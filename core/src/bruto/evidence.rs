@@ -68,7 +68,8 @@ impl Trail<'_> {
 impl View<'_> {
     /// A list asks this of each note, so the log is read only for an answer that has the heading.
     pub(super) fn cites_failed_run(&self, note: &Note) -> bool {
-        note.answer.contains(HEADING) && !self.trail(note).standing_runs().iter().all(CitedRun::has_passed)
+        note.details().answer.contains(HEADING)
+            && !self.trail(note).standing_runs().iter().all(CitedRun::has_passed)
     }
 }
 

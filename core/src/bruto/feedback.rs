@@ -30,12 +30,14 @@ impl Shown {
 
 /// Identifies one text as the feedback of one note.
 fn fingerprint(note: &Note) -> Revision {
-    Revision::of_parts([&note.id, &note.feedback])
+    Revision::of_parts([&note.id, &note.details().feedback])
 }
 
 /// The fingerprint of a note's feedback, if it has some and `reply` quotes all of it.
 pub(super) fn shown_in(reply: &str, note: &Note) -> Option<Revision> {
-    if note.feedback.trim().is_empty() || !reply.contains(&quote(&note.feedback, usize::MAX, "")) {
+    if note.details().feedback.trim().is_empty()
+        || !reply.contains(&quote(&note.details().feedback, usize::MAX, ""))
+    {
         return None;
     }
     Some(fingerprint(note))
@@ -47,7 +49,7 @@ pub(super) fn was_shown_by(entry: &Entry, note: &Note) -> bool {
 }
 
 pub(super) fn quoted_feedback(note: &Note) -> String {
-    format!("Feedback:\n{}", quote(&note.feedback, USUAL_REPLY / 2, READ_ON))
+    format!("Feedback:\n{}", quote(&note.details().feedback, USUAL_REPLY / 2, READ_ON))
 }
 
 impl Change<'_> {
@@ -56,7 +58,7 @@ impl Change<'_> {
     pub(super) fn has_unseen_feedback(&self, trail: &Trail<'_>, note: &Note) -> bool {
         let showed_it =
             |entry: &Entry| was_shown_by(entry, note) && self.bruto.has_logged(&self.author, entry);
-        !note.feedback.trim().is_empty()
+        !note.details().feedback.trim().is_empty()
             && !lock(&self.bruto.shown.0).contains(&(self.project.root.clone(), fingerprint(note)))
             && !trail.entries.iter().any(showed_it)
     }

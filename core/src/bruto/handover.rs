@@ -69,13 +69,13 @@ fn describe(view: &View<'_>, checkout: &mut Checkout<'_>, note: &Note, room: usi
     let trail = view.trail(note);
     match origin(checkout, &trail) {
         Some(origin) => lines.push(origin),
-        None if note.answer_files.is_empty() => {}
+        None if note.details().answer_files.is_empty() => {}
         None => lines.push(format!(
             "Files: {}",
-            some_of(note.answer_files.iter().map(|file| inline(file)), MOST_FILES)
+            some_of(note.details().answer_files.iter().map(|file| inline(file)), MOST_FILES)
         )),
     }
     lines.extend(verdicts(trail.standing_runs(), 3).map(|verdicts| format!("Evidence: {verdicts}")));
-    lines.push(format!("Answer:\n{}", quote(&note.answer, room, READ_ON)));
+    lines.push(format!("Answer:\n{}", quote(&note.details().answer, room, READ_ON)));
     lines.join("\n")
 }

@@ -31,7 +31,7 @@ impl Holders {
 impl Change<'_> {
     /// Whether the signature on `note` is the caller's.
     pub(super) fn has_signed(&self, note: &Note) -> bool {
-        note.signature.as_ref().is_some_and(|signature| {
+        note.details().signature.as_ref().is_some_and(|signature| {
             let is_remembered = || {
                 let key = (self.project.root.clone(), note.id.clone());
                 lock(&self.bruto.holders.0).get(&key) == Some(&signature.at)

@@ -67,7 +67,7 @@ impl<'a> News<'a> {
     pub(super) fn tell(&self, note: &Note, report: &mut Report) {
         self.warn(note, report);
         if self.has(Field::Description) {
-            let description = quote(&note.description, USUAL_REPLY / 2, READ_ON);
+            let description = quote(&note.details().description, USUAL_REPLY / 2, READ_ON);
             report.details.push(format!(
                 "The description is now:\n{description}\n\nIf that asks for more, claim the note and answer again."
             ));
@@ -82,10 +82,10 @@ fn with_value(field: Field, note: &Note) -> String {
         Field::Status => status_name(note.status).to_owned(),
         Field::Kind => note.kind.name().to_owned(),
         Field::Environment => list(note.environment.as_slice()),
-        Field::Title => inline(&note.title),
-        Field::Files => list(&note.files),
-        Field::Links => list(&note.links),
-        Field::Images => list(&note.images),
+        Field::Title => inline(&note.details().title),
+        Field::Files => list(&note.details().files),
+        Field::Links => list(&note.details().links),
+        Field::Images => list(&note.details().images),
         Field::Description | Field::Answer | Field::Feedback => return format!("the {}", field.name()),
     };
     format!("the {} (to \"{value}\")", field.name())

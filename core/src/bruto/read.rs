@@ -71,7 +71,7 @@ impl Bruto {
             Target::Note(note) => {
                 let mut parts = vec![describer.note_in_full(note)];
                 parts.extend(whereabouts(describer.view, note));
-                (parts.join("\n"), &note.images[..])
+                (parts.join("\n"), &note.details().images[..])
             }
             Target::Ghost(zone, ghost) => (describer.ghost(zone, ghost), &[][..]),
         };
@@ -99,7 +99,7 @@ impl Bruto {
             return Ok(format!("There was no need to wait: the note is {answered}."));
         }
         let (state, mut changed) = (State::of(before), Vec::new());
-        let stamp = |note: &Note| note.signature.as_ref().map(|it| (it.at, note.reverted().len()));
+        let stamp = |note: &Note| note.details().signature.as_ref().map(|it| (it.at, note.reverted().len()));
         wait.until(|view| {
             let Some(note) = view.board.with_id(&before.id) else { return true };
             changed = state.differences(&State::of(note)).into_iter().map(Field::name).collect();

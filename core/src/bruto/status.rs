@@ -48,11 +48,16 @@ impl Bruto {
                 ));
             }
             // A call that is repeated must not say it twice.
-            let new_feedback = feedback.filter(|feedback| !ends_with_paragraph(&note.feedback, feedback));
+            let new_feedback =
+                feedback.filter(|feedback| !ends_with_paragraph(&note.details().feedback, feedback));
             let is_repeat = new_feedback.is_none()
                 && note.status == Some(status)
                 && note.reverted().is_empty()
-                && note.signature.as_ref().is_some_and(|signature| signature.action == Action::Status)
+                && note
+                    .details()
+                    .signature
+                    .as_ref()
+                    .is_some_and(|signature| signature.action == Action::Status)
                 && change.has_signed(note);
             if !is_repeat {
                 draft.set_status(note, status);

@@ -87,7 +87,10 @@ impl<'a> View<'a> {
 
     /// `None` unless the note is `blocked`, and an agent made it so.
     pub(super) fn question(&self, note: &Note) -> Option<Question> {
-        let signature = note.signature.as_ref().filter(|_| note.status == Some(Status::Blocked))?;
+        if note.status != Some(Status::Blocked) {
+            return None;
+        }
+        let signature = note.details().signature.as_ref()?;
         let trail = self.trail(note);
         let mut fields = Vec::new();
         match trail.blocking() {
@@ -102,7 +105,8 @@ impl<'a> View<'a> {
             None if !trail.entries.is_empty() || signature.action != Action::Answer => return None,
             // With no state in the log, only feedback that no claim showed can be known as new.
             _ => {
-                if !note.feedback.trim().is_empty() && !trail.entries.iter().any(|it| was_shown_by(it, note))
+                if !note.details().feedback.trim().is_empty()
+                    && !trail.entries.iter().any(|it| was_shown_by(it, note))
                 {
                     fields.push(Field::Feedback);
                 }

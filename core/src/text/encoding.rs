@@ -33,6 +33,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<&str, ParseError> {
     })
 }
 
+/// The same as [`decode`], without a copy.
+pub(crate) fn decode_owned(bytes: Vec<u8>) -> Result<String, ParseError> {
+    decode(&bytes)?;
+    Ok(String::from_utf8(bytes).expect("decode has checked the bytes"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

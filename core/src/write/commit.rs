@@ -1,7 +1,7 @@
 //! Carrying out a plan.
 
 use super::journal::{self, Journal, Journals};
-use super::plan::{Bytes, Plan, Schedule, Step};
+use super::plan::{Plan, Schedule, Step};
 use super::staging::Staging;
 use super::{Session, flush};
 use crate::ports::storage::{Access, Fault, Limit, Storage, StorageError, Visit};
@@ -70,7 +70,7 @@ fn apply(
     // The second look comes after all slow work, so that the time in which a save by an app that
     // takes no lock can be lost is as short as it can be.
     for (at, seen) in &plan.seen {
-        if !holds(storage, at, seen.as_ref())? {
+        if !holds(storage, at, seen.as_deref())? {
             return Ok(Outcome::Conflict(at.clone()));
         }
     }
@@ -112,12 +112,22 @@ fn apply(
     Ok(Outcome::Done)
 }
 
-/// Whether a file is as it was `seen`, or still missing.
-fn holds(storage: &dyn Storage, at: &Location, seen: Option<&Bytes>) -> Result<bool, StorageError> {
-    match storage.read(at, Limit { most: seen.map_or(0, |bytes| bytes.len() as u64), ..Limit::NONE }) {
-        Ok(now) => Ok(now.as_ref().map(|now| &now.bytes) == seen.map(|bytes| &**bytes)),
-        Err(StorageError { fault: Fault::TooLarge { .. }, .. }) => Ok(false),
-        Err(error) => Err(error),
+/// Whether a file is as it was `seen`, or still missing. It is read in pieces, so that a large one is not
+/// in memory twice.
+pub(crate) fn holds(storage: &dyn Storage, at: &Location, seen: Option<&[u8]>) -> Result<bool, StorageError> {
+    const PIECE: usize = 64 << 10;
+    let (mut file, mut rest) = match (storage.open(at)?, seen) {
+        (Some(file), Some(seen)) => (file, seen),
+        (file, seen) => return Ok(file.is_none() && seen.is_none()),
+    };
+    let mut piece = vec![0; PIECE.min(rest.len() + 1)];
+    loop {
+        let length =
+            file.read(&mut piece).map_err(|error| Fault::Other { reason: error.to_string() }.at(at))?;
+        match rest.strip_prefix(&piece[..length]) {
+            Some(after) if length > 0 => rest = after,
+            _ => return Ok(length == 0 && rest.is_empty()),
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod transaction;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+pub(crate) use commit::holds;
 pub(crate) use plan::{Bytes, Put, refuse_long_path};
 pub(crate) use transaction::{Listing, Transaction};
 
@@ -130,18 +131,32 @@ impl Session<'_> {
         dry_run: bool,
         mut plan: impl FnMut(&Transaction<'_>) -> Result<T>,
     ) -> Result<Written<T>> {
+        let mut value = None;
+        let plan = self.plan_and_commit(dry_run, &mut |transaction| {
+            value = Some(plan(transaction)?);
+            Ok(())
+        })?;
+        Ok(Written { value: value.expect("the plan has run"), plan })
+    }
+
+    /// It is not generic, so that it is compiled once and not for each tool.
+    fn plan_and_commit(
+        &self,
+        dry_run: bool,
+        plan: &mut dyn FnMut(&Transaction<'_>) -> Result<()>,
+    ) -> Result<Plan> {
         let ports = &self.writer.ports;
         let mut attempt = 0;
         loop {
             let transaction = Transaction::new(&*ports.storage);
-            let value = plan(&transaction)?;
+            plan(&transaction)?;
             let plan = transaction.finish();
             let schedule = plan.schedule(&self.folders, || ports.clock.new_id())?;
             if dry_run {
-                return Ok(Written { value, plan });
+                return Ok(plan);
             }
             let Outcome::Conflict(file) = commit::commit(self, &plan, &schedule)? else {
-                return Ok(Written { value, plan });
+                return Ok(plan);
             };
             attempt += 1;
             if attempt == ATTEMPTS {

@@ -1,7 +1,6 @@
 //! What a transaction asks for, and the steps on the disk that carry it out.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +17,7 @@ const LONGEST_PATH: usize = if cfg!(target_os = "macos") {
 };
 
 /// A file's contents, shared between the plan and its readers.
-pub(crate) type Bytes = Arc<Vec<u8>>;
+pub(crate) type Bytes = bytes::Bytes;
 
 /// Changes in the order of their commit: `backups`, `actions`, `puts`.
 #[derive(Default)]
@@ -79,7 +78,7 @@ impl Step {
 
 impl Put {
     pub(crate) fn before(&self) -> Option<&[u8]> {
-        self.replaces.as_ref().map(|(_, bytes)| bytes.as_slice())
+        self.replaces.as_ref().map(|(_, bytes)| &bytes[..])
     }
 
     pub(crate) fn after(&self) -> &[u8] {

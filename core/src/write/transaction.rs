@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::plan::{Action, Bytes, Plan, Put, Step, destination};
 use crate::ports::storage::{Fault, Kind, Limit, Storage, Visit};
@@ -41,6 +40,12 @@ impl<'a> Transaction<'a> {
             Some(bytes) => Ok(Some(bytes)),
             None => Ok(self.read_from_disk(at, limit)?.map(|(_, bytes)| bytes)),
         }
+    }
+
+    /// Takes the place of [`Transaction::read`] where the caller has just read the file itself, before
+    /// the plan changed anything.
+    pub(crate) fn depend_on(&self, at: &Location, contents: Option<Bytes>) {
+        self.plan.borrow_mut().seen.insert(at.clone(), contents);
     }
 
     /// The contents that the plan gives a file, if it gives it any.
@@ -144,12 +149,17 @@ impl<'a> Transaction<'a> {
     /// Gives a file these contents, creating it and its folders if need be. The contents must have
     /// been verified by their editor. If they are what the file holds already, nothing is written.
     pub(crate) fn put(&self, at: &Location, contents: impl Into<Vec<u8>>) -> Result<()> {
-        self.put_with(at, contents.into(), false)
+        self.put_with(at, contents.into().into(), false)
     }
 
     /// As [`Transaction::put`], but a new file is for its owner alone.
     pub(crate) fn put_private(&self, at: &Location, contents: impl Into<Vec<u8>>) -> Result<()> {
-        self.put_with(at, contents.into(), true)
+        self.put_with(at, contents.into().into(), true)
+    }
+
+    /// As [`Transaction::put`], for contents that the caller keeps too.
+    pub(crate) fn put_shared(&self, at: &Location, contents: Bytes) -> Result<()> {
+        self.put_with(at, contents, false)
     }
 
     /// Creates a folder and those above it, where they are missing.
@@ -227,14 +237,14 @@ impl<'a> Transaction<'a> {
         }
     }
 
-    fn put_with(&self, at: &Location, contents: Vec<u8>, private: bool) -> Result<()> {
+    fn put_with(&self, at: &Location, contents: Bytes, private: bool) -> Result<()> {
         let replaces = self.replaced(at, Limit::NONE)?;
         let private = private || self.plan.borrow().puts.get(at).is_some_and(|earlier| earlier.private);
         if replaces.is_none() {
             self.create_parent(at)?;
             self.add_to_listing(at, Kind::File);
         }
-        self.plan.borrow_mut().puts.insert(at.clone(), Put { replaces, after: Arc::new(contents), private });
+        self.plan.borrow_mut().puts.insert(at.clone(), Put { replaces, after: contents, private });
         Ok(())
     }
 
@@ -256,7 +266,7 @@ impl<'a> Transaction<'a> {
         };
         let seen = &mut self.plan.borrow_mut().seen;
         if !seen.contains_key(&source) {
-            let bytes = self.storage.read(&source, limit)?.map(|contents| Arc::new(contents.bytes));
+            let bytes = self.storage.read(&source, limit)?.map(|contents| contents.bytes.into());
             seen.insert(source.clone(), bytes);
         }
         Ok(seen[&source].clone().map(|bytes| (source, bytes)))

@@ -129,6 +129,11 @@ impl<'a> Write<'a> {
     /// whichever files a failure or a crash leaves, their values are there. A plan that is refused,
     /// or that changes no secret, does not touch the keychain.
     pub(crate) fn commit(self, mut plan: impl FnMut(&mut Editor<'_>) -> Result<Subject>) -> Result<Changed> {
+        self.commit_dyn(&mut plan)
+    }
+
+    /// It is not generic, so that it is compiled once and not for each tool.
+    fn commit_dyn(self, plan: &mut dyn FnMut(&mut Editor<'_>) -> Result<Subject>) -> Result<Changed> {
         let Self { store, collection, dry_run, .. } = self;
         let session = store.writer.begin(&self.locks)?;
         let mut keychain = KeychainWrite::new(store, dry_run);

@@ -58,7 +58,7 @@ impl Editor<'_> {
         self.put(path, after.text())?;
         // Among several changes to one file, the diff starts from what was there before them all.
         let original = match self.transaction.original(&self.collection.at(path), Limit::NONE)? {
-            Some(bytes) if *bytes != before.text().as_bytes() => self.parse(path, &bytes).ok(),
+            Some(bytes) if bytes != before.text().as_bytes() => self.parse(path, &bytes).ok(),
             _ => None,
         };
         let before = original.as_ref().unwrap_or(before);

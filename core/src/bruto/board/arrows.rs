@@ -74,13 +74,15 @@ impl Board {
             let none = vec![Vec::new(); self.notes.len()];
             let mut arrows = Arrows { outgoing: none.clone(), incoming: none, by_ends: HashMap::new() };
             for arrow in objects(self.tree.root(), "connections") {
-                if let (Some(from), Some(to)) = (end(arrow, "from"), end(arrow, "to"))
+                let (from, to, waits) = arrow.peek(|arrow| {
+                    let waits = arrow.get("waits").is_none_or(|waits| waits.raw() != "false");
+                    (end(arrow, "from"), end(arrow, "to"), waits)
+                });
+                if let (Some(from), Some(to)) = (from, to)
                     && from != to
                     && let Entry::Vacant(place) = arrows.by_ends.entry((from, to))
                 {
-                    place.insert(Arrow {
-                        waits: arrow.get("waits").is_none_or(|waits| waits.raw() != "false"),
-                    });
+                    place.insert(Arrow { waits });
                     arrows.outgoing[from].push(to);
                     arrows.incoming[to].push(from);
                 }

@@ -74,7 +74,7 @@ impl<'a> Draft<'a> {
             self.set(note, key, value.into());
         }
         if status == Status::ChangesRequested {
-            self.set(note, "sentBack", (note.sent_back + 1).into());
+            self.set(note, "sentBack", (note.details().sent_back + 1).into());
         }
     }
 
@@ -175,12 +175,12 @@ impl<'a> Draft<'a> {
     pub(in crate::bruto) fn add_links(&mut self, note: &Note, links: &[String]) {
         // An old board has one `webUrl`, which a reader of the list may no longer look at.
         let has_list = self.node_of(note).get("webUrls").is_some_and(Node::is_array);
-        let earlier = if has_list || links.is_empty() { &[] } else { note.links.as_slice() };
+        let earlier = if has_list || links.is_empty() { &[] } else { note.details().links.as_slice() };
         self.add_to_list(note, "webUrls", earlier.iter().chain(links));
     }
 
     pub(in crate::bruto) fn clear_feedback(&mut self, note: &Note) {
-        if !note.feedback.is_empty() {
+        if !note.details().feedback.is_empty() {
             self.remove(note, "feedback");
         }
     }
@@ -188,7 +188,7 @@ impl<'a> Draft<'a> {
     /// Replaces the agent's stamp on `note`.
     pub(in crate::bruto) fn sign(&mut self, note: &Note, action: Action) {
         // Two signatures in a row must differ in their time, or both authors would claim the second.
-        let is_taken = note.signature.as_ref().is_some_and(|signature| signature.at == self.now);
+        let is_taken = note.details().signature.as_ref().is_some_and(|signature| signature.at == self.now);
         let delay = SignedDuration::from_millis(is_taken.into());
         let signature = self.signature(&note.id, action, self.now.checked_add(delay).unwrap_or(self.now));
         self.set(note, "agent", signature);
@@ -251,8 +251,9 @@ impl<'a> Draft<'a> {
 
     /// Stamps the arrow between two notes, and returns it with its repeats, which would take its place.
     fn touch_arrow(&mut self, from: &Note, to: &Note) -> Vec<Node<'a>> {
-        let joins = |arrow: &Node<'_>| text(arrow.get("from")) == from.id && text(arrow.get("to")) == to.id;
-        let arrows: Vec<Node<'a>> = objects(self.board.tree.root(), "connections").filter(joins).collect();
+        let joins = |arrow: Node<'_>| text(arrow.get("from")) == from.id && text(arrow.get("to")) == to.id;
+        let arrows: Vec<Node<'a>> =
+            objects(self.board.tree.root(), "connections").filter(|arrow| arrow.peek(joins)).collect();
         for &arrow in &arrows {
             let id = filled(arrow.get("id")).unwrap_or_else(|| self.clock.new_id());
             self.editor.set(arrow, "id", &id.as_str().into());
@@ -273,7 +274,7 @@ impl<'a> Draft<'a> {
         self.stamp_for_sync();
         let after = Board::from_tree(self.editor.finish()?, Some(self.board))?;
         let is_as_intended = self.intended.iter().all(|(&(position, key), intended)| {
-            match (after.note_nodes().nth(position).and_then(|note| note.get(key)), intended) {
+            match (after.notes.get(position).and_then(|note| note.node().get(key)), intended) {
                 (Some(found), Some(intended)) => found.equals(intended),
                 (found, intended) => found.is_none() && intended.is_none(),
             }
@@ -358,8 +359,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A board's notes are read from its nodes, one for one.
     fn node_of(&self, note: &Note) -> Node<'a> {
-        self.board.note_nodes().nth(note.position).expect("the note is of this board")
+        self.board.note(note.position).node()
     }
 }

@@ -1,7 +1,6 @@
 //! Short ids: showing them, and finding the note that one stands for.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use super::{Board, Ghost, Note, Zone};
 use crate::bruto::words::{flatten, inline, some_of};
@@ -11,7 +10,7 @@ use crate::{Code, Error, Result};
 const SHORTEST: usize = 6;
 
 /// The search key of every note and ghost, sorted.
-pub(super) struct Ids(Vec<(Arc<str>, Place)>);
+pub(super) struct Ids(Vec<(Box<str>, Place)>);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Place {
@@ -27,8 +26,9 @@ pub(in crate::bruto) enum Target<'a> {
 }
 
 impl Ids {
-    pub(super) fn new(notes: &[Arc<Note>], visible: &[usize], zones: &[Zone]) -> Self {
-        let mut keys: Vec<_> = visible.iter().map(|&at| (notes[at].key.clone(), Place::Note(at))).collect();
+    pub(super) fn new(notes: &[Note], visible: &[usize], zones: &[Zone]) -> Self {
+        let mut keys: Vec<_> =
+            visible.iter().map(|&at| (search_key(&notes[at].id).into(), Place::Note(at))).collect();
         let mut seen = HashSet::new();
         for (zone, Zone { ghosts, .. }) in zones.iter().enumerate() {
             for (ghost, Ghost { id, .. }) in
@@ -42,11 +42,11 @@ impl Ids {
     }
 
     /// What a caller may mean by `prefix`. An empty one means nothing.
-    fn meant_by(&self, prefix: &str) -> &[(Arc<str>, Place)] {
+    fn meant_by(&self, prefix: &str) -> &[(Box<str>, Place)] {
         if prefix.is_empty() { &[] } else { self.starting_with(prefix) }
     }
 
-    fn starting_with(&self, prefix: &str) -> &[(Arc<str>, Place)] {
+    fn starting_with(&self, prefix: &str) -> &[(Box<str>, Place)] {
         let rest = &self.0[self.0.partition_point(|(key, _)| **key < *prefix)..];
         &rest[..rest.partition_point(|(key, _)| key.starts_with(prefix))]
     }
@@ -79,7 +79,7 @@ impl Board {
 
     /// The positions of the notes whose ids start with `reference`.
     pub(in crate::bruto) fn positions_by_id(&self, reference: &str) -> HashSet<usize> {
-        let position = |(_, place): &(Arc<str>, Place)| match *place {
+        let position = |(_, place): &(Box<str>, Place)| match *place {
             Place::Note(position) => Some(position),
             Place::Ghost { .. } => None,
         };
@@ -94,7 +94,7 @@ impl Board {
             _ => reference,
         };
         let prefix = search_key(reference);
-        let target = |(_, place): &(Arc<str>, Place)| match *place {
+        let target = |(_, place): &(Box<str>, Place)| match *place {
             Place::Note(position) => Target::Note(self.note(position)),
             Place::Ghost { zone, ghost } => Target::Ghost(&self.zones[zone], &self.zones[zone].ghosts[ghost]),
         };
@@ -116,7 +116,10 @@ impl Board {
             [] => Err(Error::new(
                 Code::NotFound,
                 format!("No note's id starts with \"{reference}\"."),
-                match self.notes().find(|note| !prefix.is_empty() && search_key(&note.title) == prefix) {
+                match self
+                    .notes()
+                    .find(|note| !prefix.is_empty() && search_key(&note.details().title) == prefix)
+                {
                     Some(note) => {
                         format!("That is the title of {}; give the id in brackets.", self.name(note))
                     }
@@ -161,7 +164,7 @@ impl Board {
 
     /// How results name a note: `[a1b2c3] Title`.
     pub(in crate::bruto) fn name(&self, note: &Note) -> String {
-        self.name_of(&note.id, &note.title)
+        self.name_of(&note.id, &note.details().title)
     }
 
     /// The same for anything that has an id and a title.
@@ -181,7 +184,7 @@ impl<'a> Target<'a> {
 
     fn title(self) -> &'a str {
         match self {
-            Self::Note(note) => &note.title,
+            Self::Note(note) => &note.details().title,
             Self::Ghost(_, ghost) => &ghost.title,
         }
     }

@@ -32,15 +32,16 @@ pub(super) use status::{Kind, Status};
 use crate::revision::Revision;
 use crate::text::json::{Node, Tree};
 use crate::text::{ParseError, encoding};
+use crate::write::Bytes;
 
 /// One state of a board file. Notes are named by their position among the file's notes, which no
 /// change of ours alters.
 pub(super) struct Board {
-    tree: Tree,
-    notes: Vec<Arc<Note>>,
+    tree: Arc<Tree>,
+    notes: Vec<Note>,
     /// Positions in reading order. A note that repeats an id is left out, as in the app.
-    order: Vec<usize>,
-    ids: Ids,
+    order: Arc<[usize]>,
+    ids: Arc<Ids>,
     arrows: OnceLock<Arrows>,
     search_text: OnceLock<search::SearchText>,
     pub(super) environments: Environments,
@@ -48,21 +49,23 @@ pub(super) struct Board {
 }
 
 impl Board {
-    /// Reads a board. Notes that are spelled as in `earlier` are shared with it.
-    pub(super) fn parse(bytes: &[u8], earlier: Option<&Self>) -> Result<Self, ParseError> {
-        Self::from_tree(Tree::parse(encoding::decode(bytes)?)?, earlier)
+    /// Reads a board. Notes that are spelled as in `earlier` are not read again.
+    pub(super) fn parse(bytes: impl Into<Vec<u8>>, earlier: Option<&Self>) -> Result<Self, ParseError> {
+        let text = encoding::decode_owned(bytes.into())?;
+        Self::from_tree(Tree::outline(text, earlier.map(|board| &*board.tree))?, earlier)
     }
 
-    /// The text of a board that has no notes yet.
-    pub(super) fn blank(title: &str) -> String {
+    /// A board that has no notes yet.
+    pub(super) fn blank(title: &str) -> Self {
         let board = serde_json::json!({
             "version": 4, "title": title, "description": "", "aiContext": "",
             "documentation": [], "notes": [], "connections": [],
         });
-        format!("{board:#}\n")
+        Self::parse(format!("{board:#}\n"), None).expect("this is a valid board")
     }
 
     fn from_tree(tree: Tree, earlier: Option<&Self>) -> Result<Self, ParseError> {
+        let tree = Arc::new(tree);
         let root = tree.root();
         let broken = |node: Node<'_>, reason| ParseError::at(tree.text(), node.range().start, reason);
         if !root.is_object() {
@@ -74,33 +77,59 @@ impl Board {
             }
         }
 
-        let mut known = earlier.into_iter().flat_map(|board| board.note_nodes().zip(&board.notes));
-        let read = |(position, node): (usize, Node<'_>)| match known.next() {
-            Some((old, note)) if note.has_stored_id && old.raw() == node.raw() => note.clone(),
-            _ => Arc::new(Note::read(node, position)),
-        };
-        let mut notes: Vec<Arc<Note>> = fields::objects(root, "notes").enumerate().map(read).collect();
+        let mut known = earlier.map_or(&[][..], |board| &board.notes).iter();
+        let mut notes = Vec::with_capacity(root.get("notes").map_or(0, |list| list.items().count()));
+        for record in tree.records("notes") {
+            notes.push(match known.next() {
+                Some(old) if old.has_stored_id && old.node().raw() == record.node().raw() => {
+                    old.moved_to(record)
+                }
+                _ => Note::read(record, notes.len()),
+            });
+        }
         derive_missing_ids(&mut notes);
 
-        let mut seen = HashSet::with_capacity(notes.len());
-        let mut order: Vec<usize> = (0..notes.len()).filter(|&at| seen.insert(&notes[at].id)).collect();
-        order.sort_by(|&a, &b| notes[a].y.total_cmp(&notes[b].y).then(notes[a].x.total_cmp(&notes[b].x)));
-        let zones: Vec<Zone> = fields::objects(root, "ghosts").map(Zone::read).collect();
+        let zones: Vec<Zone> = fields::objects(root, "ghosts").map(|zone| zone.peek(Zone::read)).collect();
+        let (order, ids) = match earlier {
+            Some(earlier) if earlier.has_same_cards(&tree, &notes) => {
+                (earlier.order.clone(), earlier.ids.clone())
+            }
+            _ => {
+                let order = reading_order(&notes);
+                let ids = Ids::new(&notes, &order, &zones);
+                (order.into(), Arc::new(ids))
+            }
+        };
         Ok(Self {
-            ids: Ids::new(&notes, &order, &zones),
             environments: Environments::read(root.get("environments")),
             arrows: OnceLock::new(),
             search_text: OnceLock::new(),
             zones,
             order,
+            ids,
             notes,
             tree,
         })
     }
 
+    /// Whether another state of the file has the same ghosts, and notes with the same ids in the same places.
+    fn has_same_cards(&self, tree: &Tree, notes: &[Note]) -> bool {
+        let is_same = |(old, new): (&Note, &Note)| {
+            std::ptr::eq(&**old, &**new) || (&old.id, old.x, old.y) == (&new.id, new.x, new.y)
+        };
+        self.notes.len() == notes.len()
+            && self.notes.iter().zip(notes).all(is_same)
+            && self.tree.root().get("ghosts").map(Node::raw) == tree.root().get("ghosts").map(Node::raw)
+    }
+
     /// The whole file.
     pub(super) fn text(&self) -> &str {
         self.tree.text()
+    }
+
+    /// The same, to be held beside the board without a copy.
+    pub(super) fn bytes(&self) -> Bytes {
+        self.tree.bytes()
     }
 
     /// One of the board's own texts, such as its `title`; empty if it is missing.
@@ -141,30 +170,34 @@ impl Board {
     pub(super) fn repeated_ids(&self) -> usize {
         self.notes.len() - self.order.len()
     }
+}
 
-    fn note_nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        fields::objects(self.tree.root(), "notes")
-    }
+fn reading_order(notes: &[Note]) -> Vec<usize> {
+    let mut seen = HashSet::with_capacity(notes.len());
+    let mut order: Vec<usize> = (0..notes.len()).filter(|&at| seen.insert(&notes[at].id)).collect();
+    order.sort_by(|&a, &b| notes[a].y.total_cmp(&notes[b].y).then(notes[a].x.total_cmp(&notes[b].x)));
+    order
 }
 
 /// Gives each note without an id one that is the same at every read, also after other notes have
 /// come, gone or had theirs stored.
-fn derive_missing_ids(notes: &mut [Arc<Note>]) {
+fn derive_missing_ids(notes: &mut [Note]) {
     if notes.iter().all(|note| note.has_stored_id) {
         return;
     }
     let stored: HashSet<String> = notes.iter().map(|note| note.id.clone()).collect();
     let mut twins: HashMap<Revision, u64> = HashMap::new();
-    // Such a note is never shared with an earlier board.
-    for note in notes.iter_mut().filter(|note| !note.has_stored_id).filter_map(Arc::get_mut) {
-        let content = Revision::of_parts([&note.title, &note.description]);
+    for note in notes.iter_mut().filter(|note| !note.has_stored_id) {
+        let content = Revision::of_parts([&note.details().title, &note.details().description]);
         let count = twins.entry(content).or_default();
         while stored.contains(&note.id) {
             let hex = Revision::of_parts([content.as_ref(), &count.to_be_bytes()]).to_string();
             let parts = [&hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]];
-            note.id = format!("{}-{}-4{}-8{}-{}", parts[0], parts[1], parts[2], parts[3], parts[4]);
+            note.set_derived_id(format!(
+                "{}-{}-4{}-8{}-{}",
+                parts[0], parts[1], parts[2], parts[3], parts[4]
+            ));
             *count += 1;
         }
-        note.key = search_key(&note.id).into();
     }
 }

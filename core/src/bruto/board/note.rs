@@ -1,6 +1,7 @@
 //! One card of the board.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
@@ -8,85 +9,152 @@ use serde_json::{Map, Value};
 
 use super::fields::{filled, fold, objects, text, texts, time};
 use super::status::standing;
-use super::{Kind, Status, search_key};
-use crate::text::json::Node;
+use super::{Kind, Status};
+use crate::text::json::{Node, Record};
 use crate::text::time::iso;
 
 /// Coordinates are read as no more than this, so that adding a card's size still moves them.
 pub(super) const FARTHEST: f64 = 1e15;
 
-/// A note, with the app's defaults for whatever is missing.
+/// A note in one state of a board, with the app's defaults for whatever is missing. It dereferences to
+/// its [`Card`], which it shares with the other states in which the note is spelled alike.
 pub(in crate::bruto) struct Note {
+    card: Arc<Card>,
+    record: Record,
+}
+
+impl Deref for Note {
+    type Target = Card;
+
+    fn deref(&self) -> &Card {
+        &self.card
+    }
+}
+
+/// What is asked of every note of a board. The rest stays in the file's text until it is needed, so that
+/// a large board is in memory once.
+pub(in crate::bruto) struct Card {
     /// Its place among the file's notes.
     pub position: usize,
     pub id: String,
-    /// The id as [`search_key`] spells it.
-    pub(super) key: Arc<str>,
     /// Otherwise the id is derived, and the first write to the note stores it.
     pub(super) has_stored_id: bool,
-    pub title: String,
-    pub description: String,
-    pub files: Vec<String>,
-    pub links: Vec<String>,
-    pub images: Vec<String>,
     pub(super) x: f64,
     pub(super) y: f64,
     pub(super) z_index: f64,
     pub(super) width: Option<f64>,
     pub status: Option<Status>,
     pub kind: Kind,
+    /// An environment's id or name.
+    pub environment: Option<String>,
+    pub is_read_only: bool,
+    pub cross_links: Vec<CrossLink>,
+    details: OnceLock<Box<Details>>,
+}
+
+/// What a note says, and what has happened to it.
+pub(in crate::bruto) struct Details {
+    pub title: String,
+    pub description: String,
+    pub files: Vec<String>,
+    pub links: Vec<String>,
+    pub images: Vec<String>,
     pub answer: String,
     pub answer_files: Vec<String>,
     pub feedback: String,
     pub created_at: Option<Timestamp>,
     pub sent_back: u64,
-    /// An environment's id or name.
-    pub environment: Option<String>,
     pub environment_at: Option<Timestamp>,
-    pub is_read_only: bool,
     pub signature: Option<Signature>,
-    pub cross_links: Vec<CrossLink>,
-    searchable: OnceLock<String>,
+}
+
+/// The members of an object, for looking up many.
+struct Members<'a>(Vec<(Cow<'a, str>, Node<'a>)>);
+
+impl<'a> Members<'a> {
+    fn of(object: Node<'a>) -> Self {
+        Self(object.members().collect())
+    }
+
+    fn get(&self, key: &str) -> Option<Node<'a>> {
+        self.0.iter().rfind(|(name, _)| name == key).map(|(_, value)| *value)
+    }
+
+    fn number(&self, key: &str) -> Option<f64> {
+        Some(self.get(key)?.as_f64()?.clamp(-FARTHEST, FARTHEST) + 0.0)
+    }
+}
+
+impl Details {
+    fn read(node: Node<'_>) -> Self {
+        let members = Members::of(node);
+        let mut links = texts(members.get("webUrls"));
+        links.extend(filled(members.get("webUrl")).filter(|link| !links.contains(link)));
+        Self {
+            title: text(members.get("title")),
+            description: text(members.get("description")),
+            files: texts(members.get("filePaths")),
+            links,
+            images: texts(members.get("images")),
+            answer: text(members.get("aiResponse")),
+            answer_files: texts(members.get("aiFilePaths")),
+            feedback: text(members.get("feedback")),
+            created_at: time(members.get("createdAt")),
+            sent_back: members.number("sentBack").map_or(0, |count| count as u64),
+            environment_at: time(members.get("environmentAt")),
+            signature: members.get("agent").and_then(Signature::read),
+        }
+    }
+
+    fn all_files(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().chain(&self.answer_files)
+    }
 }
 
 impl Note {
-    pub(super) fn read(node: Node<'_>, position: usize) -> Self {
-        let members: HashMap<_, _> = node.members().collect();
-        let get = |key: &str| members.get(key).copied();
-        let number = |key| get(key).and_then(Node::as_f64).map(|n| n.clamp(-FARTHEST, FARTHEST) + 0.0);
-        let id = text(get("id"));
-        let (status, kind) = standing(&text(get("status")), &text(get("kind")));
-        let mut links = texts(get("webUrls"));
-        links.extend(filled(get("webUrl")).filter(|link| !links.contains(link)));
-        let index = position as f64;
-        Self {
-            position,
-            key: search_key(&id).into(),
-            has_stored_id: !id.is_empty(),
-            id,
-            title: text(get("title")),
-            description: text(get("description")),
-            files: texts(get("filePaths")),
-            links,
-            images: texts(get("images")),
-            x: number("x").unwrap_or(200.0 + 25.0 * index),
-            y: number("y").unwrap_or(150.0 + 25.0 * index),
-            z_index: number("zIndex").unwrap_or(index + 1.0),
-            width: number("width"),
-            status,
-            kind,
-            answer: text(get("aiResponse")),
-            answer_files: texts(get("aiFilePaths")),
-            feedback: text(get("feedback")),
-            created_at: time(get("createdAt")),
-            sent_back: number("sentBack").map_or(0, |count| count as u64),
-            environment: filled(get("environment")),
-            environment_at: time(get("environmentAt")),
-            is_read_only: text(get("agentAccess")).trim().eq_ignore_ascii_case("read"),
-            signature: get("agent").and_then(Signature::read),
-            cross_links: CrossLink::read_all(node),
-            searchable: OnceLock::new(),
+    pub(super) fn read(record: Record, position: usize) -> Self {
+        let card = record.node().peek(|node| {
+            let members = Members::of(node);
+            let id = text(members.get("id"));
+            let (status, kind) = standing(&text(members.get("status")), &text(members.get("kind")));
+            let index = position as f64;
+            Card {
+                position,
+                has_stored_id: !id.is_empty(),
+                id,
+                x: members.number("x").unwrap_or(200.0 + 25.0 * index),
+                y: members.number("y").unwrap_or(150.0 + 25.0 * index),
+                z_index: members.number("zIndex").unwrap_or(index + 1.0),
+                width: members.number("width"),
+                status,
+                kind,
+                environment: filled(members.get("environment")),
+                is_read_only: text(members.get("agentAccess")).trim().eq_ignore_ascii_case("read"),
+                cross_links: CrossLink::read_all(node),
+                details: OnceLock::new(),
+            }
+        });
+        Self { card: Arc::new(card), record }
+    }
+
+    /// The same note in another state of the file, where `record` is spelled as it is here.
+    pub(super) fn moved_to(&self, record: Record) -> Self {
+        Self { card: self.card.clone(), record }
+    }
+
+    /// Names a note that has no stored id. Such a note is never shared with another state.
+    pub(super) fn set_derived_id(&mut self, id: String) {
+        if let Some(card) = Arc::get_mut(&mut self.card) {
+            card.id = id;
         }
+    }
+
+    pub(super) fn node(&self) -> Node<'_> {
+        self.record.node()
+    }
+
+    pub(in crate::bruto) fn details(&self) -> &Details {
+        self.details.get_or_init(|| Box::new(self.node().peek(Details::read)))
     }
 
     pub(in crate::bruto) fn is_closed(&self) -> bool {
@@ -94,7 +162,7 @@ impl Note {
     }
 
     pub(in crate::bruto) fn has_answer(&self) -> bool {
-        !self.answer.trim().is_empty()
+        !self.details().answer.trim().is_empty()
     }
 
     /// Whether this is a standing rule that has not been retired.
@@ -109,29 +177,31 @@ impl Note {
 
     /// The signature of the agent at work on it, if one is.
     pub(in crate::bruto) fn holder(&self) -> Option<&Signature> {
-        self.signature.as_ref().filter(|signature| {
-            self.status == Some(Status::InProgress)
-                && matches!(signature.action, Action::Status | Action::Create)
-        })
+        if self.status != Some(Status::InProgress) {
+            return None;
+        }
+        let signature = self.details().signature.as_ref()?;
+        matches!(signature.action, Action::Status | Action::Create).then_some(signature)
     }
 
     /// The fields in which the user's edit won over an agent's, each with the value that was lost.
     pub(in crate::bruto) fn reverted(&self) -> &[(String, Option<Value>)] {
-        self.signature.as_ref().map_or(&[], |signature| &signature.reverted)
+        self.details().signature.as_ref().map_or(&[], |signature| &signature.reverted)
     }
 
     /// The files that it is about, and those that its answer changed.
     pub(in crate::bruto) fn all_files(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().chain(&self.answer_files).map(String::as_str)
+        self.details().all_files().map(String::as_str)
     }
 
-    /// All that a search looks at, folded.
-    pub(in crate::bruto) fn searchable(&self) -> &str {
-        self.searchable.get_or_init(|| {
-            let texts = [&self.title, &self.description, &self.answer, &self.feedback];
-            let parts = texts.into_iter().chain(&self.links).map(String::as_str).chain(self.all_files());
-            parts.map(fold).collect::<Vec<_>>().join("\n")
-        })
+    /// Adds all that a search looks at, folded, with a line break after each part.
+    pub(super) fn add_searchable_text(&self, all: &mut String) {
+        let details = self.node().peek(Details::read);
+        let texts = [&details.title, &details.description, &details.answer, &details.feedback];
+        for part in texts.into_iter().chain(&details.links).chain(details.all_files()) {
+            all.push_str(&fold(part));
+            all.push('\n');
+        }
     }
 }
 
@@ -205,6 +275,7 @@ impl Signature {
 }
 
 /// A link to a note of another project, with that note's title and status as last seen.
+#[derive(Clone)]
 pub(in crate::bruto) struct CrossLink {
     /// `blocks`, `blocked-by` or `related`.
     pub kind: String,

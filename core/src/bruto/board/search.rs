@@ -29,7 +29,7 @@ impl Board {
         let SearchText { text, ends } = self.search_text.get_or_init(|| {
             let mut all = SearchText::default();
             for note in &self.notes {
-                all.text.extend([note.searchable(), "\n"]);
+                note.add_searchable_text(&mut all.text);
                 all.ends.push(all.text.len());
             }
             all

@@ -66,6 +66,22 @@ fn other_spellings_are_read() {
 }
 
 #[test]
+fn a_later_state_has_its_own_order_ids_and_texts() {
+    let state = |y: u32, title: &str, ghost: &str| {
+        let notes = json!([{"id": "a", "y": y}, {"id": "b", "y": 5, "title": title}]);
+        json!({"notes": notes, "ghosts": [{"notes": [{"id": ghost}]}]}).to_string()
+    };
+    let first = Board::parse(state(1, "old", "g"), None).unwrap();
+    assert_eq!((first.positions(), &*first.note(1).details().title), (&[0, 1][..], "old"));
+    let later = |text| Board::parse(text, Some(&first)).unwrap();
+
+    assert_eq!(later(state(900, "old", "g")).positions(), [1, 0]);
+    assert_eq!(later(state(1, "new", "g")).note(1).details().title, "new");
+    let renamed = later(state(1, "old", "h"));
+    assert!(renamed.find("h").is_ok() && renamed.find("g").is_err());
+}
+
+#[test]
 fn only_a_wrong_shape_at_the_top_breaks_a_board() {
     for (text, line) in [("[]", 1), ("{\n\"notes\": {}}", 2), ("{\n\n\"connections\": null}", 3)] {
         assert_eq!(Board::parse(text.as_bytes(), None).err().unwrap().line, line, "{text}");
@@ -110,7 +126,10 @@ fn a_derived_id_outlives_changes_to_its_twin_and_is_stored_by_the_first_write() 
 #[test]
 fn a_repeated_id_hides_the_later_note_and_keeps_it_in_the_file() {
     let before = board(json!({"notes": [{"id": "a", "title": "First"}, {"id": "a", "title": "Second"}]}));
-    assert_eq!((before.find_note("a").unwrap().title.as_str(), before.repeated_ids()), ("First", 1));
+    assert_eq!(
+        (before.find_note("a").unwrap().details().title.as_str(), before.repeated_ids()),
+        ("First", 1)
+    );
     let after = changed(&before, |draft| draft.set_status(before.note(0), Status::Done));
     assert_eq!(value_of(&after)["notes"][1], json!({"id": "a", "title": "Second"}));
 }
@@ -127,7 +146,7 @@ fn a_move_applies_the_look_counts_the_return_and_keeps_an_old_bug_a_bug() {
         json!({"id": "a", "status": "changes-requested", "kind": "bug", "pattern": "dots", "colorTheme": "rust", "sentBack": 2})
     );
     let again = changed(&after, |draft| draft.set_status(after.note(0), Status::ChangesRequested));
-    assert_eq!(again.note(0).sent_back, 2);
+    assert_eq!(again.note(0).details().sent_back, 2);
 }
 
 #[test]
@@ -159,6 +178,7 @@ fn an_appended_answer_follows_one_blank_line() {
         assert_eq!(
             changed(&before, |draft| draft.edit_text(before.note(0), "aiResponse", Vec::new(), Some("Two")))
                 .note(0)
+                .details()
                 .answer,
             expected
         );
@@ -222,6 +242,6 @@ fn a_new_card_clears_wide_cards_and_those_in_its_column() {
 fn unchanged_notes_are_shared_with_the_earlier_board() {
     let before = linked(&["todo", "todo"], []);
     let after = changed(&before, |draft| draft.set_status(before.note(0), Status::Done));
-    assert!(std::ptr::eq(before.note(1), after.note(1)));
+    assert!(std::ptr::eq(&**before.note(1), &**after.note(1)));
     assert_eq!(after.note(0).status, Some(Status::Done));
 }

@@ -172,8 +172,8 @@ fn line(view: &View<'_>, id: &str, activity: &Activity, since: Timestamp) -> Opt
 
 fn by_the_user(note: &Note, trail: &Trail<'_>, activity: &Activity, since: Timestamp) -> Vec<String> {
     let mut said = Vec::new();
-    let is_new = note.created_at.is_some_and(|at| at >= since);
-    if is_new && note.signature.is_none() && activity.call.is_none() {
+    let is_new = note.details().created_at.is_some_and(|at| at >= since);
+    if is_new && note.details().signature.is_none() && activity.call.is_none() {
         return vec!["added by the user".to_owned()];
     }
     // The last line before the time that is covered has the state to compare with.

@@ -67,13 +67,13 @@ impl Field {
             Self::Status => return note.status.map_or("", Status::name).to_owned(),
             Self::Kind => return note.kind.name().to_owned(),
             Self::Environment => note.environment.as_slice(),
-            Self::Title => one(&note.title),
-            Self::Description => one(&note.description),
-            Self::Files => &note.files,
-            Self::Links => &note.links,
-            Self::Images => &note.images,
-            Self::Answer => one(&note.answer),
-            Self::Feedback => one(&note.feedback),
+            Self::Title => one(&note.details().title),
+            Self::Description => one(&note.details().description),
+            Self::Files => &note.details().files,
+            Self::Links => &note.details().links,
+            Self::Images => &note.details().images,
+            Self::Answer => one(&note.details().answer),
+            Self::Feedback => one(&note.details().feedback),
         };
         if texts.iter().all(|text| text.trim().is_empty()) {
             return String::new();

@@ -195,7 +195,11 @@ impl Trail<'_> {
             return false;
         }
         let written: Vec<String> = answers.iter().map(|entry| text(entry.argument("response"))).collect();
-        !written.iter().flat_map(|text| text.split_whitespace()).eq(self.note.answer.split_whitespace())
+        !written.iter().flat_map(|text| text.split_whitespace()).eq(self
+            .note
+            .details()
+            .answer
+            .split_whitespace())
     }
 
     /// The line by which an agent set the note to `blocked`, if no later one moved it.

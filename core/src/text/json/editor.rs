@@ -18,8 +18,8 @@ pub(crate) struct Editor<'a> {
     tree: &'a Tree,
     style: Style<'a>,
     splices: Vec<(Range<usize>, String)>,
-    /// By the index of the container. Commas depend on all that comes and goes, so they wait.
-    reshapes: BTreeMap<u32, Reshape>,
+    /// By the start of the container. Commas depend on all that comes and goes, so they wait.
+    reshapes: BTreeMap<usize, (Node<'a>, Reshape)>,
 }
 
 /// The entries that one container loses and gains.
@@ -83,13 +83,14 @@ impl<'a> Editor<'a> {
 
     /// The changed text, scanned again.
     pub(crate) fn finish(mut self) -> Result<Tree, EditError> {
-        for (index, reshape) in std::mem::take(&mut self.reshapes) {
-            self.splice_entries(self.tree.node(index), reshape);
+        for (container, reshape) in std::mem::take(&mut self.reshapes).into_values() {
+            self.splice_entries(container, reshape);
         }
         self.splices.sort_by_key(|(range, _)| (range.start, range.end));
         let old = self.tree.text();
         let added: usize = self.splices.iter().map(|(_, text)| text.len()).sum();
-        let mut new = String::with_capacity(old.len() + added);
+        // A text that grows a little with each change would never fit into the block that the last one freed.
+        let mut new = String::with_capacity((old.len() + added).next_power_of_two());
         let mut copied = 0;
         for (range, text) in &self.splices {
             new.push_str(old.get(copied..range.start).ok_or(EditError::Unverified)?);
@@ -97,7 +98,7 @@ impl<'a> Editor<'a> {
             copied = range.end;
         }
         new.push_str(&old[copied..]);
-        Tree::parse(new).map_err(|_| EditError::Unverified)
+        self.tree.successor(new).map_err(|_| EditError::Unverified)
     }
 
     fn assign_members(&mut self, object: Node<'a>, members: &Map<String, Value>) {
@@ -153,7 +154,7 @@ impl<'a> Editor<'a> {
     }
 
     fn reshape(&mut self, container: Node<'a>) -> &mut Reshape {
-        self.reshapes.entry(container.index).or_default()
+        &mut self.reshapes.entry(container.range().start).or_insert_with(|| (container, Reshape::default())).1
     }
 
     /// Rewrites the stretches between the entries that stay, and never those entries themselves.

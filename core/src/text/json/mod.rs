@@ -15,7 +15,7 @@ use std::borrow::Cow;
 
 pub(crate) use editor::Editor;
 use serde_json::Value;
-pub(crate) use tree::{Node, Tree};
+pub(crate) use tree::{Node, Record, Tree};
 
 use super::ParseError;
 use crate::{Code, Error};

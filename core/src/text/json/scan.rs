@@ -1,10 +1,15 @@
 //! One pass over a JSON text that checks it and notes where each value is.
 
+use std::ops::Range;
+
 use crate::text::ParseError;
 use crate::text::encoding::BOM;
 
 /// Readers of a tree recurse, and this bounds their stack.
 const DEEPEST: usize = 256;
+
+/// The brackets that close what a record lies in.
+const AROUND_RECORD: &[u8] = b"}]";
 
 /// One value or key. Spans are stored in the order of the text, so a container's contents follow it.
 #[derive(Clone, Copy, Debug)]
@@ -19,12 +24,29 @@ pub(super) struct Span {
 
 /// The spans of `text`, of which there is at least one.
 pub(super) fn scan(text: &str) -> Result<Vec<Span>, ParseError> {
+    scan_file(text, Vec::with_capacity(text.len() / 16), None)
+}
+
+/// The same without the spans inside records. `known` has the texts of valid records, in the order in
+/// which they are expected. A record that is spelled as expected is not checked again.
+pub(super) fn outline(text: &str, known: &[&str]) -> Result<Vec<Span>, ParseError> {
+    scan_file(text, Vec::new(), Some(known))
+}
+
+/// The spans of one value of a text that has been scanned. The first is that of the value.
+pub(super) fn part(text: &str, value: Range<usize>) -> Vec<Span> {
+    let (bytes, spans) = (&text.as_bytes()[..value.end], Vec::with_capacity(value.len() / 16));
+    let mut scanner = Scanner { bytes, at: value.start, spans, open: 0, known: None };
+    scanner.document().expect("the value has been checked");
+    scanner.spans
+}
+
+fn scan_file(text: &str, spans: Vec<Span>, known: Option<&[&str]>) -> Result<Vec<Span>, ParseError> {
     if u32::try_from(text.len()).is_err() {
         return Err(ParseError::at("", 0, "the file is larger than 4 GB"));
     }
     let at = if text.starts_with(BOM) { BOM.len_utf8() } else { 0 };
-    let spans = Vec::with_capacity(text.len() / 16);
-    let mut scanner = Scanner { bytes: text.as_bytes(), at, spans, open: 0 };
+    let mut scanner = Scanner { bytes: text.as_bytes(), at, spans, open: 0, known };
     match scanner.document() {
         Ok(()) => Ok(scanner.spans),
         Err(expected) => Err(ParseError::at(
@@ -60,6 +82,8 @@ struct Scanner<'a> {
     spans: Vec<Span>,
     /// The index of the innermost container that is not closed yet.
     open: u32,
+    /// For an outline, the records that are still expected.
+    known: Option<&'a [&'a str]>,
 }
 
 /// The failure is what was expected at the scanner's position.
@@ -72,7 +96,8 @@ impl Scanner<'_> {
             if closers.last() == Some(&b'}') {
                 self.key()?;
             }
-            if let Some(closer) = self.value()? {
+            let is_known = closers == AROUND_RECORD && self.take_known_record();
+            if !is_known && let Some(closer) = self.value()? {
                 if closers.len() == DEEPEST {
                     return Err("values are nested more than 256 deep");
                 }
@@ -88,6 +113,9 @@ impl Scanner<'_> {
                     (Some(_), Some(b',')) => break,
                     (Some(closer), Some(byte)) if byte == closer => {
                         closers.pop();
+                        if self.known.is_some() && closer == b'}' && closers == AROUND_RECORD {
+                            self.spans.truncate(self.open as usize + 1);
+                        }
                         self.close();
                     }
                     (Some(b'}'), _) => return Err("expected a comma or }"),
@@ -95,6 +123,21 @@ impl Scanner<'_> {
                 }
             }
             self.at += 1;
+        }
+    }
+
+    fn take_known_record(&mut self) -> bool {
+        if self.skip_blanks() != Some(b'{') {
+            return false;
+        }
+        let start = self.at;
+        match self.known.as_mut().and_then(|known| known.split_off_first()) {
+            Some(record) if self.bytes[start..].starts_with(record.as_bytes()) => {
+                self.at += record.len();
+                self.push(start);
+                true
+            }
+            _ => false,
         }
     }
 

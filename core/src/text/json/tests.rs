@@ -120,6 +120,13 @@ fn values() -> impl Strategy<Value = Value> {
     })
 }
 
+/// An object with lists, whose elements are mostly objects.
+fn records() -> impl Strategy<Value = Value> {
+    let record = prop::collection::vec(("[a-c]", values()), 0..3).prop_map(Value::from_iter);
+    let list = prop::collection::vec(prop_oneof![4 => record, 1 => values()], 0..4).prop_map(Value::from);
+    prop::collection::vec(("[a-b]", list), 0..3).prop_map(Value::from_iter)
+}
+
 fn spell(value: &Value, style: usize) -> String {
     let pretty = |indent: &str| {
         let formatter = PrettyFormatter::with_indent(indent.as_bytes());
@@ -153,6 +160,34 @@ proptest! {
         let text = spell(&json!({"first": 1, "value": before}), style);
         let edited = edit(&text, &json!({"first": 1, "value": after})).unwrap();
         prop_assert_eq!(spell(&read(&edited).unwrap(), style), edited);
+    }
+
+    #[test]
+    fn an_outline_is_read_and_edited_as_a_whole_tree_is(
+        [before, after] in [records(), records()],
+        style in 0..3_usize,
+    ) {
+        let text = spell(&before, style);
+        let outline = Tree::outline(text.clone(), None).unwrap();
+        let mut editor = Editor::new(&outline);
+        editor.assign(outline.root(), &after);
+        let edited = editor.finish().unwrap();
+        prop_assert_eq!(edited.text(), edit(&text, &after).unwrap());
+        prop_assert!(outline.root().equals(&before) && edited.root().equals(&after));
+    }
+
+    #[test]
+    fn known_records_hide_no_damage(
+        value in records(),
+        place in any::<prop::sample::Index>(),
+        damage in "[\\[\\]{}\",:\\\\ 0.x\n-]?",
+    ) {
+        let earlier = Tree::outline(value.to_string(), None).unwrap();
+        let mut text: Vec<String> = value.to_string().chars().map(String::from).collect();
+        let place = place.index(text.len());
+        text[place] = damage;
+        let outline = Tree::outline(text.concat(), Some(&earlier));
+        prop_assert_eq!(outline.map(|tree| tree.root().to_value()), read(&text.concat()));
     }
 
     #[test]

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
+use bytes::Bytes;
 use serde_json::{Number, Value};
 
-use super::scan::{Span, scan};
+use super::scan::{self, Span};
 use crate::text::ParseError;
 
 /// A text that is known to be JSON, with the place of each value.
@@ -13,13 +15,47 @@ use crate::text::ParseError;
 pub(crate) struct Tree {
     text: String,
     spans: Vec<Span>,
+    /// Only an outline has these: for each span that is a record, those inside it, once they are asked for.
+    insides: Vec<OnceLock<Vec<Span>>>,
 }
 
 impl Tree {
     /// Checks `text`, which may start with a BOM.
     pub(crate) fn parse(text: impl Into<String>) -> Result<Self, ParseError> {
         let text = text.into();
-        Ok(Self { spans: scan(&text)?, text })
+        Ok(Self { spans: scan::scan(&text)?, text, insides: Vec::new() })
+    }
+
+    /// The same for a large file that is mostly records: objects in a list that is a member of the root.
+    /// Its nodes behave alike, but the places inside a record are found only when they are needed, and
+    /// the records that are spelled as in `earlier` are not checked again.
+    pub(crate) fn outline(text: String, earlier: Option<&Self>) -> Result<Self, ParseError> {
+        let lists = earlier.into_iter().flat_map(|tree| tree.root().members());
+        let records = lists.flat_map(|(_, list)| list.items()).filter(|item| item.is_object());
+        let spans = scan::outline(&text, &records.map(Node::raw).collect::<Vec<_>>())?;
+        Ok(Self { insides: vec![OnceLock::new(); spans.len()], spans, text })
+    }
+
+    /// A tree of the same sort for a changed text.
+    pub(super) fn successor(&self, text: String) -> Result<Self, ParseError> {
+        if self.is_outline() { Self::outline(text, Some(self)) } else { Self::parse(text) }
+    }
+
+    /// The objects of the list that the root has under `key`.
+    pub(crate) fn records(self: &Arc<Self>, key: &str) -> impl Iterator<Item = Record> {
+        let objects = self.root().get(key).into_iter().flat_map(Node::items).filter(|item| item.is_object());
+        objects.map(|object| Record { tree: self.clone(), index: object.index })
+    }
+
+    /// The text, without a copy.
+    pub(crate) fn bytes(self: &Arc<Self>) -> Bytes {
+        struct Text(Arc<Tree>);
+        impl AsRef<[u8]> for Text {
+            fn as_ref(&self) -> &[u8] {
+                self.0.text.as_bytes()
+            }
+        }
+        Bytes::from_owner(Text(self.clone()))
     }
 
     pub(crate) fn root(&self) -> Node<'_> {
@@ -34,8 +70,25 @@ impl Tree {
         self.text
     }
 
-    pub(super) fn node(&self, index: u32) -> Node<'_> {
-        Node { tree: self, index }
+    fn is_outline(&self) -> bool {
+        !self.insides.is_empty()
+    }
+
+    fn node(&self, index: u32) -> Node<'_> {
+        Node { tree: self, spans: &self.spans, index, record: None }
+    }
+}
+
+/// One of [`Tree::records`], which keeps its tree alive.
+#[derive(Clone)]
+pub(crate) struct Record {
+    tree: Arc<Tree>,
+    index: u32,
+}
+
+impl Record {
+    pub(crate) fn node(&self) -> Node<'_> {
+        self.tree.node(self.index)
     }
 }
 
@@ -43,7 +96,11 @@ impl Tree {
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
     tree: &'a Tree,
-    pub(super) index: u32,
+    /// Those of the tree, or those inside one record of an outline.
+    spans: &'a [Span],
+    index: u32,
+    /// The index of that record in the tree.
+    record: Option<u32>,
 }
 
 impl<'a> Node<'a> {
@@ -105,6 +162,15 @@ impl<'a> Node<'a> {
         self.members().filter(|(name, _)| name == key).last().map(|(_, value)| value)
     }
 
+    /// Lets `read` look inside a record of an outline, and keeps nothing of that. It is for going through many.
+    pub(crate) fn peek<T>(self, read: impl FnOnce(Node<'_>) -> T) -> T {
+        if !self.lacks_inside() {
+            return read(self);
+        }
+        let spans = scan::part(&self.tree.text, self.range());
+        read(Node { tree: self.tree, spans: &spans, index: 0, record: Some(self.index) })
+    }
+
     /// See [`super::read`].
     pub(crate) fn to_value(self) -> Value {
         match self.first_byte() {
@@ -124,7 +190,11 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn parent(self) -> Option<Self> {
-        (self.index > 0).then(|| self.tree.node(self.span().parent))
+        match (self.index, self.record) {
+            (0, None) => None,
+            (0, Some(record)) => self.tree.node(record).parent(),
+            _ => Some(Self { index: self.span().parent, ..self }),
+        }
     }
 
     /// Where each element, or each key together with its value, is in the text.
@@ -155,13 +225,31 @@ impl<'a> Node<'a> {
     }
 
     fn children(self, wanted: bool) -> impl Iterator<Item = Node<'a>> {
-        let mut index = self.index + 1;
-        let end = if wanted { self.span().next } else { index };
+        let container = if wanted { self.with_inside() } else { self };
+        let mut index = container.index + 1;
+        let end = if wanted { container.span().next } else { index };
         std::iter::from_fn(move || {
-            let child = (index < end).then(|| self.tree.node(index))?;
+            let child = (index < end).then_some(Self { index, ..container })?;
             index = child.span().next;
             Some(child)
         })
+    }
+
+    /// The same value, among spans that include those inside it.
+    fn with_inside(self) -> Self {
+        if !self.lacks_inside() {
+            return self;
+        }
+        let inside = &self.tree.insides[self.index as usize];
+        let spans = inside.get_or_init(|| scan::part(&self.tree.text, self.range()));
+        Self { spans, index: 0, record: Some(self.index), ..self }
+    }
+
+    fn lacks_inside(self) -> bool {
+        self.tree.is_outline()
+            && self.record.is_none()
+            && self.span().next == self.index + 1
+            && self.is_object()
     }
 
     fn first_byte(self) -> u8 {
@@ -169,7 +257,7 @@ impl<'a> Node<'a> {
     }
 
     fn span(self) -> Span {
-        self.tree.spans[self.index as usize]
+        self.spans[self.index as usize]
     }
 }
 

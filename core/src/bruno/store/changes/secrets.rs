@@ -101,7 +101,7 @@ impl Store {
         files.extend(written.files().filter_map(|(at, put)| Some((at.clone(), put.before()?, put.after()))));
         for (top, tree) in written.trashed().zip(removed) {
             for RemovedEntry { path, bytes, .. } in tree {
-                files.extend(bytes.as_ref().map(|bytes| (top.join(path), bytes.as_slice(), &[][..])));
+                files.extend(bytes.as_ref().map(|bytes| (top.join(path), &bytes[..], &[][..])));
             }
         }
         let signs = threads::map(threads::for_items(files.len()), files, |(at, before, after)| {

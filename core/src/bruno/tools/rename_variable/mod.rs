@@ -219,7 +219,7 @@ impl RenameSummary {
         // Done in the text first, this reaches comments, and keeps folded blocks and aliases as they are.
         let respelled = editor.collection.parse(path, renaming.respell(file.text()).as_bytes());
         file = respelled.unwrap_or(file).edit(rewritten.model)?;
-        if file.text().as_bytes() != bytes.as_slice() {
+        if file.text().as_bytes() != &bytes[..] {
             editor.put(path, file.text())?;
             self.renamed.mentions += rewritten.count;
             self.renamed.files += 1;
