@@ -20,7 +20,8 @@ use crate::catalogue::{Dispatcher, Product};
 pub(crate) async fn serve<P: Product>(dispatcher: Arc<Dispatcher<P>>) -> Result<(), String> {
     let (input, output, flusher) = stdio::connect().map_err(|error| error.to_string())?;
     let admission = admission::Admission::new(output.unread_bytes(), input.has_ended());
-    let handler = handler::Handler::new(dispatcher, admission);
+    // Boxed, so that rmcp's service loop is compiled once and not for each product.
+    let handler = handler::Handler::new(dispatcher, admission).into_dyn();
     let outcome = match handler.serve(AsyncRwTransport::new_server(input, output)).await {
         Ok(service) => service.waiting().await.map(drop).map_err(|error| error.to_string()),
         // A client that leaves before its first request has done nothing wrong.
