@@ -4,24 +4,27 @@
 #![allow(clippy::print_stdout, clippy::unwrap_used, reason = "it prints a table, or fails")]
 
 mod fixtures;
+mod install;
 mod jobs;
 mod measure;
 mod openapi;
 mod scene;
 mod sizes;
+mod suites;
 mod waits;
 
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use brukit_tests::{Api, FORMATS, Outcome, Response, Sandbox, Server, bru, repository};
+use brukit_tests::{Api, FORMATS, Outcome, Response, Sandbox, Server, binary, bru, peak_memory, repository};
 use measure::Target::{Better, Within};
-use measure::{in_node, median, peak_memory, row, time};
+use measure::{flush_disk, in_node, median, row, time};
 use serde_json::{Value, json};
 
 const REQUESTS: usize = 2_000;
 const NOTES: usize = 5_000;
+const NOTES_IN_27_MB: usize = 42_000;
 const UNUSED_URL: &str = "http://127.0.0.1:9";
 
 fn main() {
@@ -33,10 +36,12 @@ fn main() {
         ("board", board),
         ("waits", waits::measure),
         ("runs", runs),
+        ("suites", suites::measure),
         ("openapi", openapi::measure),
         ("growth", growth),
         ("sizes", sizes::measure),
         ("jobs", jobs::cost),
+        ("install", install::measure),
     ];
     measure::heading();
     for (_, part) in parts.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
@@ -58,9 +63,15 @@ fn start(sandbox: &Sandbox) {
     };
     let baseline = measure(sandbox.program("node").arg(repository().join("tests/node/one-tool-server.js")));
     for name in ["bruto-mcp", "bruno-mcp"] {
+        let fresh = measure(&mut sandbox.command(name));
+        // Linux maps a file that was just written in larger pieces than one that it has read from the disk.
+        flush_disk(sandbox);
+        let input = format!("if={}", binary(name).display());
+        Outcome::of(sandbox.program("dd").args([&input, "iflag=nocache", "count=0"])).success();
         let ours = measure(&mut sandbox.command(name));
         row(&format!("Spawn to `tools/list`, {name}"), "ms", ours.0, baseline.0, Better(25.0));
-        row(&format!("Memory by then, {name}"), "MB", ours.1, baseline.1, Better(5.0));
+        row(&format!("Memory by then, {name}"), "MB", ours.1, baseline.1, Better(4.0));
+        row(&format!("The same straight after a build, {name}"), "MB", fresh.1, baseline.1, Better(4.0));
     }
 }
 
@@ -135,10 +146,21 @@ fn board(sandbox: &Sandbox) {
         in_node(sandbox, json!({"work": work, "path": project.join(".bruto/workspace.json"), "rounds": 31}))
     };
     let (read, rewrite) = (baseline("read-board"), baseline("rewrite-board"));
+    flush_disk(sandbox);
     let ours = Notes::measure(sandbox, &project);
     row("Repeated `list_notes`", "ms", ours.list, read, Better(3.0));
     row("Repeated `search_notes`", "ms", ours.search, read, Better(3.0));
-    row("`answer_note`, with fsync", "ms", ours.answer, rewrite, Better(1.0));
+    row("`answer_note`, with fsync", "ms", ours.answer, rewrite, Better(2.0));
+
+    let project = fixtures::board(sandbox, NOTES_IN_27_MB);
+    let size = project.join(".bruto/workspace.json").metadata().unwrap().len() as f64 / 1e6;
+    row(
+        "Memory while writing a 27 MB board",
+        "MB",
+        Notes::measure(sandbox, &project).memory,
+        size,
+        Within(4.0),
+    );
 }
 
 struct Notes {

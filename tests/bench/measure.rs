@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use brukit_tests::{Sandbox, Server};
+use brukit_tests::{Outcome, Sandbox};
 use serde_json::Value;
 
 /// How ours should compare with its baseline.
@@ -35,11 +35,9 @@ pub(crate) fn in_node(sandbox: &Sandbox, input: Value) -> f64 {
     median(times.len(), |round| times[round])
 }
 
-/// The most memory that a server has held, in MB.
-pub(crate) fn peak_memory(server: &Server) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
-    kilobytes.unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+/// The Node tools flush nothing, and a later flush of ours would wait for their files too.
+pub(crate) fn flush_disk(sandbox: &Sandbox) {
+    Outcome::of(&mut sandbox.program("sync")).success();
 }
 
 pub(crate) fn heading() {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use brukit_tests::{FORMATS, Outcome, Sandbox, Server, bru, github_description};
+use brukit_tests::{FORMATS, Outcome, Sandbox, Server, bru, github_description, peak_memory};
 use serde_json::{Map, Value, json};
 
 use crate::measure::Target::{Better, Within};
-use crate::measure::{median, peak_memory, row, time};
+use crate::measure::{flush_disk, median, row, time};
 
 pub(crate) fn measure(sandbox: &Sandbox) {
     compare(sandbox, "Generated", &sandbox.write("generated/spec.json", format!("{:#}", resources(250))));
@@ -61,8 +61,6 @@ pub(crate) fn resources(count: usize) -> Value {
 
 fn compare(sandbox: &Sandbox, name: &str, spec: &Path) {
     let start = || Server::start(sandbox.bruno_command().arg("--root").arg(spec.parent().unwrap()));
-    // `bru` flushes nothing, and a later flush of ours would wait for its files too.
-    let settle = || Outcome::of(&mut sandbox.program("sync")).success();
     for (format, its_name) in FORMATS.into_iter().zip(["bru", "opencollection"]) {
         let baseline = median(3, |round| {
             let mut command = sandbox.program("node");
@@ -72,7 +70,7 @@ fn compare(sandbox: &Sandbox, name: &str, spec: &Path) {
                 .arg(spec)
                 .arg("--output")
                 .arg(sandbox.path(format!("by-bru-{name}-{format}{round}")));
-            settle();
+            flush_disk(sandbox);
             time(|| Outcome::of(&mut command).success())
         });
         let mut memory: f64 = 0.0;
@@ -80,7 +78,7 @@ fn compare(sandbox: &Sandbox, name: &str, spec: &Path) {
             let (root, mut server) =
                 (sandbox.collection(&format!("{name}-{format}{round}"), format), start());
             let arguments = json!({"collectionRoot": root, "path": spec});
-            settle();
+            flush_disk(sandbox);
             let elapsed =
                 time(|| assert!(server.ok("import_requests", arguments)["imported"].as_u64() > Some(1_000)));
             memory = memory.max(peak_memory(&server));
