@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use api::{Api, Received, Response};
 pub use gitea::Gitea;
 pub use keyring::Keyring;
-pub use memory::{memory_over_scripts, peak_memory};
+pub use memory::{kilobytes, memory_over_scripts, peak_memory};
 pub use sandbox::{Outcome, Sandbox, Tree, tree};
 pub use server::{Answer, Server};
 use sha2::{Digest, Sha256};

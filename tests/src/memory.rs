@@ -6,9 +6,14 @@ use serde_json::json;
 
 use crate::{Api, Response, Sandbox, Server, bru};
 
+/// A figure from a server's `status`, in kilobytes.
+pub fn kilobytes(server: &Server, name: &str) -> u64 {
+    status(server.id(), name).unwrap()
+}
+
 /// The most memory that a server has held, in MB.
 pub fn peak_memory(server: &Server) -> f64 {
-    status(server.id(), "VmHWM").unwrap() * 1024.0 / 1e6
+    peak_of(server.id())
 }
 
 /// Runs that many scripts in one `bru` of that version. Gives its peak memory in MB after a quarter of
@@ -19,7 +24,7 @@ pub fn memory_over_scripts(version: &str, scripts: usize) -> (f64, f64) {
         let (server_id, peaks, bru_id) = (server_id.clone(), peaks.clone(), OnceLock::new());
         move |_| {
             let bru_id = *bru_id.get_or_init(|| child_of(*server_id.wait()));
-            peaks.lock().unwrap().push(status(bru_id, "VmHWM").unwrap() * 1024.0 / 1e6);
+            peaks.lock().unwrap().push(peak_of(bru_id));
             Response::json(200, &json!({"id": 1}))
         }
     });
@@ -41,6 +46,10 @@ pub fn memory_over_scripts(version: &str, scripts: usize) -> (f64, f64) {
     (peaks[requests / 4], peaks[requests - 1])
 }
 
+fn peak_of(id: u32) -> f64 {
+    status(id, "VmHWM").unwrap() as f64 * 1024.0 / 1e6
+}
+
 fn child_of(parent: u32) -> u32 {
     let entries = std::fs::read_dir("/proc").unwrap().flatten();
     let mut ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
@@ -48,7 +57,7 @@ fn child_of(parent: u32) -> u32 {
 }
 
 /// A number from the status of a process, unless that has ended.
-fn status(id: u32, name: &str) -> Option<f64> {
+fn status(id: u32, name: &str) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
     let value = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
     value.split_whitespace().next()?.parse().ok()

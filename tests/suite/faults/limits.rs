@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use brukit_tests::{Api, FORMATS, Outcome, Response, Sandbox, Server};
+use brukit_tests::{Api, FORMATS, Outcome, Response, Sandbox, Server, kilobytes};
 use serde_json::json;
 
-use super::{BOARD, NOTE, kilobytes, project};
+use super::{BOARD, NOTE, project};
 use crate::fixture::Fixture;
 
 const CAP_KILOBYTES: usize = 128 << 10;

@@ -90,11 +90,3 @@ fn folders(top: &Path) -> BTreeSet<PathBuf> {
     let entries = std::fs::read_dir(top).unwrap().map(|entry| entry.unwrap().path());
     entries.filter(|path| path.is_dir()).flat_map(|path| folders(&path).into_iter().chain([path])).collect()
 }
-
-/// A figure from a process's `status`, in kilobytes.
-#[cfg(target_os = "linux")]
-fn kilobytes(server: &brukit_tests::Server, name: &str) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
-    let line = status.lines().find(|line| line.starts_with(name)).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse().unwrap()
-}

@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use brukit_tests::{FORMATS, Server};
+use brukit_tests::{FORMATS, Server, kilobytes};
 use serde_json::json;
 
-use super::{NOTE, kilobytes, project};
+use super::{NOTE, project};
 use crate::fixture::Fixture;
 
 /// For each of the two servers.

@@ -163,8 +163,8 @@ async function takeEngine(cli) {
 }
 
 /**
- * Before 4.3, a script fails if freeing its objects finds a leak. Freeing takes half the time of a short
- * script, but without it the verdict would differ from that of `bru run`.
+ * In 4.0 a script fails if freeing its objects finds a leak, and in 4.3 it does not. Freeing takes half the
+ * time of a short script, but without it the verdict could differ from that of `bru run`.
  * @param {NodeRequire} cli
  */
 function failsOnLeak(cli) {

@@ -142,11 +142,9 @@ impl Note {
         Self { card: self.card.clone(), record }
     }
 
-    /// Names a note that has no stored id. Such a note is never shared with another state.
+    /// Names a note that has no stored id.
     pub(super) fn set_derived_id(&mut self, id: String) {
-        if let Some(card) = Arc::get_mut(&mut self.card) {
-            card.id = id;
-        }
+        Arc::get_mut(&mut self.card).expect("such a note is never shared with another state").id = id;
     }
 
     pub(super) fn node(&self) -> Node<'_> {
@@ -275,7 +273,6 @@ impl Signature {
 }
 
 /// A link to a note of another project, with that note's title and status as last seen.
-#[derive(Clone)]
 pub(in crate::bruto) struct CrossLink {
     /// `blocks`, `blocked-by` or `related`.
     pub kind: String,
