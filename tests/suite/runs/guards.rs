@@ -91,6 +91,21 @@ fn a_release_in_which_a_guard_finds_no_hold_sends_nothing() {
     }
 }
 
+#[test]
+fn a_run_loads_no_other_command_of_the_cli() {
+    for pair in PAIRS {
+        let mut shop = Shop::new(pair);
+        shop.add("orders", json!({}));
+        let broken = ["src/commands/import.js", "const command =", "process.exit(9);\nconst command ="];
+        let cli = later_release(&shop, &[broken]);
+        shop.restart(|command| {
+            command.env("BRUNO_CLI_PATH", cli);
+        });
+        shop.passes("orders", json!({}));
+        assert_eq!(shop.urls(), ["/orders"]);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_later_release_keeps_its_guards_and_waits_only_if_it_can() {

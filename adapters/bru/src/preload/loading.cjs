@@ -1,14 +1,34 @@
-// Doing the CLI's slow start before there is a job. Whatever fails here is only done later.
+// The CLI's slow start: leaving out what no job needs, and doing the rest before there is a job.
 'use strict';
 
+const Module = require('node:module');
+const path = require('node:path');
 const { attempt } = require('./patch.cjs');
 
 /**
- * Loads all but the argument parser, which takes the arguments when it is loaded.
+ * The CLI has yargs load every file in its folder of commands. A job needs only `run`, and the others take
+ * as long to load as it does.
+ * @param {NodeRequire} cli
+ */
+function skipOtherCommands(cli) {
+  const folder = path.join(path.dirname(cli.resolve('../package.json')), 'src', 'commands');
+  const prototype = /** @type {any} */ (Module.prototype);
+  const load = prototype.load;
+  prototype.load = function (/** @type {string} */ file) {
+    const { dir, name } = path.parse(file);
+    const isListed = dir === folder && /[\\/]yargs[\\/]/.test(this.parent?.filename ?? '');
+    if (isListed && name !== 'run') this.exports = { command: name };
+    else load.call(this, file);
+  };
+}
+
+/**
+ * Loads all but the argument parser, which takes the arguments when it is loaded. Whatever fails here is
+ * only done later.
  * @param {NodeRequire} cli
  */
 async function loadAhead(cli) {
-  for (const name of ['../src/commands/run', '../src/commands/import', '../src/commands/docs', 'yargs/yargs']) {
+  for (const name of ['../src/commands/run', 'yargs/yargs']) {
     attempt(() => cli(name));
   }
   await loadScriptEngine(cli);
@@ -42,4 +62,4 @@ async function loadScriptEngine(cli) {
   await attempt(() => cli('@usebruno/js/src/sandbox/quickjs').loader())?.catch(() => {});
 }
 
-module.exports = { loadAhead, loadScriptEngine };
+module.exports = { loadAhead, loadScriptEngine, skipOtherCommands };

@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { guardFiles } = require('./files.cjs');
 const { guardConnections } = require('./hosts.cjs');
-const { loadAhead } = require('./loading.cjs');
+const { loadAhead, skipOtherCommands } = require('./loading.cjs');
 const { observeTraffic, observeValues } = require('./notes.cjs');
 const { attempt, before, watchModules } = require('./patch.cjs');
 const { followRequests } = require('./requests.cjs');
@@ -59,6 +59,7 @@ function install(cli, setup) {
   forgetOwnVariables();
   keepShellProfileOut();
   watchModules(path.dirname(cli.resolve('../package.json')));
+  skipOtherCommands(cli);
   guardFiles();
   guardConnections();
   observeTraffic();
