@@ -185,6 +185,11 @@ impl Notes {
                 server.text("answer_note", json!({"id": fixtures::note_id(round * 100), "response": "Done."}))
             })
         });
+        // These look at every note, and must not keep what they read.
+        server.text("list_notes", json!({"file": "src/checkout"}));
+        for _ in 0..5 {
+            server.text("claim_note", json!({}));
+        }
         Self { list, search, answer, memory: peak_memory(&server) }
     }
 }

@@ -272,6 +272,7 @@ impl<'a> Draft<'a> {
         self.append("notes", notes);
         self.append("connections", arrows);
         self.stamp_for_sync();
+        self.board.forget_search_text();
         let after = Board::from_tree(self.editor.finish()?, Some(self.board))?;
         let is_as_intended = self.intended.iter().all(|(&(position, key), intended)| {
             match (after.notes.get(position).and_then(|note| note.node().get(key)), intended) {

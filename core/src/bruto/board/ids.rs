@@ -118,7 +118,7 @@ impl Board {
                 format!("No note's id starts with \"{reference}\"."),
                 match self
                     .notes()
-                    .find(|note| !prefix.is_empty() && search_key(&note.details().title) == prefix)
+                    .find(|note| !prefix.is_empty() && search_key(&note.peek_details().title) == prefix)
                 {
                     Some(note) => {
                         format!("That is the title of {}; give the id in brackets.", self.name(note))

@@ -15,7 +15,7 @@ mod status;
 mod tests;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use arrows::Arrows;
 pub(super) use draft::{Draft, NewNote};
@@ -43,7 +43,7 @@ pub(super) struct Board {
     order: Arc<[usize]>,
     ids: Arc<Ids>,
     arrows: OnceLock<Arrows>,
-    search_text: OnceLock<search::SearchText>,
+    search_text: Mutex<Option<Arc<search::SearchText>>>,
     pub(super) environments: Environments,
     pub(super) zones: Vec<Zone>,
 }
@@ -103,7 +103,7 @@ impl Board {
         Ok(Self {
             environments: Environments::read(root.get("environments")),
             arrows: OnceLock::new(),
-            search_text: OnceLock::new(),
+            search_text: Mutex::default(),
             zones,
             order,
             ids,
@@ -188,7 +188,8 @@ fn derive_missing_ids(notes: &mut [Note]) {
     let stored: HashSet<String> = notes.iter().map(|note| note.id.clone()).collect();
     let mut twins: HashMap<Revision, u64> = HashMap::new();
     for note in notes.iter_mut().filter(|note| !note.has_stored_id) {
-        let content = Revision::of_parts([&note.details().title, &note.details().description]);
+        let details = note.peek_details();
+        let content = Revision::of_parts([&details.title, &details.description]);
         let count = twins.entry(content).or_default();
         while stored.contains(&note.id) {
             let hex = Revision::of_parts([content.as_ref(), &count.to_be_bytes()]).to_string();

@@ -49,6 +49,10 @@ pub(in crate::bruto) struct Card {
     pub environment: Option<String>,
     pub is_read_only: bool,
     pub cross_links: Vec<CrossLink>,
+    /// The signature of the agent at work on it.
+    holder: Option<Box<Signature>>,
+    /// Apart from the details, because a filter by file asks it of every note.
+    all_files: OnceLock<Box<[String]>>,
     details: OnceLock<Box<Details>>,
 }
 
@@ -131,6 +135,11 @@ impl Note {
                 environment: filled(members.get("environment")),
                 is_read_only: text(members.get("agentAccess")).trim().eq_ignore_ascii_case("read"),
                 cross_links: CrossLink::read_all(node),
+                holder: match status {
+                    Some(Status::InProgress) => members.get("agent").and_then(Signature::of_holder),
+                    _ => None,
+                },
+                all_files: OnceLock::new(),
                 details: OnceLock::new(),
             }
         });
@@ -152,7 +161,12 @@ impl Note {
     }
 
     pub(in crate::bruto) fn details(&self) -> &Details {
-        self.details.get_or_init(|| Box::new(self.node().peek(Details::read)))
+        self.details.get_or_init(|| Box::new(self.peek_details()))
+    }
+
+    /// The details without keeping them, for a pass over all notes.
+    pub(super) fn peek_details(&self) -> Details {
+        self.node().peek(Details::read)
     }
 
     pub(in crate::bruto) fn is_closed(&self) -> bool {
@@ -175,11 +189,7 @@ impl Note {
 
     /// The signature of the agent at work on it, if one is.
     pub(in crate::bruto) fn holder(&self) -> Option<&Signature> {
-        if self.status != Some(Status::InProgress) {
-            return None;
-        }
-        let signature = self.details().signature.as_ref()?;
-        matches!(signature.action, Action::Status | Action::Create).then_some(signature)
+        self.holder.as_deref()
     }
 
     /// The fields in which the user's edit won over an agent's, each with the value that was lost.
@@ -189,12 +199,13 @@ impl Note {
 
     /// The files that it is about, and those that its answer changed.
     pub(in crate::bruto) fn all_files(&self) -> impl Iterator<Item = &str> {
-        self.details().all_files().map(String::as_str)
+        let files = self.all_files.get_or_init(|| self.peek_details().all_files().cloned().collect());
+        files.iter().map(String::as_str)
     }
 
     /// Adds all that a search looks at, folded, with a line break after each part.
     pub(super) fn add_searchable_text(&self, all: &mut String) {
-        let details = self.node().peek(Details::read);
+        let details = self.peek_details();
         let texts = [&details.title, &details.description, &details.answer, &details.feedback];
         for part in texts.into_iter().chain(&details.links).chain(details.all_files()) {
             all.push_str(&fold(part));
@@ -256,6 +267,14 @@ impl Signature {
             at: time(node.get("at"))?,
             reverted: objects(node, "reverted").filter_map(lost).collect(),
         })
+    }
+
+    fn of_holder(node: Node<'_>) -> Option<Box<Self>> {
+        let signature = Self::read(node)?;
+        match signature.action {
+            Action::Status | Action::Create => Some(Box::new(signature)),
+            Action::Answer | Action::Environment => None,
+        }
     }
 
     pub(super) fn to_value(&self) -> Value {

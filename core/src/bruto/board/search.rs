@@ -1,9 +1,12 @@
 //! Finding a word in all notes at once. Their texts lie side by side, because on a large board most
 //! of the time for visiting each note goes to waiting for memory.
 
+use std::sync::Arc;
+
 use memchr::memmem::Finder;
 
 use super::{Board, fold};
+use crate::sync::lock;
 
 /// The searchable texts of all notes, by position, with a line break after each.
 #[derive(Default)]
@@ -26,14 +29,7 @@ impl Board {
 
     /// For each position, whether that note has `word`, or an id that starts with it.
     fn has_word(&self, word: &str) -> Vec<bool> {
-        let SearchText { text, ends } = self.search_text.get_or_init(|| {
-            let mut all = SearchText::default();
-            for note in &self.notes {
-                note.add_searchable_text(&mut all.text);
-                all.ends.push(all.text.len());
-            }
-            all
-        });
+        let SearchText { text, ends } = &*self.search_text();
         let (folded, mut found) = (fold(word), vec![false; ends.len()]);
         let (finder, mut from) = (Finder::new(&folded), 0);
         while let Some(offset) = finder.find(&text.as_bytes()[from..]) {
@@ -45,5 +41,22 @@ impl Board {
             found[position] = true;
         }
         found
+    }
+
+    fn search_text(&self) -> Arc<SearchText> {
+        let read = || {
+            let mut all = SearchText::default();
+            for note in &self.notes {
+                note.add_searchable_text(&mut all.text);
+                all.ends.push(all.text.len());
+            }
+            Arc::new(all)
+        };
+        Arc::clone(lock(&self.search_text).get_or_insert_with(read))
+    }
+
+    /// Makes room for the board's next state, which needs a search text of its own.
+    pub(super) fn forget_search_text(&self) {
+        *lock(&self.search_text) = None;
     }
 }
