@@ -13,13 +13,17 @@ use super::Result;
 
 /// Runs `operation` on a location's root and the path below it.
 pub(super) fn within<T>(at: &Location, operation: impl Fn(&Dir, &Path) -> io::Result<T>) -> Result<T> {
-    let root = Dir::open_ambient_dir(at.root(), ambient_authority()).map_err(failed(at))?;
+    let root = open_root(at)?;
     match operation(&root, native(at.path())) {
         // cap-std takes every absolute link for a way out, but many lead right back in.
         Err(error) if fault(&error) == Fault::Escapes => operation(&root, native(resolve(at)?.path())),
         outcome => outcome,
     }
     .map_err(failed(at))
+}
+
+fn open_root(at: &Location) -> Result<Dir> {
+    Dir::open_ambient_dir(at.root(), ambient_authority()).map_err(failed(at))
 }
 
 /// The same place with no link in its path.
@@ -31,6 +35,9 @@ pub(super) fn resolve(at: &Location) -> Result<Location> {
 }
 
 pub(super) fn open_folder(at: &Location) -> Result<Dir> {
+    if at.path().is_root() {
+        return open_root(at);
+    }
     within(at, |root, path| root.open_dir(path))
 }
 

@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::documents::Version;
 use super::node::Node;
 use super::shape::{Shape, discriminator_value};
+use crate::revision::Revision;
 use crate::sync::lock;
 
 /// Bounds on the schemas that apply to one and the same value. A few references can stand for
@@ -54,23 +55,33 @@ pub(super) type Compiled = Arc<Result<Validator, String>>;
 /// Compiles the schemas of one description, each once.
 pub(super) struct Validators {
     direction: Direction,
-    compiled: Mutex<HashMap<Vec<usize>, Compiled>>,
+    by_place: Mutex<HashMap<Vec<usize>, Compiled>>,
+    /// Descriptions spell the same schema out in many places, and compiling costs far more than rewriting.
+    by_content: Mutex<HashMap<Revision, Compiled>>,
     patterns: PatternCache,
 }
 
 impl Validators {
     pub(super) fn new(direction: Direction) -> Self {
-        Self { direction, compiled: Mutex::default(), patterns: PatternCache::new() }
+        Self {
+            direction,
+            by_place: Mutex::default(),
+            by_content: Mutex::default(),
+            patterns: PatternCache::new(),
+        }
     }
 
     /// The validator for a value to which all of `schemas` apply. A reference that leads nowhere
     /// allows anything.
     pub(super) fn of(&self, schemas: &[Node<'_>]) -> Compiled {
         let key: Vec<usize> = schemas.iter().map(|schema| without_indirection(*schema).identity()).collect();
-        let known = lock(&self.compiled).get(&key).cloned();
+        let known = lock(&self.by_place).get(&key).cloned();
         known.unwrap_or_else(|| {
-            let compiled = Arc::new(self.compile(schemas));
-            lock(&self.compiled).insert(key, Arc::clone(&compiled));
+            let compiled = match self.rewrite(schemas) {
+                Ok(rewritten) => self.compile(&rewritten),
+                Err(reason) => Arc::new(Err(reason)),
+            };
+            lock(&self.by_place).insert(key, Arc::clone(&compiled));
             compiled
         })
     }
@@ -83,7 +94,7 @@ impl Validators {
         }
     }
 
-    fn compile(&self, schemas: &[Node<'_>]) -> Result<Validator, String> {
+    fn rewrite(&self, schemas: &[Node<'_>]) -> Result<Value, String> {
         let mut rewriter = Rewriter {
             validators: self,
             targets: Vec::new(),
@@ -96,19 +107,24 @@ impl Validators {
         while let Some(&target) = rewriter.targets.get(definitions.len()) {
             definitions.insert(definitions.len().to_string(), rewriter.rewrite(target)?);
         }
-        let whole = if all.is_empty() { json!(true) } else { json!({"allOf": all, "$defs": definitions}) };
-        self.build(&whole)
+        Ok(if all.is_empty() { json!(true) } else { json!({"allOf": all, "$defs": definitions}) })
     }
 
-    fn build(&self, schema: &Value) -> Result<Validator, String> {
+    fn compile(&self, schema: &Value) -> Compiled {
+        let key = Revision::of(schema.to_string());
+        if let Some(known) = lock(&self.by_content).get(&key) {
+            return Arc::clone(known);
+        }
         let options = jsonschema::options().with_draft(Draft::Draft202012).offline();
         let options = options.should_validate_formats(false).with_pattern_cache(self.patterns.clone());
-        options.build(schema).map_err(|error| error.masked().to_string())
+        let compiled = Arc::new(options.build(schema).map_err(|error| error.masked().to_string()));
+        lock(&self.by_content).insert(key, Arc::clone(&compiled));
+        compiled
     }
 
     /// Descriptions have patterns in the dialects of many languages.
     fn is_pattern(&self, pattern: &str) -> bool {
-        self.build(&json!({ "pattern": pattern })).is_ok()
+        self.compile(&json!({ "pattern": pattern })).is_ok()
     }
 }
 

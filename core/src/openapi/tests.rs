@@ -79,6 +79,22 @@ fn a_body_is_made_that_its_schema_accepts() {
 }
 
 #[test]
+fn schemas_share_a_validator_only_if_they_mean_the_same() {
+    let holder = |target: &str| json!({"type": "object", "properties": {"id": to(target)}});
+    let schemas = json!({
+        "Text": {"type": "string"}, "Word": {"type": "string", "description": "A word."}, "Count": {"type": "integer"},
+        "A": holder("Text"), "B": holder("Word"), "C": holder("Count"),
+    });
+    let documents = documents("3.0.3", json!({}), schemas);
+    let validators = schema::Validators::new(schema::Direction::Request);
+    let schemas = documents.root().child("components").child("schemas");
+    let [a, b, c] = ["A", "B", "C"].map(|name| [schemas.child(name)]);
+    assert!(std::sync::Arc::ptr_eq(&validators.of(&a), &validators.of(&b)));
+    let value = json!({"id": 7});
+    assert!(!validators.accept(&b, &value) && validators.accept(&c, &value));
+}
+
+#[test]
 fn a_schema_that_nothing_satisfies_is_named() {
     let schema = json!({"type": "integer", "minimum": 2, "maximum": 1});
     let documents = documents("3.1.0", json!({"requestBody": holding(&schema)}), json!({}));

@@ -50,14 +50,18 @@ impl Document {
             let (text, Reading { model, findings }) = created?;
             return Ok(Self { format, kind, text, model, findings });
         }
-        let intent = Intent::new(format, kind, model);
+        let intent = Intent::new(format, kind, pruned(model));
         intent.verify(syntax(format).create(kind, &intent.completed)?)
     }
 
     /// This file, changed as little as possible so that it holds `after`.
     pub(crate) fn edit(&self, after: &Value) -> Result<Self> {
-        let intent = Intent::new(self.format, self.kind, after);
-        if intent.given == self.model || intent.completed == self.model {
+        let given = pruned(after);
+        if given == self.model {
+            return Ok(self.clone());
+        }
+        let intent = Intent::new(self.format, self.kind, given);
+        if intent.completed == self.model {
             return Ok(self.clone());
         }
         intent.verify(syntax(self.format).edit(self.kind, &self.text, &self.model, &intent.completed)?)
@@ -121,22 +125,24 @@ fn word(finding: &Finding) -> String {
     format!("Line {}: {}", finding.line, finding.message)
 }
 
-/// What a new text has to say: as the caller put it, and as the format's reader will.
+fn pruned(model: &Value) -> Value {
+    let mut model = model.clone();
+    prune(&mut model);
+    model
+}
+
+/// What a new text has to say, as the format's reader will put it.
 struct Intent {
     format: Format,
     kind: FileKind,
-    given: Value,
     completed: Value,
 }
 
 impl Intent {
-    fn new(format: Format, kind: FileKind, model: &Value) -> Self {
-        let mut given = model.clone();
-        prune(&mut given);
-        let mut completed = given.clone();
-        syntax(format).complete(kind, &mut completed);
-        prune(&mut completed);
-        Self { format, kind, given, completed }
+    fn new(format: Format, kind: FileKind, mut model: Value) -> Self {
+        syntax(format).complete(kind, &mut model);
+        prune(&mut model);
+        Self { format, kind, completed: model }
     }
 
     fn verify(&self, text: String) -> Result<Document> {
@@ -150,7 +156,7 @@ impl Intent {
             return Ok(document);
         }
         // The order of a file's blocks can decide that of its rows, which completing evens out.
-        let evened = Self::new(self.format, self.kind, &document.model).completed;
+        let evened = Self::new(self.format, self.kind, pruned(&document.model)).completed;
         match first_difference(&FieldPath::default(), &evened, &self.completed) {
             None => Ok(document),
             Some((field, is_lost)) => {

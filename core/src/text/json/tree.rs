@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
 use super::scan::{self, Span};
 use crate::text::ParseError;
@@ -174,7 +174,13 @@ impl<'a> Node<'a> {
     /// See [`super::read`].
     pub(crate) fn to_value(self) -> Value {
         match self.first_byte() {
-            b'{' => self.members().map(|(key, value)| (key, value.to_value())).collect(),
+            b'{' => {
+                let mut members = Map::with_capacity(self.children(true).count() / 2);
+                for (key, value) in self.members() {
+                    members.insert(key.into_owned(), value.to_value());
+                }
+                Value::Object(members)
+            }
             b'[' => self.items().map(Self::to_value).collect(),
             b'"' => self.as_str().into(),
             b't' => true.into(),

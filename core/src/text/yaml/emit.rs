@@ -113,13 +113,13 @@ impl Emitter {
     /// The lines of a mapping's entry.
     pub(super) fn entry(&self, key: &str, value: &Value, column: usize) -> String {
         let Spelled { head, body } = self.value(value, Place::Key(column), Form::Plain);
-        format!("{:column$}{}:{head}{}{body}", "", self.key(key, false), self.ending)
+        [&" ".repeat(column), &self.key(key, false), ":", &head, self.ending, &body].concat()
     }
 
     /// The lines of a list's element.
     pub(super) fn element(&self, value: &Value, column: usize) -> String {
         let Spelled { head, body } = self.value(value, Place::Dash(column), Form::Plain);
-        format!("{:column$}-{head}{}{body}", "", self.ending)
+        [&" ".repeat(column), "-", &head, self.ending, &body].concat()
     }
 
     /// A value in block style, in the form `like` if that can hold it.
@@ -143,7 +143,7 @@ impl Emitter {
                 return self.lines(text, place, like);
             }
             _ => {
-                let head = format!("{:gap$}{}", "", self.inline(value, like, false));
+                let head = [" ".repeat(gap), self.inline(value, like, false)].concat();
                 return Spelled { head, body: String::new() };
             }
         };

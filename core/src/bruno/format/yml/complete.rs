@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::read::typed_value;
 use super::vocabulary::DATA_TYPES;
 use super::write::split_assertion;
-use super::{Yml, print, read_back, unreadable};
+use super::{Yml, contents, print, read_back, style, unreadable};
 use crate::bruno::format::{Reading, Syntax};
 use crate::bruno::model::{FileKind, prune};
-use crate::text::Unrepresentable;
 use crate::text::javascript::{self, may_be_rounded};
+use crate::text::{Unrepresentable, yaml};
 
 /// `model` with the reader's defaults and spellings.
 ///
@@ -29,11 +29,12 @@ pub(super) fn completed(kind: FileKind, model: &Value) -> Value {
 pub(super) fn created(kind: FileKind, model: &Value) -> Result<(String, Reading), Unrepresentable> {
     let read = |text: &str| Yml.read(kind, text).map_err(unreadable);
     let mut model = respelled(kind, model);
-    let draft = print(kind, &model);
-    let mut reading = read(&draft)?;
+    let draft = contents(kind, &model);
+    let mut text = yaml::print(&draft, style(kind));
+    let mut reading = read(&text)?;
     add_missing(&mut model, &reading.model);
-    let text = print(kind, &model);
-    if text != draft {
+    if contents(kind, &model) != draft {
+        text = print(kind, &model);
         reading = read(&text)?;
     }
     if reading.model != model {

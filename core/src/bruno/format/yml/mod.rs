@@ -99,7 +99,12 @@ fn style(kind: FileKind) -> Style {
 }
 
 fn print(kind: FileKind, model: &Value) -> String {
-    yaml::print(&write::without_empty_sections(&write::file(kind, model)), style(kind))
+    yaml::print(&contents(kind, model), style(kind))
+}
+
+/// The YAML value that a new file for `model` holds.
+fn contents(kind: FileKind, model: &Value) -> Value {
+    write::without_empty_sections(&write::file(kind, model))
 }
 
 fn read_back(kind: FileKind, text: &str) -> Result<Value, Unrepresentable> {
