@@ -6,14 +6,15 @@ const path = require('node:path');
 const { attempt } = require('./patch.cjs');
 
 /**
- * The CLI has yargs load every file in its folder of commands. A job needs only `run`, and the others take
- * as long to load as it does.
+ * The CLI has yargs load every file in its folder of commands. A job needs only `run`, and the others bring
+ * large libraries of their own.
  * @param {NodeRequire} cli
  */
 function skipOtherCommands(cli) {
   const folder = path.join(path.dirname(cli.resolve('../package.json')), 'src', 'commands');
   const prototype = /** @type {any} */ (Module.prototype);
   const load = prototype.load;
+  /** @this {any} */
   prototype.load = function (/** @type {string} */ file) {
     const { dir, name } = path.parse(file);
     const isListed = dir === folder && /[\\/]yargs[\\/]/.test(this.parent?.filename ?? '');
