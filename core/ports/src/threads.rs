@@ -17,8 +17,9 @@ pub fn for_items(count: usize) -> usize {
 }
 
 /// How many are worth it for flushing so many files. A disk takes many at once in little more time than one.
+/// Each thread holds a file open, and macOS allows a process only 256.
 pub fn for_flushes(count: usize) -> usize {
-    (count / 8).min(16)
+    (count / 8).min(32)
 }
 
 /// Runs `work` on up to that many threads at once, this one among them.

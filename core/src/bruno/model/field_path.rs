@@ -23,7 +23,12 @@ impl FieldPath {
 
     pub(crate) fn member(&self, name: &str) -> Self {
         let dot = if self.0.is_empty() { "" } else { "." };
-        Self(format!("{}{dot}{}", self.0, clip(name, 100).escape_debug()))
+        let name = clip(name, 100);
+        // A merge names every member that it passes, and hardly any needs an escape.
+        if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Self([&self.0, dot, name].concat());
+        }
+        Self(format!("{}{dot}{}", self.0, name.escape_debug()))
     }
 
     pub(crate) fn element(&self, index: usize) -> Self {

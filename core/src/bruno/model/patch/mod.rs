@@ -9,6 +9,7 @@ mod replace;
 pub(super) mod rows;
 mod unknown;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 pub(crate) use replace::{Replacement, replace_text};
@@ -99,14 +100,15 @@ fn merge(
     patch: &Map<String, Value>,
     warnings: &mut Vec<String>,
 ) -> Result<Value> {
-    let mut patch = patch.clone();
+    let mut patch = Cow::Borrowed(patch);
     match kind {
-        FileKind::Request if format == Format::Bru => {
-            describe_in_docs(before, &mut patch, &["request", "docs"], warnings)?
+        FileKind::Request if format == Format::Bru && patch.contains_key("description") => {
+            describe_in_docs(before, patch.to_mut(), &["request", "docs"], warnings)?
         }
         FileKind::Request | FileKind::Environment => {}
         FileKind::Folder | FileKind::Collection => {
-            describe_in_docs(before, &mut patch, &["docs"], warnings)?;
+            let patch = patch.to_mut();
+            describe_in_docs(before, patch, &["docs"], warnings)?;
             let (home, members) = if kind == FileKind::Folder {
                 ("meta", &["name", "seq", "tags"][..])
             } else {
@@ -114,7 +116,7 @@ fn merge(
             };
             for member in members {
                 if let Some(value) = patch.shift_remove(*member) {
-                    put(&mut patch, &[home, member], value);
+                    put(patch, &[home, member], value);
                 }
             }
         }

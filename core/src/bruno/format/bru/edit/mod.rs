@@ -105,7 +105,7 @@ fn pointer(grammar: Grammar, spec: &Spec) -> String {
         (Grammar::Request, "/app" | "/settings" | "/examples") | (Grammar::Collection, "/meta" | "/docs") => {
             spec.path.into()
         }
-        (Grammar::Request | Grammar::Collection, path) => format!("/request{path}"),
+        (Grammar::Request | Grammar::Collection, path) => ["/request", path].concat(),
         (_, "/externalSecrets/variables") => "/externalSecrets".into(),
         (_, path) => path.into(),
     }
@@ -113,6 +113,9 @@ fn pointer(grammar: Grammar, spec: &Spec) -> String {
 
 /// What a model has for a kind of block, or `None` if such blocks mean nothing to it.
 fn part<'m>(grammar: Grammar, spec: &Spec, pointer: &str, model: &'m Value) -> Option<&'m Value> {
+    if model.is_null() {
+        return None;
+    }
     let item_type = model["type"].as_str().unwrap_or_default();
     let stream = read::stream_of(item_type);
     let is_read = match (grammar, spec.path) {
@@ -125,7 +128,7 @@ fn part<'m>(grammar: Grammar, spec: &Spec, pointer: &str, model: &'m Value) -> O
         (Grammar::Collection, "/params") => false,
         _ => true,
     };
-    (is_read && !model.is_null()).then(|| json::member_at(model, pointer).unwrap_or(&Value::Null))
+    if is_read { Some(json::member_at(model, pointer).unwrap_or(&Value::Null)) } else { None }
 }
 
 /// The name of what is at `pointer`, or at one key, below `field`.

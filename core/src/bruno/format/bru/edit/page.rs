@@ -113,7 +113,7 @@ impl<'a> Page<'a> {
     /// The text of a block that holds `content`, which is indented and starts on a new line.
     pub(super) fn braced(&self, name: &str, content: &str) -> String {
         let colon = if self.grammar.is_in_example() { ":" } else { "" };
-        format!("{name}{colon} {{{content}{}}}", self.ending)
+        [name, colon, " {", content, self.ending, "}"].concat()
     }
 
     pub(super) fn dictionary(&self, name: &str, pairs: &[String]) -> String {

@@ -23,7 +23,7 @@ impl Style<'_> {
     /// A line break, the indent and `text`.
     pub(super) fn new_line(&self, text: &str) -> String {
         let indent = if self.indent.is_empty() && text.starts_with('}') { INDENT } else { self.indent };
-        format!("{}{indent}{text}", self.ending)
+        [self.ending, indent, text].concat()
     }
 
     /// A value, on one line if it can be.
