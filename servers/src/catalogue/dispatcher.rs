@@ -32,9 +32,9 @@ impl<P: Product> Dispatcher<P> {
         if !P::ESSENTIAL.is_empty() {
             known.push("essential");
         }
-        known.sort_unstable();
-        known.dedup();
         if let Some(unknown) = selection.toolsets.iter().find(|name| !known.contains(&name.as_str())) {
+            known.sort_unstable();
+            known.dedup();
             let hint = format!("Choose from: {}.", known.join(", "));
             return Err(Error::invalid(format!("There is no toolset {unknown:?}."), hint));
         }

@@ -133,6 +133,11 @@ impl<P: Product> Tool<P> {
         self.schema.get_or_init(self.make_schema)
     }
 
+    /// The schema for `tools/list`. It is not kept, since most tools are listed once and never called.
+    pub(crate) fn listed_schema(&self) -> Object {
+        schema::listed((self.make_schema)())
+    }
+
     /// Checks `arguments` against the schema and puts right what clients commonly get wrong.
     pub(crate) fn conform(&self, arguments: &mut Object) -> Result<()> {
         let is_own = |name: &str| self.schema()["properties"].get(name).is_some();

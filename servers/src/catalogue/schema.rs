@@ -22,9 +22,8 @@ pub(super) fn of<Input: JsonSchema>() -> Object {
 }
 
 /// `schema` for `tools/list`: without the bounds that a model would not think of passing. They are still checked.
-pub(crate) fn listed(schema: &Object) -> Object {
-    let mut listed = schema.clone();
-    let properties = listed.get_mut("properties").and_then(Value::as_object_mut);
+pub(super) fn listed(mut schema: Object) -> Object {
+    let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
     for property in properties.into_iter().flat_map(Object::values_mut).filter_map(Value::as_object_mut) {
         property.retain(|key, bound| match key.as_str() {
             "minimum" | "minLength" => bound.as_u64().is_none_or(|least| least > 1),
@@ -32,7 +31,7 @@ pub(crate) fn listed(schema: &Object) -> Object {
             _ => true,
         });
     }
-    listed
+    schema
 }
 
 /// An optional argument is simply left out, so null goes from the types. What says nothing to a

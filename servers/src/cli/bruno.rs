@@ -106,7 +106,7 @@ fn run(line: CommandLine) -> Result<ExitCode> {
         command,
         super::dispatcher(connect_for_runs(settings, &config)?, &selection, &config)?,
         &config,
-        CommandLine::command(),
+        CommandLine::command,
     )
 }
 

@@ -51,7 +51,7 @@ fn run(line: CommandLine) -> Result<ExitCode> {
         .with_home_folder(std::env::home_dir())
         .with_client_project(client_project.map(Into::into));
     let dispatcher = super::dispatcher(bruto, &selection, &config)?;
-    super::run(line.command, dispatcher, &config, CommandLine::command())
+    super::run(line.command, dispatcher, &config, CommandLine::command)
 }
 
 impl Binary for Bruto {

@@ -156,7 +156,7 @@ fn run<P: Binary>(
     command: Option<SharedCommand>,
     dispatcher: Arc<Dispatcher<P>>,
     config: &Config,
-    mut definition: clap::Command,
+    definition: fn() -> clap::Command,
 ) -> Result<ExitCode> {
     match command {
         None => run_product(&dispatcher, async {
@@ -187,7 +187,7 @@ fn run<P: Binary>(
         }
         Some(SharedCommand::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut definition, P::NAME, &mut script);
+            clap_complete::generate(shell, &mut definition(), P::NAME, &mut script);
             print(String::from_utf8_lossy(&script));
             Ok(ExitCode::SUCCESS)
         }

@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 
 use super::admission::{Admission, Turn};
 use super::roots::Roots;
-use crate::catalogue::{Dispatcher, Effect, Product, Reply, Tool, schema};
+use crate::catalogue::{Dispatcher, Effect, Product, Reply, Tool};
 
 type Context = RequestContext<RoleServer>;
 type Page = Option<model::PaginatedRequestParams>;
@@ -159,7 +159,7 @@ pub(crate) fn describe<P: Product>(tool: &Tool<P>) -> model::Tool {
         Effect::Write | Effect::Delete => annotations.destructive(true),
         Effect::Run => annotations,
     };
-    model::Tool::new(tool.name, tool.description, schema::listed(tool.schema())).with_annotations(annotations)
+    model::Tool::new(tool.name, tool.description, tool.listed_schema()).with_annotations(annotations)
 }
 
 fn result(outcome: Result<Reply, String>) -> CallToolResult {
