@@ -8,10 +8,10 @@ const { attempt } = require('./patch.cjs');
 /**
  * The CLI has yargs load every file in its folder of commands. A job needs only `run`, and the others bring
  * large libraries of their own.
- * @param {NodeRequire} cli
+ * @param {string} packageFolder
  */
-function skipOtherCommands(cli) {
-  const folder = path.join(path.dirname(cli.resolve('../package.json')), 'src', 'commands');
+function skipOtherCommands(packageFolder) {
+  const folder = path.join(packageFolder, 'src', 'commands');
   const prototype = /** @type {any} */ (Module.prototype);
   const load = prototype.load;
   /** @this {any} */

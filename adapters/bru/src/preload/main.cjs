@@ -58,8 +58,9 @@ async function startAhead(cli, setup, nextJob) {
 function install(cli, setup) {
   forgetOwnVariables();
   keepShellProfileOut();
-  watchModules(path.dirname(cli.resolve('../package.json')));
-  skipOtherCommands(cli);
+  const packageFolder = path.dirname(cli.resolve('../package.json'));
+  watchModules(packageFolder);
+  skipOtherCommands(packageFolder);
   guardFiles();
   guardConnections();
   observeTraffic();

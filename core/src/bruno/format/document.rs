@@ -10,7 +10,7 @@ use super::{Finding, FindingKind, Reading};
 use crate::Result;
 use crate::bruno::model::FieldPath;
 use crate::bruno::model::view::Item;
-use crate::bruno::model::{FileKind, Format, prune};
+use crate::bruno::model::{FileKind, Format, prune, pruned};
 use crate::text::{ParseError, Unrepresentable, encoding};
 
 /// A Bruno file that parses. One made by [`Document::create`] or [`Document::edit`] has been read
@@ -123,12 +123,6 @@ impl Document {
 
 fn word(finding: &Finding) -> String {
     format!("Line {}: {}", finding.line, finding.message)
-}
-
-fn pruned(model: &Value) -> Value {
-    let mut model = model.clone();
-    prune(&mut model);
-    model
 }
 
 /// What a new text has to say, as the format's reader will put it.

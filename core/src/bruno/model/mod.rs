@@ -19,6 +19,13 @@ pub(crate) use kind::{FileKind, Format};
 use serde_json::Value;
 pub(crate) use shape::choose;
 
+/// A copy of `model` without what [`prune`] removes.
+pub(crate) fn pruned(model: &Value) -> Value {
+    let mut model = model.clone();
+    prune(&mut model);
+    model
+}
+
 /// Removes, at every depth, the members that are null, `""`, `[]` or `{}`. Elements of lists stay,
 /// and so does the inside of a row's `value`, which is the user's own data.
 /// The `[]` of an `object` variable stays too, because such a variable without a value means `{}`.

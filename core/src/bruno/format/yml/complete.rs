@@ -9,7 +9,7 @@ use super::vocabulary::DATA_TYPES;
 use super::write::split_assertion;
 use super::{Yml, contents, print, read_back, style, unreadable};
 use crate::bruno::format::{Reading, Syntax};
-use crate::bruno::model::{FileKind, prune};
+use crate::bruno::model::{FileKind, prune, pruned};
 use crate::text::javascript::{self, may_be_rounded};
 use crate::text::{Unrepresentable, yaml};
 
@@ -63,8 +63,7 @@ fn add_missing(model: &mut Value, read: &Value) {
 
 /// `model` with the spelling that the reader gives to things that have several.
 fn respelled(kind: FileKind, model: &Value) -> Value {
-    let mut model = model.clone();
-    prune(&mut model);
+    let mut model = pruned(model);
     drop_empty_fractions(&mut model);
     drop_mirroring_annotations(&mut model);
     for list in ["/request/vars/req", "/variables"] {
