@@ -10,12 +10,15 @@ use super::board::{Board, Ghost, Note, Status, Target, Zone};
 use super::describe::{Describer, line, status_name};
 use super::project::Project;
 use super::words::{
-    LARGEST_REPLY, USUAL_REPLY, bounded, count, fitting, inline, inline_up_to, quote, some_of,
+    LARGEST_REPLY, USUAL_REPLY, bounded_for, count, fitting, inline, inline_up_to, quote, some_of,
 };
 use crate::{Call, Result};
 
 /// The room for rules. They are never given up for the sake of a smaller reply.
 pub(super) const ROOM_FOR_RULES: usize = 24_000;
+
+/// The most that `maxBytes` can ask for.
+const MOST_BYTES: usize = 56_000;
 
 const HOW_TO: &str = "## HOW TO USE THIS CONTEXT
 
@@ -65,17 +68,20 @@ impl Bruto {
         let chosen =
             ids.map(|ids| Chosen::new(board, &ids, input.with_connections == Some(true))).transpose()?;
         let usual = if chosen.is_some() { 3 * USUAL_REPLY } else { USUAL_REPLY };
-        let budget = input.max_bytes.unwrap_or(usual).min(LARGEST_REPLY);
+        let budget = input.max_bytes.unwrap_or(usual).min(MOST_BYTES);
+        let largest = budget.max(LARGEST_REPLY);
         let view = self.view(&project, board);
         let describer = Describer { view: &view, longest: budget / 6 };
         let mut context = Context { describer, chosen, parts: Vec::new(), budget };
         context.add_introduction(&project);
+        // A long introduction must still leave room for some notes.
+        context.budget = budget.max(context.used() + budget / 3).min(largest);
         let shown = context.add_notes();
         context.add_relationships(&shown);
         context.add_ghost_zones();
         context.add_closed_notes();
-        let reply =
-            bounded(context.parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"));
+        let parts: Vec<&str> = context.parts.iter().map(|part| part.trim_end()).collect();
+        let reply = bounded_for(largest, parts.join("\n\n"));
         for note in shown {
             self.shown.record_read(&project, note, &reply);
         }
@@ -123,8 +129,6 @@ impl<'a> Context<'a> {
         self.parts.extend(global.map(|text| format!("## GLOBAL AI CONTEXT\n\n{text}")));
         let rules = Describer { longest: ROOM_FOR_RULES / 3, ..self.describer };
         self.parts.extend(rules.rules(ROOM_FOR_RULES));
-        // A long introduction must still leave room for some notes.
-        self.budget = self.budget.max(self.used() + self.budget / 3).min(LARGEST_REPLY);
     }
 
     /// Returns the notes that fitted.

@@ -10,8 +10,9 @@ use crate::text::marks::QUOTE_CUT;
 
 /// The size that a reply stays under unless its caller asks for more.
 pub(super) const USUAL_REPLY: usize = 9_500;
-/// The size that no reply's body passes.
-pub(super) const LARGEST_REPLY: usize = 56_000;
+/// The size that no reply's body passes unless `maxBytes` asks for it. With what stands around a body, that is
+/// below the 38,000 characters that every client shows whole.
+pub(super) const LARGEST_REPLY: usize = 34_000;
 
 /// What follows a part of a note that was cut.
 pub(super) const READ_ON: &str = "get_note has the rest.";
@@ -69,7 +70,12 @@ pub(super) fn fitting(parts: impl IntoIterator<Item = String>, room: usize) -> V
 
 /// `reply`, cut if it is larger than any reply may be.
 pub(super) fn bounded(reply: String) -> String {
-    match clip(&reply, LARGEST_REPLY + 2_000) {
+    bounded_for(LARGEST_REPLY, reply)
+}
+
+/// The same for a reply whose body may have `largest` bytes.
+pub(super) fn bounded_for(largest: usize, reply: String) -> String {
+    match clip(&reply, largest + 2_000) {
         shown if shown.len() < reply.len() => format!("{shown}\n{QUOTE_CUT} get_note reads a note in full.)"),
         _ => reply,
     }

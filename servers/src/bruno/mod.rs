@@ -11,7 +11,7 @@ use brukit_core::bruno::{Bruno, Toolset};
 use brukit_core::{Call, Error, Result};
 use serde_json::{Value, json};
 
-use crate::catalogue::{Product, Prompt, Reply, Resource, Tool};
+use crate::catalogue::{Product, Prompt, Reply, Resource, Tool, json_failure};
 
 // The toolsets.
 const DISCOVERY: &str = Toolset::Discovery.name();
@@ -77,7 +77,7 @@ Keep credentials out of files: write {{name}} and ask the user to run `bruno-mcp
     }
 
     fn failure(error: &Error) -> String {
-        json!({"error": error.to_json()}).to_string()
+        json_failure(error)
     }
 
     /// A change stands even if its audit line cannot be written, and its reply says so.

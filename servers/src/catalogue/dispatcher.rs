@@ -107,7 +107,7 @@ impl<P: Product> Dispatcher<P> {
         }
         tracing::debug!(tool = tool.name, failure = ?outcome.as_ref().err().map(Error::code), "answered");
         outcome
-            .map(Reply::bounded)
+            .map(|reply| reply.bounded(call.arguments.get("maxBytes").and_then(serde_json::Value::as_u64)))
             .map_err(|error| P::failure(&error.map_texts(|text| bounded_text(text, LONGEST_MESSAGE))))
     }
 }

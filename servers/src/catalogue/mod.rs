@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub(crate) use dispatcher::{Dispatcher, Selection};
-pub(crate) use reply::{Image, Reply};
+pub(crate) use reply::{Image, Reply, json_failure};
 
 pub(crate) type Object = Map<String, Value>;
 

@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
-/// Clients drop or refuse larger texts. Tools page or cut their own results well below this, where
-/// they can say how to get the rest; the cut here only catches what they did not foresee.
-const CEILING: usize = 60_000;
+/// Clients cut longer texts without a word: Gemini CLI at 40,000 characters, and Codex at about 10,000 tokens.
+/// Tools page or cut their own results below this, where they can say how to get the rest; the cut here only
+/// catches what they did not foresee.
+const CEILING: usize = 38_000;
+/// The ceiling of a call whose `maxBytes` is above the usual one.
+const ON_REQUEST: usize = 60_000;
 
 const ADVICE: &str = "Ask for less: a smaller limit, a narrower filter, or one field.";
 
@@ -38,10 +41,11 @@ impl From<String> for Reply {
 }
 
 impl Reply {
-    pub(super) fn bounded(self) -> Self {
+    pub(super) fn bounded(self, max_bytes: Option<u64>) -> Self {
+        let most = if max_bytes > Some(CEILING as u64) { ON_REQUEST } else { CEILING };
         match self {
-            Self::Json(value) => Self::Json(bounded_object(value)),
-            Self::Text { text, images } => Self::Text { text: bounded_text(text, CEILING), images },
+            Self::Json(value) => Self::Json(bounded_object(value, most)),
+            Self::Text { text, images } => Self::Text { text: bounded_text(text, most), images },
         }
     }
 }
@@ -59,11 +63,17 @@ pub(super) fn bounded_text(text: String, most: usize) -> String {
     )
 }
 
+/// A failure as JSON text.
+pub(crate) fn json_failure(error: &brukit_core::Error) -> String {
+    const AROUND: usize = r#"{"error":}"#.len();
+    serde_json::json!({"error": bounded_object(error.to_json(), CEILING - AROUND)}).to_string()
+}
+
 /// Leaves out the largest members, so that the reply to a write still has its revision.
-fn bounded_object(mut value: Value) -> Value {
+fn bounded_object(mut value: Value, most: usize) -> Value {
     let size = |value: &Value| value.to_string().len();
     let mut left_out = Vec::new();
-    while size(&value) > CEILING {
+    while size(&value) > most {
         let Some(members) = value.as_object_mut() else { break };
         let Some(largest) = members.iter().max_by_key(|(_, member)| size(member)).map(|(key, _)| key.clone())
         else {
@@ -84,7 +94,7 @@ mod tests {
 
     #[test]
     fn an_oversized_object_keeps_its_small_members_and_says_what_went() {
-        let reply = bounded_object(json!({"revision": "abc", "item": "x".repeat(CEILING)}));
+        let reply = bounded_object(json!({"revision": "abc", "item": "x".repeat(CEILING)}), CEILING);
         assert_eq!(reply, json!({"revision": "abc", "cut": format!("Too large to send: item. {ADVICE}")}));
     }
 

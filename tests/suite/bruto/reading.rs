@@ -186,9 +186,11 @@ fn a_large_board_is_paged_and_its_context_keeps_what_matters() {
 fn a_huge_note_is_read_in_pages() {
     let (_sandbox, mut server) =
         open(json!({"notes": [note("aaaaaa", "todo", json!({"description": "ñ".repeat(50_000)}))]}));
-    let first = server.text("get_note", json!({"id": id("aaaaaa")}));
-    let second = server.text("get_note", json!({"id": "aaaaaa", "cursor": cursor_in(&first).unwrap()}));
-    assert_eq!((first + &second).matches('ñ').count(), 50_000);
+    let mut pages = vec![server.text("get_note", json!({"id": id("aaaaaa")}))];
+    while let Some(cursor) = pages.last().and_then(|page| cursor_in(page)) {
+        pages.push(server.text("get_note", json!({"id": "aaaaaa", "cursor": cursor})));
+    }
+    assert_eq!(pages.concat().matches('ñ').count(), 50_000);
     says(&server.text("claim_note", json!({})), &["Cut here", "get_note"]);
 }
 

@@ -156,7 +156,7 @@ fn a_long_text_is_cut_paged_and_edited_in_place() {
                 "get_request",
                 json!({"relativePath": file, "field": "request.body.text", "offset": offset}),
             );
-            assert!(page.to_string().len() < 60_000);
+            assert!(page.to_string().len() < 38_000);
             whole += text(&page["text"]);
             offset = page["nextOffset"].take();
         }

@@ -13,7 +13,7 @@ const LARGEST_LIMIT: usize = 200;
 
 /// The most bytes of items in a page, without and with a `limit`.
 const DEFAULT_BUDGET: usize = 13_000;
-const LARGEST_BUDGET: usize = 54_000;
+const LARGEST_BUDGET: usize = 32_000;
 
 /// The same in a reply about many things, which also has counts, samples and warnings.
 const BRIEF_BUDGET: usize = 1_800;

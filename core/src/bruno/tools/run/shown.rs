@@ -30,7 +30,7 @@ pub(super) const LISTED: Room = Room { body: 0, ..BRIEF };
 pub(super) const BRIEF: Room = Room { body: 800, headers: 0, checks: 1500, message: TEXT };
 /// For the only target of a run.
 pub(super) const SINGLE: Room = Room { body: 3500, headers: 1500, checks: 2000, message: 1500 };
-const FULL: Room = Room { body: PAGE, headers: 4000, checks: 12_000, message: 10_000 };
+const FULL: Room = Room { body: PAGE, headers: 4000, checks: 7_000, message: 6_500 };
 /// For a file.
 const WHOLE: Room = Room { body: usize::MAX, headers: usize::MAX, checks: usize::MAX, message: usize::MAX };
 
