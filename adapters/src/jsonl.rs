@@ -23,7 +23,10 @@ impl AuditLog for JsonLines {
 fn append_line(mut file: File, record: &Value) -> io::Result<()> {
     // Without the lock, a line that another server is writing would look cut short. It is held
     // for one write, and a filesystem without locks still gets whole lines from append mode.
-    let _: io::Result<()> = file.lock();
+    // Windows never shows half an append, and its lock would make readers fail.
+    if cfg!(unix) {
+        let _: io::Result<()> = file.lock();
+    }
     let mut last = [b'\n'];
     if file.seek(SeekFrom::End(0))? > 0 {
         file.seek(SeekFrom::End(-1))?;

@@ -80,9 +80,21 @@ pub(crate) fn defaults() -> Layer {
     layer.insert("state_dir", text(dirs::state_dir().unwrap_or_else(|| data.clone()).join("brukit")));
     layer.insert("data_dir", text(data.join("brukit")));
     if let Some(folder) = dirs::config_dir() {
-        layer.insert("bruno.desktop_dir", text(folder.join("bruno")));
+        layer.insert("bruno.desktop_dir", text(desktop_folder(&folder, dirs::home_dir())));
     }
     layer
+}
+
+/// Where Bruno Desktop keeps its data. A Snap and a Flatpak each have a configuration folder of their own.
+pub(crate) fn desktop_folder(config: &Path, home: Option<PathBuf>) -> PathBuf {
+    const SANDBOXED: [&str; 2] =
+        ["snap/bruno/current/.config/bruno", ".var/app/com.usebruno.Bruno/config/bruno"];
+    let usual = config.join("bruno");
+    if usual.is_dir() {
+        return usual;
+    }
+    let mut sandboxed = home.iter().flat_map(|home| SANDBOXED.map(|folder| home.join(folder)));
+    sandboxed.find(|folder| folder.is_dir()).unwrap_or(usual)
 }
 
 pub(crate) fn file(path: &Path) -> Result<Layer, ConfigError> {

@@ -146,3 +146,16 @@ fn a_key_in_the_wrong_section_is_sent_to_the_right_one() {
         assert!(message.ends_with(advice), "{message}");
     }
 }
+
+#[test]
+fn desktop_is_found_in_a_snap_or_a_flatpak() {
+    let home = tempfile::tempdir().unwrap();
+    let found = || crate::layers::desktop_folder(&home.path().join(".config"), Some(home.path().into()));
+    assert_eq!(found(), home.path().join(".config/bruno"));
+    for folder in
+        [".var/app/com.usebruno.Bruno/config/bruno", "snap/bruno/current/.config/bruno", ".config/bruno"]
+    {
+        std::fs::create_dir_all(home.path().join(folder)).unwrap();
+        assert_eq!(found(), home.path().join(folder));
+    }
+}

@@ -4,11 +4,13 @@ use std::ffi::OsStr;
 use std::io::{self, ErrorKind, Write};
 
 use brukit_ports::storage::{Access, Fault};
-use brukit_ports::{Location, threads};
-use cap_std::fs::{Dir, DirBuilder, File, Metadata, OpenOptions};
+use brukit_ports::{Location, RelPath};
+use cap_std::fs::{DirBuilder, File, Metadata, OpenOptions};
 
 use super::Result;
 use super::confined::{self, failed};
+use super::folder::Folder;
+use super::sharing::{is_held, patiently, still_failed};
 
 pub(super) fn create_file(
     at: &Location,
@@ -27,7 +29,7 @@ pub(super) fn create_file(
         cap_std::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
     let (folder, name) = confined::open_parent(at)?;
-    let mut file = folder.open_with(&name, &options).map_err(failed(at))?;
+    let mut file = folder.handle.open_with(&name, &options).map_err(failed(at))?;
     let written = file.write_all(bytes).and_then(|()| {
         model.iter().for_each(|model| copy_access(model, &file));
         flush(&file)
@@ -37,15 +39,6 @@ pub(super) fn create_file(
         let _: io::Result<()> = folder.remove_file(&name);
     }
     written.map_err(failed(at))
-}
-
-pub(super) fn flush_files(files: &[Location]) -> Result<()> {
-    let flush = |at: &Location| {
-        // Windows flushes only through a handle that may write.
-        let (file, _) = confined::open_file(at, OpenOptions::new().read(true).write(cfg!(windows)))?;
-        file.sync_all().map_err(failed(at))
-    };
-    threads::map(threads::for_flushes(files.len()), files.iter().collect(), flush).into_iter().collect()
 }
 
 pub(super) fn create_folder(at: &Location, access: Access<'_>) -> Result<()> {
@@ -63,42 +56,46 @@ pub(super) fn create_folder(at: &Location, access: Access<'_>) -> Result<()> {
     if at.path().is_root() {
         return Ok(());
     }
-    confined::within(&confined::resolve(at)?, |root, path| root.create_dir_with(path, &builder))
+    let real = confined::resolve(at)?;
+    if cfg!(windows) {
+        // By its path, for the reason that `Folder` gives.
+        return root_builder.create(real.absolute()).map_err(failed(at));
+    }
+    confined::within(&real, |root, path| root.create_dir_with(path, &builder))
 }
 
 pub(super) fn replace(staged: &Location, target: &Location) -> Result<()> {
     let (from_folder, from) = confined::open_parent(staged)?;
     let (mut to_folder, mut to) = confined::open_parent(target)?;
-    if to_folder.symlink_metadata(&to).is_ok_and(|found| found.is_symlink()) {
+    if to_folder.handle.symlink_metadata(&to).is_ok_and(|found| found.is_symlink()) {
         (to_folder, to) = confined::open_parent(&confined::resolve(target)?)?;
     }
-    patiently(|| from_folder.rename(&from, &to_folder, &to)).map_err(failed(target))
+    patiently(|| from_folder.rename(&from, &to_folder, &to), is_held).map_err(still_failed(target))
 }
 
 pub(super) fn rename(source: &Location, target: &Location) -> Result<()> {
     let (from_folder, from) = confined::open_parent(source)?;
     let (to_folder, to) = confined::open_parent(target)?;
-    let plainly = || patiently(|| from_folder.rename(&from, &to_folder, &to));
-    match rename_if_free(&from_folder, &from, &to_folder, &to) {
+    let rename = || match rename_if_free(&from_folder, &from, &to_folder, &to) {
         Err(error)
             if error.kind() == ErrorKind::AlreadyExists && is_respelling(source, target, &to_folder, &to) =>
         {
-            plainly()
+            from_folder.rename(&from, &to_folder, &to)
         }
         outcome => outcome,
-    }
-    .map_err(|error| failed(if error.kind() == ErrorKind::NotFound { source } else { target })(error))
-}
-
-pub(super) fn sync_folder(at: &Location) -> Result<()> {
-    // Windows cannot flush a folder, and NTFS journals its renames.
-    if cfg!(unix) { confined::within(at, |root, path| root.open(path)?.sync_all()) } else { Ok(()) }
+    };
+    patiently(rename, is_held).map_err(|error| {
+        still_failed(if error.kind() == ErrorKind::NotFound || is_held(&error) { source } else { target })(
+            error,
+        )
+    })
 }
 
 pub(super) fn remove(at: &Location) -> Result<()> {
     let (folder, name) = confined::open_parent(at)?;
-    let is_folder = folder.symlink_metadata(&name).map_err(failed(at))?.is_dir();
-    if is_folder { folder.remove_dir(&name) } else { folder.remove_file(&name) }.map_err(failed(at))
+    let is_folder = folder.handle.symlink_metadata(&name).map_err(failed(at))?.is_dir();
+    let remove = || if is_folder { folder.remove_folder(&name) } else { folder.remove_file(&name) };
+    patiently(remove, is_held).map_err(still_failed(at))
 }
 
 /// A rename would get past the mark by which a user protects a file, so it is checked here.
@@ -119,44 +116,30 @@ fn copy_access(model: &Metadata, file: &File) {
     let _: io::Result<()> = file.set_permissions(model.permissions());
 }
 
-fn rename_if_free(from_folder: &Dir, from: &OsStr, to_folder: &Dir, to: &OsStr) -> io::Result<()> {
+fn rename_if_free(from_folder: &Folder, from: &OsStr, to_folder: &Folder, to: &OsStr) -> io::Result<()> {
     #[cfg(any(target_os = "linux", target_os = "macos"))]
     {
-        use rustix::io::Errno;
-        match rustix::fs::renameat_with(from_folder, from, to_folder, to, rustix::fs::RenameFlags::NOREPLACE)
-        {
+        use rustix::fs::{RenameFlags, renameat_with};
+        let renamed = renameat_with(&from_folder.handle, from, &to_folder.handle, to, RenameFlags::NOREPLACE);
+        match renamed.map_err(io::Error::from) {
             // This filesystem cannot do it in one step.
-            Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {}
-            outcome => return Ok(outcome?),
-        }
-    }
-    if to_folder.symlink_metadata(to).is_ok() {
-        return Err(ErrorKind::AlreadyExists.into());
-    }
-    patiently(|| from_folder.rename(from, to_folder, to))
-}
-
-/// Whether what seems to be in the way is the source itself, on a filesystem that ignores case.
-fn is_respelling(source: &Location, target: &Location, folder: &Dir, name: &OsStr) -> bool {
-    let is_listed =
-        |mut entries: cap_std::fs::ReadDir| entries.any(|entry| entry.is_ok_and(|e| e.file_name() == name));
-    source.parent() == target.parent()
-        && source.to_string().to_lowercase() == target.to_string().to_lowercase()
-        && !folder.entries().map_or(true, is_listed)
-}
-
-/// On Windows a rename fails for as long as a virus scanner or a file watcher has the file open.
-fn patiently(rename: impl Fn() -> io::Result<()>) -> io::Result<()> {
-    const ACCESS_DENIED_OR_SHARING_VIOLATION: [Option<i32>; 2] = [Some(5), Some(32)];
-    for wait in [5, 20, 80, 320] {
-        match rename() {
-            Err(error)
-                if cfg!(windows) && ACCESS_DENIED_OR_SHARING_VIOLATION.contains(&error.raw_os_error()) =>
-            {
-                std::thread::sleep(std::time::Duration::from_millis(wait));
-            }
+            Err(error) if confined::is_unsupported(&error) => {}
             outcome => return outcome,
         }
     }
-    rename()
+    if to_folder.handle.symlink_metadata(to).is_ok() {
+        return Err(ErrorKind::AlreadyExists.into());
+    }
+    from_folder.rename(from, to_folder, to)
+}
+
+/// Whether what seems to be in the way is the source itself, on a filesystem that ignores case.
+fn is_respelling(source: &Location, target: &Location, folder: &Folder, name: &OsStr) -> bool {
+    let is_listed = || match folder.list(&RelPath::default()) {
+        Ok(children) => children.flatten().any(|child| child.name() == name),
+        Err(_) => true,
+    };
+    source.parent() == target.parent()
+        && source.to_string().to_lowercase() == target.to_string().to_lowercase()
+        && !is_listed()
 }

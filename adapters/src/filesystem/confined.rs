@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
 use brukit_ports::storage::{Fault, StorageError};
-use brukit_ports::{Location, RelPath};
+use brukit_ports::{Location, RelPath, windows};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 
 use super::Result;
+use super::folder::Folder;
 
 /// Runs `operation` on a location's root and the path below it.
 pub(super) fn within<T>(at: &Location, operation: impl Fn(&Dir, &Path) -> io::Result<T>) -> Result<T> {
@@ -34,19 +35,19 @@ pub(super) fn resolve(at: &Location) -> Result<Location> {
     Ok(Location::trusted(root).join(path))
 }
 
-pub(super) fn open_folder(at: &Location) -> Result<Dir> {
-    if at.path().is_root() {
-        return open_root(at);
-    }
-    within(at, |root, path| root.open_dir(path))
+pub(super) fn open_folder(at: &Location) -> Result<Folder> {
+    let handle =
+        if at.path().is_root() { open_root(at)? } else { within(at, |root, path| root.open_dir(path))? };
+    Ok(Folder::new(handle, || at.absolute()))
 }
 
 /// The folder that holds `at` and the name in it, for operations on a link and not on its target.
-pub(super) fn open_parent(at: &Location) -> Result<(Dir, OsString)> {
+pub(super) fn open_parent(at: &Location) -> Result<(Folder, OsString)> {
     match (at.parent(), at.root().parent(), at.root().file_name()) {
         (Some(parent), ..) => Ok((open_folder(&parent)?, at.path().name().into())),
         (None, Some(above), Some(name)) => {
-            Ok((Dir::open_ambient_dir(above, ambient_authority()).map_err(failed(at))?, name.into()))
+            let handle = Dir::open_ambient_dir(above, ambient_authority()).map_err(failed(at))?;
+            Ok((Folder::new(handle, || above.to_owned()), name.into()))
         }
         (None, ..) => Err(Fault::Escapes.at(at)),
     }
@@ -74,6 +75,12 @@ pub(super) fn native(path: &RelPath) -> &Path {
     Path::new(if path.is_root() { "." } else { path.as_str() })
 }
 
+/// An existing `path` with every link resolved, in the one spelling that all paths are compared in.
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let real = std::fs::canonicalize(path)?;
+    Ok(real.to_str().and_then(windows::ordinary).map_or(real, PathBuf::from))
+}
+
 /// Resolves the part of `path` that exists, and keeps the rest.
 pub(super) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
     const MOST_DANGLING_LINKS: usize = 40;
@@ -81,11 +88,11 @@ pub(super) fn canonicalize(path: &Path) -> io::Result<PathBuf> {
     let mut missing = Vec::new();
     let mut links = 0;
     loop {
-        let error = match dunce::canonicalize(&existing) {
+        let error = match real_path(&existing) {
             Ok(real) => return Ok(missing.iter().rev().fold(real, |path, name| path.join(name))),
             Err(error) => error,
         };
-        let is_missing = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        let is_missing = matches!(fault(&error), Fault::NotFound | Fault::NotAFolder);
         let name = match existing.components().next_back() {
             Some(Component::Normal(name)) if is_missing && links < MOST_DANGLING_LINKS => name.to_owned(),
             _ => return Err(error),
@@ -114,6 +121,8 @@ pub(super) fn fault(error: &io::Error) -> Fault {
     }
     match error.kind() {
         ErrorKind::NotFound => Fault::NotFound,
+        // Nothing there can have a name with `?` or `*`.
+        ErrorKind::InvalidFilename if cfg!(windows) => Fault::NotFound,
         ErrorKind::AlreadyExists | ErrorKind::DirectoryNotEmpty => Fault::AlreadyExists,
         // cap-std's own refusal is the one that did not come from the operating system.
         ErrorKind::PermissionDenied if error.raw_os_error().is_none() => Fault::Escapes,
@@ -125,4 +134,17 @@ pub(super) fn fault(error: &io::Error) -> Fault {
         ErrorKind::CrossesDevices => Fault::CrossDevice,
         _ => Fault::Other { reason: error.to_string() },
     }
+}
+
+/// Whether the filesystem does not have the call at all.
+pub(super) fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        let errno = Errno::from_io_error(error);
+        if [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::INVAL].map(Some).contains(&errno) {
+            return true;
+        }
+    }
+    error.kind() == ErrorKind::Unsupported
 }

@@ -2,8 +2,11 @@
 
 mod change;
 pub(crate) mod confined;
+mod flush;
+mod folder;
 mod lock;
 mod read;
+mod sharing;
 mod stamp;
 pub(crate) mod trash;
 
@@ -13,7 +16,6 @@ use brukit_ports::storage::{
     Access, Contents, Entry, Kind, Limit, Lock, Metadata, Storage, StorageError, Stream, TakeContents, Visit,
 };
 use brukit_ports::{Location, RelPath};
-use cap_std::fs::File;
 
 type Result<T> = std::result::Result<T, StorageError>;
 
@@ -71,7 +73,7 @@ impl Storage for Filesystem {
     }
 
     fn create_file(&self, at: &Location, bytes: &[u8], access: Access<'_>) -> Result<()> {
-        change::create_file(at, bytes, access, File::sync_all)
+        change::create_file(at, bytes, access, flush::file)
     }
 
     fn create_unflushed(&self, at: &Location, bytes: &[u8], access: Access<'_>) -> Result<()> {
@@ -79,7 +81,7 @@ impl Storage for Filesystem {
     }
 
     fn flush_files(&self, files: &[Location]) -> Result<()> {
-        change::flush_files(files)
+        flush::files(files)
     }
 
     fn create_folder(&self, at: &Location, access: Access<'_>) -> Result<()> {
@@ -95,7 +97,7 @@ impl Storage for Filesystem {
     }
 
     fn sync_folder(&self, at: &Location) -> Result<()> {
-        change::sync_folder(at)
+        flush::folder(at)
     }
 
     fn remove(&self, at: &Location) -> Result<()> {

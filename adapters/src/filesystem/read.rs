@@ -8,9 +8,10 @@ use brukit_ports::storage::{
     Contents, Entry, Fault, Kind, Limit, Metadata, Stamp, Stream, TakeContents, Visit,
 };
 use brukit_ports::{Location, RelPath, threads};
-use cap_std::fs::{Dir, File, OpenOptions};
+use cap_std::fs::{File, OpenOptions};
 
 use super::confined::{self, failed, native};
+use super::folder::Folder;
 use super::{Result, stamp};
 
 pub(super) fn metadata(at: &Location) -> Result<Option<Metadata>> {
@@ -36,7 +37,7 @@ pub(super) fn many(folder: &Location, paths: &[&RelPath], limit: Limit, take: &T
     let next = AtomicUsize::new(0);
     let work = || {
         let now = SystemTime::now();
-        let handle = confined::open_folder(folder).ok();
+        let handle = confined::open_folder(folder).ok().map(|folder| folder.handle);
         let mut options = OpenOptions::new();
         let options = confined::without_blocking(options.read(true));
         loop {
@@ -81,7 +82,7 @@ pub(super) fn scan(
 }
 
 struct Scan<'a> {
-    top: Dir,
+    top: Folder,
     now: SystemTime,
     limit: Limit,
     visit: &'a dyn Fn(&RelPath, Kind) -> Visit,
@@ -93,17 +94,10 @@ struct Scan<'a> {
 
 impl Scan<'_> {
     fn list(&mut self, folder: &RelPath) -> io::Result<()> {
-        for entry in self.top.read_dir(native(folder))? {
+        for entry in self.top.list(folder)? {
             let entry = entry?;
-            let name = entry.file_name();
+            let (name, kind) = (entry.name(), entry.kind());
             let path = folder.join(name.to_string_lossy());
-            // Some filesystems do not tell the kind in a listing.
-            let kind = match entry.file_type().map(stamp::kind) {
-                Ok(Kind::Special) | Err(_) => {
-                    entry.metadata().map_or(Kind::Special, |m| stamp::kind(m.file_type()))
-                }
-                Ok(kind) => kind,
-            };
             if name.to_str().is_none() {
                 (self.left_out)(&path, kind);
                 continue;

@@ -5,6 +5,7 @@ use brukit_ports::storage::Fault;
 
 use super::Result;
 use super::confined::{self, failed};
+use super::sharing::{is_held_from_trash, patiently};
 
 /// The trash takes a plain path, so the way to it is resolved and checked just before. A link
 /// itself is trashed, and its target stays.
@@ -14,7 +15,11 @@ pub(super) fn put(at: &Location) -> Result<()> {
         None => at.clone(),
     };
     std::fs::symlink_metadata(real.absolute()).map_err(failed(at))?;
-    context().delete(real.absolute()).map_err(|error| Fault::Trash { reason: error.to_string() }.at(at))
+    match patiently(|| context().delete(real.absolute()), is_held_from_trash) {
+        Ok(()) => Ok(()),
+        Err(error) if is_held_from_trash(&error) => Err(Fault::in_use().at(at)),
+        Err(error) => Err(Fault::Trash { reason: error.to_string() }.at(at)),
+    }
 }
 
 /// The default scripts Finder, which asks for permission and plays a sound.

@@ -103,5 +103,5 @@ fn descends_from(repository: &Repository, tip: ObjectId, ancestor: &Commit<'_>) 
 }
 
 fn canonical(path: &Path) -> Option<PathBuf> {
-    dunce::canonicalize(path).ok()
+    crate::filesystem::confined::real_path(path).ok()
 }

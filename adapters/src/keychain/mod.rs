@@ -4,6 +4,8 @@
 //! on a thread of our own that is abandoned at a deadline.
 
 mod native;
+#[cfg(test)]
+mod tests;
 
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
@@ -12,41 +14,59 @@ use std::time::Duration;
 
 use brukit_ports::secrets::{Secret, SecretError, SecretStore};
 
-use native::Connection;
-
 /// How long the store may take over one step.
 const DEADLINE: Duration = Duration::from_secs(8);
+/// macOS has the user type a password before a new build may touch an entry. Most clients wait a minute.
+const DEADLINE_WITH_DIALOG: Duration =
+    if cfg!(target_os = "macos") { Duration::from_secs(50) } else { DEADLINE };
+
+/// The blocking calls to one store.
+trait Connection {
+    /// Succeeds once it could keep a new entry.
+    fn ready(&self) -> Result<(), Failure>;
+    /// Asks for no value, so no dialog opens.
+    fn contains(&self, account: &str) -> Result<bool, Failure>;
+    fn get(&self, account: &str) -> Result<Option<Secret>, Failure>;
+    fn set(&self, account: &str, value: &Secret) -> Result<(), Failure>;
+    fn delete(&self, account: &str) -> Result<(), Failure>;
+}
+
+type Open = fn() -> Result<Box<dyn Connection>, Failure>;
 
 /// The native store. It connects on first use, and again after every failure.
-#[derive(Default)]
 pub struct Keychain {
+    open: Open,
+    /// How long a step on an entry may take.
+    patience: Duration,
     /// The worker that last did its job well. A call takes it out, so no call waits behind one
     /// that is stuck.
     idle: Mutex<Option<Worker>>,
 }
 
+impl Default for Keychain {
+    fn default() -> Self {
+        Self { open: native::open, patience: DEADLINE_WITH_DIALOG, idle: Mutex::default() }
+    }
+}
+
 impl SecretStore for Keychain {
     fn get(&self, accounts: &[String]) -> Result<Vec<Option<Secret>>, SecretError> {
-        if accounts.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.when_ready(|worker| {
-            accounts.iter().cloned().map(|account| worker.run(move |store| store.get(&account))).collect()
-        })
+        self.for_each(accounts, self.patience, |store, account| store.get(account))
+    }
+
+    fn contains(&self, accounts: &[String]) -> Result<Vec<bool>, SecretError> {
+        self.for_each(accounts, DEADLINE, |store, account| store.contains(account))
     }
 
     fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError> {
         self.when_ready(|worker| {
             let (account, value) = (account.to_owned(), value.clone());
-            worker.run(move |store| store.set(&account, &value))
+            worker.run(self.patience, move |store| store.set(&account, &value))
         })
     }
 
     fn delete(&self, account: &str) -> Result<(), SecretError> {
-        self.when_ready(|worker| {
-            let account = account.to_owned();
-            worker.run(move |store| store.delete(&account))
-        })
+        self.for_each(&[account.to_owned()], self.patience, |store, account| store.delete(account)).map(drop)
     }
 
     fn check(&self) -> Result<(), SecretError> {
@@ -55,12 +75,28 @@ impl SecretStore for Keychain {
 }
 
 impl Keychain {
+    /// Takes one step for each account, and stops at the first that fails.
+    fn for_each<T: Send + 'static>(
+        &self,
+        accounts: &[String],
+        deadline: Duration,
+        step: fn(&dyn Connection, &str) -> Result<T, Failure>,
+    ) -> Result<Vec<T>, SecretError> {
+        if accounts.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.when_ready(|worker| {
+            let one = |account: String| worker.run(deadline, move |store| step(store, &account));
+            accounts.iter().cloned().map(one).collect()
+        })
+    }
+
     /// Unlocking is a step of its own, so that a dialog answered after the deadline cannot let
     /// through a write that was reported as failed.
     fn when_ready<T>(&self, work: impl Fn(&Worker) -> Result<T, Failure>) -> Result<T, SecretError> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let attempt = |worker: Worker| {
-            worker.run(Connection::ready)?;
+            worker.run(DEADLINE, |store| store.ready())?;
             let value = work(&worker)?;
             *idle() = Some(worker);
             Ok(value)
@@ -68,13 +104,13 @@ impl Keychain {
         let kept = idle().take();
         Ok(match kept.map(attempt) {
             // The store may have been restarted since that connection was made. All work can be repeated.
-            None | Some(Err(Failure::Broken(_))) => Worker::start().and_then(attempt),
+            None | Some(Err(Failure::Broken(_))) => Worker::start(self.open).and_then(attempt),
             Some(outcome) => outcome,
         }?)
     }
 }
 
-type Job = Box<dyn FnOnce(Result<&Connection, &Failure>) + Send>;
+type Job = Box<dyn FnOnce(Result<&dyn Connection, &Failure>) + Send>;
 
 /// A thread that owns one connection. It ends when this handle is dropped.
 struct Worker {
@@ -82,11 +118,11 @@ struct Worker {
 }
 
 impl Worker {
-    fn start() -> Result<Self, Failure> {
+    fn start(open: Open) -> Result<Self, Failure> {
         let (jobs, queue) = mpsc::channel::<Job>();
         let serve = move || {
-            let connection = Connection::open();
-            queue.into_iter().for_each(|job| job(connection.as_ref()));
+            let connection = open();
+            queue.into_iter().for_each(|job| job(connection.as_deref()));
         };
         thread::Builder::new().name("keychain".into()).spawn(serve).map_err(Failure::broken)?;
         Ok(Self { jobs })
@@ -94,18 +130,19 @@ impl Worker {
 
     fn run<T: Send + 'static>(
         &self,
-        step: impl FnOnce(&Connection) -> Result<T, Failure> + Send + 'static,
+        deadline: Duration,
+        step: impl FnOnce(&dyn Connection) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Failure> {
         let (answer, answered) = mpsc::channel();
         // A job that cannot be sent is dropped, which the receiver sees at once.
         let _ = self.jobs.send(Box::new(move |connection| {
             let _ = answer.send(connection.map_err(Failure::clone).and_then(step));
         }));
-        answered.recv_timeout(DEADLINE).unwrap_or_else(|error| {
+        answered.recv_timeout(deadline).unwrap_or_else(|error| {
             Err(match error {
                 RecvTimeoutError::Timeout => Failure::Refused(format!(
                     "it did not answer within {} seconds, and may be waiting for its unlock dialog",
-                    DEADLINE.as_secs()
+                    deadline.as_secs()
                 )),
                 RecvTimeoutError::Disconnected => Failure::broken("its connection ended"),
             })

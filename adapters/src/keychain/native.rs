@@ -6,7 +6,7 @@ use std::sync::Arc;
 use brukit_ports::secrets::Secret;
 use keyring_core::{CredentialStore, Entry, Error};
 
-use super::Failure;
+use super::{Connection, Failure};
 
 /// The service name of every entry. It is stored data, so it can never change.
 const SERVICE: &str = "brukit-bruno";
@@ -14,15 +14,32 @@ const SERVICE: &str = "brukit-bruno";
 /// Windows would otherwise copy entries to every machine of a roaming profile.
 const MODIFIERS: &[(&str, &str)] = if cfg!(windows) { &[("persistence", "Local")] } else { &[] };
 
-pub(super) struct Connection {
+struct Native {
     store: Arc<CredentialStore>,
     /// The store crate cannot tell a missing entry from a missing keyring; this can.
     #[cfg(all(unix, not(target_os = "macos")))]
     service: secret_service::blocking::SecretService<'static>,
 }
 
-impl Connection {
-    pub(super) fn get(&self, account: &str) -> Result<Option<Secret>, Failure> {
+pub(super) fn open() -> Result<Box<dyn Connection>, Failure> {
+    Ok(Box::new(Native::open()?))
+}
+
+impl Connection for Native {
+    fn ready(&self) -> Result<(), Failure> {
+        self.unlock()
+    }
+
+    fn contains(&self, account: &str) -> Result<bool, Failure> {
+        // The Credential Manager never asks the user, and its search goes through all of their entries.
+        if cfg!(windows) {
+            return Ok(self.get(account)?.is_some());
+        }
+        let attribute = if cfg!(target_os = "macos") { "user" } else { "username" };
+        Ok(!self.store.search(&HashMap::from([("service", SERVICE), (attribute, account)]))?.is_empty())
+    }
+
+    fn get(&self, account: &str) -> Result<Option<Secret>, Failure> {
         match self.entry(account)?.get_secret().and_then(keyring_core::error::decode_password) {
             Ok(text) => Ok(Some(Secret::new(text))),
             Err(Error::NoEntry) => Ok(None),
@@ -31,17 +48,19 @@ impl Connection {
     }
 
     /// Values are stored as UTF-8 bytes. As passwords, Windows would hold only half as much.
-    pub(super) fn set(&self, account: &str, value: &Secret) -> Result<(), Failure> {
+    fn set(&self, account: &str, value: &Secret) -> Result<(), Failure> {
         Ok(self.entry(account)?.set_secret(value.expose().as_bytes())?)
     }
 
-    pub(super) fn delete(&self, account: &str) -> Result<(), Failure> {
+    fn delete(&self, account: &str) -> Result<(), Failure> {
         match self.entry(account)?.delete_credential() {
             Ok(()) | Err(Error::NoEntry) => Ok(()),
             Err(error) => Err(error.into()),
         }
     }
+}
 
+impl Native {
     fn entry(&self, account: &str) -> Result<Entry, Error> {
         let modifiers: HashMap<&str, &str> = MODIFIERS.iter().copied().collect();
         self.store.build(SERVICE, account, Some(&modifiers).filter(|modifiers| !modifiers.is_empty()))
@@ -49,8 +68,8 @@ impl Connection {
 }
 
 #[cfg(all(unix, not(target_os = "macos")))]
-impl Connection {
-    pub(super) fn open() -> Result<Self, Failure> {
+impl Native {
+    fn open() -> Result<Self, Failure> {
         use secret_service::EncryptionType;
         // No value travels over this session, so it needs no key exchange.
         let service = secret_service::blocking::SecretService::connect(EncryptionType::Plain)
@@ -60,7 +79,7 @@ impl Connection {
     }
 
     /// Succeeds once there is an unlocked keyring for new entries.
-    pub(super) fn ready(&self) -> Result<(), Failure> {
+    fn unlock(&self) -> Result<(), Failure> {
         let keyring = self.service.get_default_collection().map_err(|error| match error {
             secret_service::Error::NoResult => {
                 Failure::Refused("the Secret Service has no default keyring; create one".into())
@@ -75,8 +94,8 @@ impl Connection {
 }
 
 #[cfg(any(target_os = "macos", windows))]
-impl Connection {
-    pub(super) fn open() -> Result<Self, Failure> {
+impl Native {
+    fn open() -> Result<Self, Failure> {
         #[cfg(target_os = "macos")]
         let store = apple_native_keyring_store::keychain::Store::new()?;
         #[cfg(windows)]
@@ -85,8 +104,8 @@ impl Connection {
     }
 
     /// Succeeds if the store answers a question about an account that is never written.
-    pub(super) fn ready(&self) -> Result<(), Failure> {
-        self.get("probe").map(drop)
+    fn unlock(&self) -> Result<(), Failure> {
+        self.contains("probe").map(drop)
     }
 }
 
@@ -101,7 +120,25 @@ impl From<Error> for Failure {
             Error::Ambiguous(_) => {
                 Self::Refused(format!("it holds one {SERVICE} entry twice; remove one of the two"))
             }
+            #[cfg(target_os = "macos")]
+            Error::PlatformFailure(cause) => match cause.downcast_ref::<security_framework::base::Error>() {
+                Some(status) => of_macos_status(status.code(), status),
+                None => Self::broken(cause),
+            },
             error => Self::broken(error),
         }
+    }
+}
+
+/// The store crate takes the user's refusal for a failure, and a second try would ask them again.
+#[cfg(any(target_os = "macos", test))]
+pub(super) fn of_macos_status(status: i32, cause: impl std::fmt::Display) -> Failure {
+    const USER_CANCELED: i32 = -128;
+    const AUTH_FAILED: i32 = -25293;
+    const INTERACTION_NOT_ALLOWED: i32 = -25308;
+    match status {
+        USER_CANCELED | AUTH_FAILED => Failure::Refused("access was denied in its dialog".into()),
+        INTERACTION_NOT_ALLOWED => Failure::Refused("it is locked, and cannot show its dialog here".into()),
+        _ => Failure::broken(cause),
     }
 }

@@ -14,6 +14,7 @@ use brukit_ports::storage::{Fault, StorageError};
 use brukit_ports::{Location, RelPath};
 
 use super::lock;
+use crate::filesystem::confined::real_path;
 
 const PREFIX: &str = "brukit-run-";
 const LOCK: &str = "lock";
@@ -35,7 +36,7 @@ impl Held {
             let mut builder = tempfile::Builder::new();
             #[cfg(unix)]
             builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-            let folder = builder.prefix(PREFIX).rand_bytes(12).tempdir_in(dunce::canonicalize(parent)?)?;
+            let folder = builder.prefix(PREFIX).rand_bytes(12).tempdir_in(real_path(parent)?)?;
             // It gets its name only once it is locked, or a sweep could take it first.
             let unnamed = folder.path().join("lock.new");
             let file = create_private(&unnamed)?;
@@ -77,17 +78,36 @@ impl PrivateFolder for Folder {
     }
 
     fn link(&self, path: &RelPath, target: &Path) -> Result<(), StorageError> {
-        #[cfg(unix)]
-        use std::os::unix::fs::symlink;
-        #[cfg(windows)]
-        use std::os::windows::fs::symlink_dir as symlink;
-        self.0.add(path, |link| symlink(target, link))
+        self.0.add(path, |link| link_folder(target, link))
     }
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
         self.0.remove();
+    }
+}
+
+#[cfg(unix)]
+fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
+#[cfg(windows)]
+fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    link_on_windows(|| std::os::windows::fs::symlink_dir(target, link), || junction::create(target, link))
+}
+
+/// A symlink needs Developer Mode. A junction does not, but cannot lead to a share.
+#[cfg(any(windows, test))]
+fn link_on_windows(
+    symlink: impl FnOnce() -> io::Result<()>,
+    junction: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
+    const PRIVILEGE_NOT_HELD: i32 = 1314;
+    match symlink() {
+        Err(error) if error.raw_os_error() == Some(PRIVILEGE_NOT_HELD) => junction(),
+        outcome => outcome,
     }
 }
 
@@ -149,4 +169,17 @@ fn failure(path: PathBuf, error: &io::Error) -> StorageError {
         _ => Fault::Other { reason: error.to_string() },
     };
     StorageError { path, fault }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_developer_mode_a_link_is_a_junction() {
+        let refused = |code| move || Err(io::Error::from_raw_os_error(code));
+        assert!(link_on_windows(refused(1314), || Ok(())).is_ok());
+        assert!(link_on_windows(|| Ok(()), refused(1)).is_ok());
+        assert_eq!(link_on_windows(refused(183), || Ok(())).unwrap_err().raw_os_error(), Some(183));
+    }
 }

@@ -1,6 +1,8 @@
 //! The failure that a caller sees, and the one place where the typed errors of the ports
 //! get their code and their hint.
 
+use std::path::Path;
+
 use serde_json::{Map, Value};
 
 use crate::process::ProcessError;
@@ -163,9 +165,10 @@ impl From<StorageError> for Error {
                 return Self::new(Code::LimitExceeded, format!("{error}."), hint)
                     .with("setting", limit.setting);
             }
-            Fault::PermissionDenied | Fault::ReadOnly => {
-                (Code::PermissionDenied, "Ask the user to check its permissions.")
+            Fault::PermissionDenied => {
+                (Code::PermissionDenied, denial_hint(std::env::consts::OS, &error.path))
             }
+            Fault::ReadOnly => (Code::PermissionDenied, CHECK_PERMISSIONS),
             Fault::Full => (Code::IoError, "Free some disk space and try again."),
             Fault::CrossDevice => (
                 Code::CrossDeviceMoveUnsupported,
@@ -174,11 +177,30 @@ impl From<StorageError> for Error {
             Fault::Locked => (Code::Busy, "Another server is still writing there. Try again."),
             Fault::Trash { .. } => (
                 Code::TrashUnavailable,
-                "Nothing is ever deleted for good. Ask the user to repair the trash or to delete it themselves.",
+                "Nothing is ever deleted for good. Ask the user to repair the trash, or to delete it by hand.",
+            ),
+            fault if *fault == Fault::in_use() => (
+                Code::Busy,
+                "Ask the user to close what has it open, then try again. Bruno Desktop holds every folder of \
+                 an open collection, so that collection must be closed there.",
             ),
             Fault::Other { .. } => (Code::IoError, "Try again; if it persists, check the disk."),
         };
         Self::new(code, format!("{error}."), hint)
+    }
+}
+
+const CHECK_PERMISSIONS: &str = "Ask the user to check its permissions.";
+
+/// macOS keeps some folders from every app until the user consents, whatever their modes are.
+fn denial_hint(system: &str, path: &Path) -> &'static str {
+    let names: Vec<_> = path.iter().skip(1).map(|name| name.to_str().unwrap_or_default()).collect();
+    match (system, names.as_slice()) {
+        ("macos", ["Volumes", ..] | ["Users", _, "Desktop" | "Documents" | "Downloads" | "Library", ..]) => {
+            "Ask the user to let the app that starts this server use that folder, in System Settings > Privacy & \
+             Security > Files & Folders, and to restart the app. If it may already, the file's permissions are the cause."
+        }
+        _ => CHECK_PERMISSIONS,
     }
 }
 
@@ -188,8 +210,16 @@ impl From<SecretError> for Error {
             SecretError::Unavailable { .. } => Self::new(
                 Code::SecretStoreUnavailable,
                 format!("{error}."),
-                "Ask the user to unlock the keychain, then try again. On Linux a Secret Service must be \
-                 running and DBUS_SESSION_BUS_ADDRESS must reach this server. There is no plain-text fallback.",
+                match std::env::consts::OS {
+                    "macos" => {
+                        "Ask the user to unlock the keychain and to answer its dialog with Always Allow, then try \
+                         again. macOS asks anew after each upgrade of this server. There is no plain-text fallback."
+                    }
+                    _ => {
+                        "Ask the user to unlock the keychain, then try again. On Linux a Secret Service must be \
+                         running and DBUS_SESSION_BUS_ADDRESS must reach this server. There is no plain-text fallback."
+                    }
+                },
             ),
             SecretError::TooLong { .. } => Self::new(
                 Code::LimitExceeded,
@@ -207,5 +237,26 @@ impl From<ProcessError> for Error {
             format!("{error}."),
             "Check that the program is installed and executable, or give its absolute path.",
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_macos_a_guarded_folder_needs_consent_and_no_other_mode() {
+        let needs_consent =
+            |system, path| denial_hint(system, Path::new(path)).contains("Privacy & Security");
+        for path in ["/Users/me/Documents/bruno/a.bru", "/Users/me/Desktop", "/Volumes/apis/shop"] {
+            assert!(needs_consent("macos", path) && !needs_consent("linux", path), "{path}");
+        }
+        assert!(!needs_consent("macos", "/Users/me/code/Documents"));
+    }
+
+    #[test]
+    fn a_folder_that_is_held_open_is_to_be_closed() {
+        let error = Error::from(StorageError { path: "Users".into(), fault: Fault::in_use() });
+        assert!(error.code() == Code::Busy && error.hint().contains("closed"));
     }
 }

@@ -16,6 +16,8 @@ pub mod secrets;
 pub mod storage;
 #[doc(hidden)]
 pub mod threads;
+#[doc(hidden)]
+pub mod windows;
 
 use std::sync::Arc;
 

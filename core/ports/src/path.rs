@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::windows::has_drive;
 use crate::{Code, Error, Result};
 
 /// A path below some folder: `/`-separated, with no `.`, `..` or empty part. The folder itself is
@@ -17,6 +18,16 @@ pub struct RelPath(String);
 impl RelPath {
     /// Reads a path as a caller wrote it. `\` counts as `/`, and `.` is the folder itself.
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_on(cfg!(windows), text)
+    }
+
+    /// The same for a path whose parts may be display names, of which the caller makes file names.
+    #[doc(hidden)]
+    pub fn parse_names(text: &str) -> Result<Self> {
+        Self::parse_on(false, text)
+    }
+
+    fn parse_on(is_windows: bool, text: &str) -> Result<Self> {
         let refuse = |why: &str| {
             Error::new(
                 Code::PathNotAllowed,
@@ -24,12 +35,14 @@ impl RelPath {
                 "Give a path below the root, such as \"Users/List users.yml\".",
             )
         };
-        let has_drive = matches!(text.as_bytes(), [letter, b':'] | [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
-        if has_drive || text.starts_with(['/', '\\']) {
+        if has_drive(text) || text.starts_with(['/', '\\']) {
             return Err(refuse("is absolute"));
         }
         if text.contains('\0') {
             return Err(refuse("holds a NUL character"));
+        }
+        if is_windows && text.contains(':') {
+            return Err(refuse("holds a colon, which on Windows names a drive or a hidden stream of a file"));
         }
         let parts: Vec<&str> = text.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
         if parts.contains(&"..") {
@@ -38,9 +51,10 @@ impl RelPath {
         Ok(Self(parts.join("/")))
     }
 
-    /// The way from `root` down to `path`, if there is one and it is valid Unicode.
+    /// The way from `root` down to `path`, if there is one, it is valid Unicode, and on Windows it has no colon.
     pub fn between(root: &Path, path: &Path) -> Option<Self> {
         path.strip_prefix(root).ok()?.components().try_fold(Self::default(), |path, part| match part {
+            Component::Normal(name) if cfg!(windows) && name.as_encoded_bytes().contains(&b':') => None,
             Component::Normal(name) => Some(path.join(name.to_str()?)),
             _ => None,
         })
@@ -142,7 +156,11 @@ impl Location {
     /// The plain path, for messages and for programs that take no handle.
     pub fn absolute(&self) -> PathBuf {
         let mut absolute = self.root.to_path_buf();
-        absolute.extend(self.path.parts());
+        for part in self.path.parts() {
+            // On Windows, pushing a name such as `d:x` would replace the whole path.
+            absolute.push("");
+            absolute.as_mut_os_string().push(part);
+        }
         absolute
     }
 
@@ -186,7 +204,19 @@ mod tests {
             assert_eq!(RelPath::parse(text).unwrap().as_str(), "a/b c.bru");
         }
         assert!(RelPath::parse(".").unwrap().is_root());
-        assert_eq!(RelPath::parse("a: b/..c").unwrap().as_str(), "a: b/..c");
+        assert_eq!(RelPath::parse_on(false, "a: b/..c").unwrap().as_str(), "a: b/..c");
+    }
+
+    #[test]
+    fn on_windows_a_colon_leads_to_no_drive_or_stream() {
+        for text in ["sub/d:x.bru", "d:x.bru", "a.bru:s", ".env::$DATA"] {
+            assert!(RelPath::parse_on(true, text).unwrap_err().message().contains("colon"), "{text}");
+        }
+        let root = PathBuf::from(if cfg!(windows) { r"C:\apis" } else { "/apis" });
+        assert!(
+            Location::trusted(root.as_path()).join("sub/d:x.bru").absolute().starts_with(root.join("sub"))
+        );
+        assert_eq!(RelPath::between(&root, &root.join("ab.bru:s")).is_none(), cfg!(windows));
     }
 
     #[test]

@@ -2,11 +2,17 @@
 
 use std::fmt;
 
-/// Secret values by account name. Every call returns within a few seconds, and a store that was
-/// unavailable is tried afresh on the next call.
+/// Secret values by account name. No call waits without end, and a store that was unavailable is tried
+/// afresh on the next call.
 pub trait SecretStore: Send + Sync {
     /// The value of each account, in order; `None` where there is none.
     fn get(&self, accounts: &[String]) -> Result<Vec<Option<Secret>>, SecretError>;
+
+    /// Whether each account has a value, in order. A store that asks the user before it gives a value should
+    /// answer this without reading one.
+    fn contains(&self, accounts: &[String]) -> Result<Vec<bool>, SecretError> {
+        Ok(self.get(accounts)?.iter().map(Option::is_some).collect())
+    }
 
     /// Stores or replaces a value.
     fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError>;

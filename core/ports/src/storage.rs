@@ -248,6 +248,12 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Another program keeps it from being moved or removed, as happens on Windows.
+    #[doc(hidden)]
+    pub fn in_use() -> Self {
+        Self::Other { reason: "another program has it or something in it open, or it is protected".into() }
+    }
+
     /// This fault at `location`.
     pub fn at(self, location: &Location) -> StorageError {
         StorageError { path: location.absolute(), fault: self }

@@ -44,6 +44,7 @@ mod tests {
     #[test]
     fn text_stays_one_literal_word() {
         assert_eq!(Shell::Posix.quote("--root"), "--root");
+        assert_eq!(Shell::PowerShell.quote("--"), "'--'");
         assert_eq!(Shell::Posix.quote(""), "''");
         assert_eq!(Shell::Posix.quote("it's $(x)"), r"'it'\''s $(x)'");
         assert_eq!(Shell::PowerShell.quote("it's ’$x"), "'it''s ’’$x'");

@@ -27,7 +27,7 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        let path = self.collection.request_path(text)?;
+        self.collection.request_path(path.as_str())?;
         match self.read(&path)? {
             Some(bytes) => Ok((path, bytes)),
             None => Err(self.not_found(&path, false)),
@@ -92,8 +92,37 @@ impl Reader<'_> {
                 folder = folder.join(part);
             }
         }
+        let path = self.as_on_disk(&path)?;
         self.refuse_inner_environments(&path)?;
         self.refuse_link_to_reserved(&path).map(|()| path)
+    }
+
+    /// `path` as the disk spells it. Where a filesystem ignores case or Unicode normalization, a file answers
+    /// to other names too, but replies, listings and the rest of a plan must agree on one.
+    fn as_on_disk(&self, path: &RelPath) -> Result<RelPath> {
+        let mut spelled = RelPath::default();
+        for part in path.parts() {
+            let mut name = part.to_owned();
+            if self.may_be_alias(&spelled, part) {
+                let names = self.list(&spelled)?;
+                if !names.contains_key(part) {
+                    let wanted = names::fold(part);
+                    let listed = names.keys().find(|name| names::fold(name) == wanted);
+                    name =
+                        listed.ok_or_else(|| self.not_found(path, format_of(path.name()).is_none()))?.clone();
+                }
+            }
+            spelled = spelled.join(name);
+        }
+        Ok(spelled)
+    }
+
+    /// Whether `name` is there, and may be another name's alias. It saves the listing where case counts.
+    fn may_be_alias(&self, folder: &RelPath, name: &str) -> bool {
+        let is_there = |name: &str| matches!(self.kind(&folder.join(name)), Ok(Some(_)));
+        let upper = name.to_ascii_uppercase();
+        let in_other_case = if upper == name { name.to_ascii_lowercase() } else { upper };
+        (!name.is_ascii() || is_there(&in_other_case)) && is_there(name)
     }
 
     /// The environments of a collection that lies in this one would pass for requests.

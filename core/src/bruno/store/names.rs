@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{DOTENV, ENVIRONMENTS, format_of};
 use crate::bruno::model::Format;
+use crate::ports::windows::{device_part, is_device};
 use crate::text::lines::clip;
 use crate::{Code, Error, RelPath, Result};
 
@@ -17,8 +18,7 @@ pub(crate) fn portable(display_name: &str) -> Result<String> {
     let replaced: String =
         display_name.chars().map(|c| if c < ' ' || r#"<>:"/\|?*"#.contains(c) { '-' } else { c }).collect();
     let mut name = replaced.trim_start_matches(|c: char| c == '-' || c.is_whitespace()).to_owned();
-    // Windows sees a device in whatever comes before the first dot.
-    let head = name.split('.').next().unwrap_or_default().trim_end();
+    let head = device_part(&name);
     if is_device(head) {
         name.insert(head.len(), '_');
     }
@@ -176,13 +176,6 @@ fn refuse_reserved(path: &RelPath, names_by_depth: impl IntoIterator<Item = (usi
 
 fn reserved(path: &RelPath, why: &str) -> Error {
     Error::new(Code::ReservedName, format!("{path} is reserved: {why}."), "Choose another name or path.")
-}
-
-fn is_device(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    let number = name.strip_prefix("COM").or_else(|| name.strip_prefix("LPT"));
-    matches!(name.as_str(), "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
-        || number.is_some_and(|n| n.chars().count() == 1 && "0123456789¹²³".contains(n))
 }
 
 #[cfg(test)]

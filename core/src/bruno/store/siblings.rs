@@ -115,7 +115,9 @@ impl Editor<'_> {
     /// with each part of the path as a display name. One that differs in case alone is taken instead.
     pub(crate) fn ensure_folder(&mut self, text: &str) -> Result<RelPath> {
         let mut folder = RelPath::default();
-        for part in self.collection.folder_path(text)?.parts() {
+        let given = RelPath::parse_names(text)?;
+        names::refuse_reserved_spelling(&given)?;
+        for part in given.parts() {
             let names = self.list(&folder)?;
             folder = if names.contains_key(part) {
                 self.folder(folder.join(part).as_str())?

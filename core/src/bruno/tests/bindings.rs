@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::world::{ROOT, World};
-use crate::bruno::Hosts;
 use crate::bruno::store::Rebind;
+use crate::bruno::{Bruno, Hosts};
 use crate::ports::secrets::{Secret, SecretStore};
 use crate::revision::Revision;
 use crate::sync::lock;
@@ -61,4 +61,27 @@ fn a_write_that_fails_halfway_leaves_the_value_with_the_binding_that_it_had() {
         assert_eq!(set(&world, "new", hosts).unwrap_err().code(), Code::SecretStoreUnavailable);
         assert_eq!(world.keychain.values(), [r#"["a.test"]"#, "value"]);
     }
+}
+
+#[test]
+fn a_value_is_read_only_where_it_is_needed_and_then_once() {
+    let (world, _) = shop();
+    let take_read = || std::mem::take(&mut *lock(&world.keychain.read));
+    let environment = || world.tool(Bruno::get_environment, json!({"environment": "dev"})).unwrap();
+    assert!(environment().to_string().contains(r#""present":true"#), "{}", environment());
+    world.tool(Bruno::check_collection, json!({})).unwrap();
+    assert_eq!(take_read(), [""; 0]);
+
+    set(&world, "new", Some("a.test")).unwrap();
+    assert_eq!(take_read(), ["value"], "the old value is kept for a rollback");
+    world.bru.expect(|_, _| {});
+    world.run(json!({"environment": "dev"})).unwrap();
+    assert_eq!(take_read(), ["new", r#"["a.test"]"#]);
+
+    let deleted = world.commit(|editor| {
+        editor.delete_secret(editor.collection.secret("dev", "key"));
+        Ok(())
+    });
+    deleted.unwrap();
+    assert!(take_read().is_empty() && world.keychain.values().is_empty());
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::ports::secrets::{Secret, SecretError, SecretStore};
@@ -29,6 +30,8 @@ pub(super) struct MemoryStorage {
     pub(super) trash: Mutex<Vec<Tree>>,
     locked: Arc<Mutex<BTreeSet<PathBuf>>>,
     failing: Mutex<Option<Failing>>,
+    /// Whether a file is also found under its name in another case, as on macOS and Windows.
+    pub(super) ignores_case: AtomicBool,
 }
 
 struct Held(Arc<Mutex<BTreeSet<PathBuf>>>, PathBuf);
@@ -58,6 +61,16 @@ impl MemoryStorage {
 
     pub(super) fn fail_when(&self, failing: impl FnMut(&str, &Path) -> bool + Send + 'static) {
         *lock(&self.failing) = Some(Box::new(failing));
+    }
+
+    /// The path under which what is at a location is kept.
+    fn stored(&self, at: &Location) -> PathBuf {
+        let path = at.absolute();
+        let is_meant = |other: &&PathBuf| other.as_os_str().eq_ignore_ascii_case(&path);
+        match lock(&self.tree).keys().find(is_meant) {
+            Some(other) if self.ignores_case.load(Ordering::Relaxed) => other.clone(),
+            _ => path,
+        }
     }
 
     fn check_change(&self, method: &str, at: &Location) -> Result<PathBuf, StorageError> {
@@ -111,7 +124,7 @@ impl Storage for MemoryStorage {
     }
 
     fn metadata(&self, at: &Location) -> Result<Option<Metadata>, StorageError> {
-        let (tree, path) = (lock(&self.tree), at.absolute());
+        let (path, tree) = (self.stored(at), lock(&self.tree));
         if path.ancestors().skip(1).any(|above| matches!(tree.get(above), Some(Some(_)))) {
             return Err(Fault::NotAFolder.at(at));
         }
@@ -119,7 +132,8 @@ impl Storage for MemoryStorage {
     }
 
     fn read(&self, at: &Location, limit: Limit) -> Result<Option<Contents>, StorageError> {
-        match lock(&self.tree).get(&at.absolute()) {
+        let path = self.stored(at);
+        match lock(&self.tree).get(&path) {
             None => Ok(None),
             Some(None) => Err(Fault::NotAFile.at(at)),
             Some(Some(bytes)) if bytes.len() as u64 > limit.most => Err(Fault::TooLarge { limit }.at(at)),
@@ -230,6 +244,8 @@ pub(super) struct MemoryKeychain {
     values: Mutex<BTreeMap<String, Secret>>,
     /// A value that cannot be stored.
     pub(super) refused: Mutex<Option<&'static str>>,
+    /// Each value that was read. After an upgrade, macOS shows a dialog for every one.
+    pub(super) read: Mutex<Vec<String>>,
 }
 
 impl MemoryKeychain {
@@ -243,7 +259,14 @@ impl MemoryKeychain {
 
 impl SecretStore for MemoryKeychain {
     fn get(&self, accounts: &[String]) -> Result<Vec<Option<Secret>>, SecretError> {
-        Ok(accounts.iter().map(|account| lock(&self.values).get(account).cloned()).collect())
+        let values: Vec<_> =
+            accounts.iter().map(|account| lock(&self.values).get(account).cloned()).collect();
+        lock(&self.read).extend(values.iter().flatten().map(|value| value.expose().to_owned()));
+        Ok(values)
+    }
+
+    fn contains(&self, accounts: &[String]) -> Result<Vec<bool>, SecretError> {
+        Ok(accounts.iter().map(|account| lock(&self.values).contains_key(account)).collect())
     }
 
     fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError> {

@@ -3,6 +3,8 @@
 #[cfg(unix)]
 mod bindings;
 #[cfg(unix)]
+mod case;
+#[cfg(unix)]
 mod memory;
 mod patching;
 #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! The hosts that a secret is bound to. They are in a keychain entry beside its value, where no edit of a
 //! file can change them.
 
-use super::SecretKey;
+use super::{SecretKey, accounts};
 use crate::bruno::model::Hosts;
 use crate::bruno::store::Store;
 use crate::ports::secrets::Secret;
@@ -11,9 +11,12 @@ use crate::{Code, Error, Result};
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct StoredSecret {
     pub(crate) value: Secret,
-    /// The text of its entry, which is a JSON list of hosts.
-    pub(super) binding: Option<Secret>,
+    pub(crate) binding: StoredBinding,
 }
+
+/// The text of a binding's entry, if there is one. It is a JSON list of hosts.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct StoredBinding(Option<Secret>);
 
 /// What to do with a secret's binding.
 #[derive(Clone, Debug)]
@@ -24,10 +27,10 @@ pub(crate) enum Rebind {
     Replace(Option<Hosts>),
 }
 
-impl StoredSecret {
+impl StoredBinding {
     /// Where the secret may go; `None` is anywhere.
     pub(crate) fn hosts(&self, key: &SecretKey) -> Result<Option<Hosts>> {
-        let Some(binding) = &self.binding else { return Ok(None) };
+        let Some(binding) = &self.0 else { return Ok(None) };
         let listed: Vec<String> = serde_json::from_str(binding.expose()).unwrap_or_default();
         let hosts = Hosts::parse(&listed).map_err(|_| {
             Error::new(
@@ -61,7 +64,7 @@ impl StoredSecret {
                 Some(hosts)
             }
         };
-        self.binding = hosts.map(|hosts| Secret::new(serde_json::json!(hosts.to_vec()).to_string()));
+        self.0 = hosts.map(|hosts| Secret::new(serde_json::json!(hosts.to_vec()).to_string()));
         Ok(())
     }
 }
@@ -72,20 +75,29 @@ impl Store {
         self.here_or_in_main(keys, Self::own_secrets)
     }
 
+    /// The binding of each secret that has a value. No value is read.
+    pub(crate) fn stored_bindings(&self, keys: &[SecretKey]) -> Result<Vec<Option<StoredBinding>>> {
+        self.here_or_in_main(keys, |store, keys| {
+            let have_values = store.have_entries(&accounts(keys, SecretKey::account))?;
+            let bindings = store.entries(&accounts(keys, SecretKey::binding_account))?;
+            let of_value = |(has_value, binding)| if has_value { Some(StoredBinding(binding)) } else { None };
+            Ok(have_values.into_iter().zip(bindings).map(of_value).collect())
+        })
+    }
+
     /// What is stored under exactly these keys.
     ///
-    /// A writer stores a binding before its value and deletes it after. So it is read on both sides of the
-    /// value, and a move in another process cannot make a bound secret look free.
+    /// A writer stores a binding before its value and deletes it after. So it is looked for before the value
+    /// is read too, and a move in another process cannot make a bound secret look free.
     pub(super) fn own_secrets(&self, keys: &[SecretKey]) -> Result<Vec<Option<StoredSecret>>> {
-        let mut accounts = Vec::new();
-        for key in keys {
-            accounts.extend([key.binding_account(), key.account(), key.binding_account()]);
-        }
-        let entries = self.entries(&accounts)?;
-        let stored = |[before, value, after]: &[Option<Secret>; 3]| {
-            Some(StoredSecret { value: value.clone()?, binding: after.clone().or(before.clone()) })
+        let were_bound = self.have_entries(&accounts(keys, SecretKey::binding_account))?;
+        let pairs: Vec<String> = keys.iter().flat_map(|key| [key.account(), key.binding_account()]).collect();
+        let entries = self.entries(&pairs)?;
+        let stored = |([value, binding], was_bound): (&[Option<Secret>; 2], bool)| match binding {
+            None if was_bound => None,
+            _ => Some(StoredSecret { value: value.clone()?, binding: StoredBinding(binding.clone()) }),
         };
-        Ok(entries.as_chunks().0.iter().map(stored).collect())
+        Ok(entries.as_chunks().0.iter().zip(were_bound).map(stored).collect())
     }
 }
 
@@ -93,7 +105,7 @@ impl Store {
 /// value is not there without its binding.
 pub(super) fn writes(key: &SecretKey, secret: Option<&StoredSecret>) -> [(String, Option<Secret>); 2] {
     let value = (key.account(), secret.map(|secret| secret.value.clone()));
-    match secret.and_then(|secret| secret.binding.clone()) {
+    match secret.and_then(|secret| secret.binding.0.clone()) {
         Some(binding) => [(key.binding_account(), Some(binding)), value],
         None => [value, (key.binding_account(), None)],
     }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Collection, OwnerKind, Store};
 use crate::ports::secrets::{Secret, SecretError};
+use crate::ports::windows;
 use crate::revision::Revision;
 use crate::text::shell::quote;
 use crate::{Error, Result};
@@ -51,9 +52,11 @@ impl SecretKey {
     }
 
     fn digest(&self) -> Revision {
+        // Values are stored under the `\\?\` spelling of a share or a long path.
+        let verbatim = self.folder.to_str().and_then(windows::verbatim_if_unusual);
         let parts = [
             self.kind.word().as_bytes(),
-            self.folder.as_os_str().as_encoded_bytes(),
+            verbatim.as_ref().map_or(self.folder.as_os_str().as_encoded_bytes(), String::as_bytes),
             self.environment.as_bytes(),
             self.name.as_bytes(),
         ];
@@ -96,7 +99,7 @@ impl SecretKey {
     pub(crate) fn set_command(&self) -> String {
         // A word that starts with a dash would be taken for an option.
         let joint = if self.environment.starts_with('-') { "=" } else { " " };
-        let end_of_options = if self.name.starts_with('-') { "-- " } else { "" };
+        let end_of_options = if self.name.starts_with('-') { quote("--") + " " } else { String::new() };
         format!(
             "bruno-mcp secret set --{} {} --environment{joint}{} {end_of_options}{}",
             self.kind.word(),
@@ -111,7 +114,16 @@ impl Store {
     /// The value of each secret, in order. In a linked git worktree, a secret with no value of its
     /// own has the main checkout's. With no keys, the keychain is not asked.
     pub(crate) fn secret_values(&self, keys: &[SecretKey]) -> Result<Vec<Option<Secret>>> {
-        self.here_or_in_main(keys, Self::own_values)
+        self.here_or_in_main(keys, |store, keys| store.entries(&accounts(keys, SecretKey::account)))
+    }
+
+    /// Whether each has a value. None is read, because for that macOS may ask the user.
+    pub(crate) fn have_values(&self, keys: &[SecretKey]) -> Result<Vec<bool>> {
+        let found = self.here_or_in_main(keys, |store, keys| {
+            let are_there = store.have_entries(&accounts(keys, SecretKey::account))?;
+            Ok(are_there.into_iter().map(|is_there| if is_there { Some(()) } else { None }).collect())
+        })?;
+        Ok(found.iter().map(Option::is_some).collect())
     }
 
     fn here_or_in_main<T>(
@@ -138,16 +150,18 @@ impl Store {
         Ok(values)
     }
 
-    /// What is stored under exactly these keys.
-    fn own_values(&self, keys: &[SecretKey]) -> Result<Vec<Option<Secret>>> {
-        self.entries(&keys.iter().map(SecretKey::account).collect::<Vec<_>>())
-    }
-
     fn entries(&self, accounts: &[String]) -> Result<Vec<Option<Secret>>> {
         if accounts.is_empty() {
             return Ok(Vec::new());
         }
         Ok(self.secrets.get(accounts)?)
+    }
+
+    fn have_entries(&self, accounts: &[String]) -> Result<Vec<bool>> {
+        if accounts.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(self.secrets.contains(accounts)?)
     }
 
     /// Stores an entry, or with `None` deletes it.
@@ -157,6 +171,10 @@ impl Store {
             None => self.secrets.delete(account),
         }
     }
+}
+
+fn accounts(keys: &[SecretKey], account: fn(&SecretKey) -> String) -> Vec<String> {
+    keys.iter().map(account).collect()
 }
 
 #[cfg(test)]
@@ -182,6 +200,8 @@ mod tests {
             key(OwnerKind::Workspace, "C:\\Büro", "prod eu", "clé").account(),
             "v1:46414e4db8d2bd64c313cfe1d984a78798054f76a1b5e64bfacf75397c19040d"
         );
+        let in_folder = |folder| key(OwnerKind::Collection, folder, "dev", "token").account();
+        assert_eq!(in_folder(r"\\files\apis"), in_folder(r"\\?\UNC\files\apis"));
     }
 
     #[cfg(unix)]

@@ -78,20 +78,22 @@ impl<'a> KeychainWrite<'a> {
     pub(in crate::bruno::store) fn store_new_values(&mut self, changes: &[SecretChange]) -> Result<()> {
         self.has_moves = changes.iter().any(|change| matches!(change, SecretChange::Move { .. }));
         self.to_remove.clear();
-        let mut writes = Vec::new();
+        let (mut gone, mut writes) = (Vec::new(), Vec::new());
         for (key, secret) in final_secrets(self.store, changes)? {
-            let is_gone = secret.is_none();
-            writes.extend(binding::writes(&key, secret.as_ref()).map(|write| (write, is_gone)));
-        }
-        let accounts: Vec<String> = writes.iter().map(|((account, _), _)| account.clone()).collect();
-        for (((account, entry), is_gone), previous) in writes.into_iter().zip(self.store.entries(&accounts)?)
-        {
-            if self.dry_run || entry.is_none() && previous.is_none() {
-                continue;
+            match &secret {
+                Some(secret) => writes.extend(binding::writes(&key, Some(secret))),
+                None => gone.extend(binding::writes(&key, None).map(|(account, _)| account)),
             }
-            if is_gone {
-                self.to_remove.push(account);
-            } else {
+        }
+        let are_there = self.store.have_entries(&gone)?;
+        if self.dry_run {
+            return Ok(());
+        }
+        self.to_remove
+            .extend(gone.into_iter().zip(are_there).filter(|(_, is_there)| *is_there).map(|it| it.0));
+        let accounts: Vec<String> = writes.iter().map(|(account, _)| account.clone()).collect();
+        for ((account, entry), previous) in writes.into_iter().zip(self.store.entries(&accounts)?) {
+            if entry != previous {
                 self.store.put_entry(&account, entry.as_ref())?;
                 self.stored.push((account, previous));
             }
@@ -122,29 +124,28 @@ impl<'a> KeychainWrite<'a> {
 
 /// Plays the changes in order, and gives each secret that they touch with what it ends with.
 fn final_secrets(store: &Store, changes: &[SecretChange]) -> Result<Vec<(SecretKey, Option<StoredSecret>)>> {
-    let mut sources = Vec::new();
+    let (mut sources, mut replaced) = (Vec::new(), Vec::new());
     for change in changes {
-        if let SecretChange::Move { from: key, .. }
-        | SecretChange::Copy { from: key, .. }
-        | SecretChange::Set(key, ..) = change
-        {
-            sources.push(key.clone());
+        match change {
+            SecretChange::Move { from, .. } | SecretChange::Copy { from, .. } => sources.push(from.clone()),
+            SecretChange::Set(key, ..) => replaced.push(key.clone()),
+            SecretChange::Delete(_) => {}
         }
     }
     let mut stored = store.stored_secrets(&sources)?.into_iter();
+    let mut bindings = store.stored_bindings(&replaced)?.into_iter();
     let mut state: BTreeMap<String, (SecretKey, Option<StoredSecret>)> = BTreeMap::new();
     let mut assign = |key: &SecretKey, secret| state.insert(key.account(), (key.clone(), secret));
     for change in changes {
         match change {
             SecretChange::Set(key, value, rebind) => {
-                let stored = stored.next().flatten();
-                let before = assign(key, None).map_or(stored, |(_, planned)| planned);
-                let binding = before.and_then(|before| before.binding);
-                let mut secret = StoredSecret { value: value.clone(), binding };
+                let stored = bindings.next().flatten();
+                let before = assign(key, None).map_or(stored, |(_, planned)| planned.map(|it| it.binding));
+                let mut binding = before.unwrap_or_default();
                 if let Some(rebind) = rebind {
-                    secret.rebind(key, rebind)?;
+                    binding.rebind(key, rebind)?;
                 }
-                assign(key, Some(secret));
+                assign(key, Some(StoredSecret { value: value.clone(), binding }));
             }
             SecretChange::Delete(key) => drop(assign(key, None)),
             SecretChange::Move { from, to } => {

@@ -11,7 +11,7 @@ impl Store {
     pub(crate) fn forget_secret(&self, owner: &Collection, environment: &str, name: &str) -> Result<bool> {
         let _session = self.writer.begin(std::slice::from_ref(&owner.location))?;
         let key = owner.secret(environment, name);
-        let was_there = self.own_values(std::slice::from_ref(&key))?.iter().any(Option::is_some);
+        let was_there = self.have_entries(&[key.account()])?.contains(&true);
         self.put_secret(&key, None)?;
         Ok(was_there)
     }

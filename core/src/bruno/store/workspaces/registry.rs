@@ -93,9 +93,9 @@ impl<'a> Registry<'a> {
                 real == root || self.storage.canonicalize(root).is_ok_and(|root| root == real)
             })
         };
-        relative(&self.workspace.folder.absolute(), root, 2).filter(leads_there).unwrap_or_else(|| {
-            root.to_string_lossy().trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/")
-        })
+        relative(&self.workspace.folder.absolute(), root, 2)
+            .filter(leads_there)
+            .unwrap_or_else(|| root.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }
 

@@ -206,8 +206,8 @@ impl Context {
             }
         }
         let mut problems = Vec::new();
-        for ((key, (path, spot)), value) in keys.iter().zip(places).zip(store.secret_values(&keys)?) {
-            if value.is_none() {
+        for ((key, (path, spot)), has_value) in keys.iter().zip(places).zip(store.have_values(&keys)?) {
+            if !has_value {
                 problems.push(Pending::new(Kind::SecretWithoutValue, path, spot, key.missing_hint()));
             }
         }

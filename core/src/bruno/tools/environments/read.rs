@@ -171,7 +171,7 @@ fn show_presence(store: &Store, owner: &Collection, rows: &mut [(&str, Value)], 
     let mut secrets: Vec<_> = rows.iter_mut().filter(|(_, row)| Row::new(row).is_secret()).collect();
     let keys: Vec<SecretKey> =
         secrets.iter().map(|(from, row)| owner.secret(from, Row::new(row).name())).collect();
-    let stored = store.stored_secrets(&keys);
+    let stored = store.stored_bindings(&keys);
     if let Err(error) = &stored {
         warnings.push(format!("Whether the secrets have values is unknown. {error}"));
     }
@@ -184,7 +184,7 @@ fn show_presence(store: &Store, owner: &Collection, rows: &mut [(&str, Value)], 
         let Some(row) = row.as_object_mut() else { continue };
         row.shift_remove("value");
         row.insert("present".into(), stored.map(Option::is_some).into());
-        match stored.and_then(Option::as_ref).map(|secret| secret.hosts(key)) {
+        match stored.and_then(Option::as_ref).map(|binding| binding.hosts(key)) {
             Some(Ok(Some(hosts))) => drop(row.insert("hosts".into(), hosts.to_vec().into())),
             Some(Err(error)) => warnings.push(error.to_string()),
             _ => {}

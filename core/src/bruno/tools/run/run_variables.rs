@@ -225,7 +225,7 @@ impl RunVariables {
         for environment in self.global.iter_mut().chain([&mut self.own]) {
             for (name, key) in &environment.missing.clone() {
                 let Some(secret) = fetched.next().flatten() else { continue };
-                match secret.hosts(key) {
+                match secret.binding.hosts(key) {
                     Ok(None) => {}
                     Ok(Some(hosts)) => {
                         environment.bound.insert(name.clone(), vec![Binding { secret: name.clone(), hosts }]);

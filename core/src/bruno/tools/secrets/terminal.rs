@@ -36,8 +36,8 @@ pub(crate) fn list(
     environment: Option<&str>,
 ) -> Result<(Vec<SecretState>, Vec<String>)> {
     let (keys, unreadable) = readable_secrets(&store.reader(&owner.open(store)?), environment)?;
-    let values = store.secret_values(&keys)?;
-    Ok((keys.into_iter().zip(values).map(|(key, value)| state(key, value.is_some())).collect(), unreadable))
+    let are_set = store.have_values(&keys)?;
+    Ok((keys.into_iter().zip(are_set).map(|(key, is_set)| state(key, is_set)).collect(), unreadable))
 }
 
 pub(crate) fn set(store: &Store, call: &Call, input: SetSecret) -> Result<ChangeReply> {
@@ -56,8 +56,8 @@ pub(crate) fn hosts(
     name: &str,
 ) -> Result<Option<Hosts>> {
     let key = owner.open(store)?.secret(environment, name);
-    match store.stored_secrets(std::slice::from_ref(&key))?.pop().flatten() {
-        Some(secret) => secret.hosts(&key),
+    match store.stored_bindings(std::slice::from_ref(&key))?.pop().flatten() {
+        Some(binding) => binding.hosts(&key),
         None => Ok(None),
     }
 }
