@@ -12,6 +12,7 @@ mod sandbox;
 mod server;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub use api::{Api, Received, Response};
 pub use gitea::Gitea;
@@ -26,7 +27,10 @@ pub const FORMATS: [&str; 2] = ["bru", "yml"];
 
 /// The top folder of the repository.
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    // The path lacks its drive if the tests were built on Linux to run under Wine.
+    static MANIFEST: LazyLock<PathBuf> =
+        LazyLock::new(|| std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap());
+    MANIFEST.parent().unwrap()
 }
 
 /// A binary of the same build as the running test or benchmark.
@@ -40,7 +44,8 @@ pub fn binary(name: &str) -> PathBuf {
 /// The entry script of the pinned Bruno CLI of that version: `4.3.0` or `4.0.0`.
 pub fn bru(version: &str) -> PathBuf {
     let package = if version == "4.0.0" { "bru-4.0" } else { "@usebruno/cli" };
-    let script = repository().join("node_modules").join(package).join("bin").join("bru.js");
+    let script: PathBuf =
+        repository().join(format!("node_modules/{package}/bin/bru.js")).components().collect();
     assert!(script.is_file(), "{} is missing: run scripts/test, which installs it", script.display());
     script
 }

@@ -119,6 +119,9 @@ impl Sandbox {
             ["PATH", "SYSTEMROOT", "PATHEXT"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
         );
         command.envs(["HOME", "USERPROFILE"].map(|name| (name, self.home())));
+        if cfg!(windows) {
+            command.env("APPDATA", self.home().join(".config"));
+        }
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, self.top.join("tmp"))));
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.top.join("no-bus").display()));
         // Windows takes these folders from the system and not from the variables above.

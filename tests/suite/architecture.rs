@@ -107,7 +107,7 @@ fn may_use(from: &[String], to: &[String]) -> bool {
         "model" | "openapi" => "text",
         "settings" => "model ports bru",
         "bruto" => "receipt folder write text ports",
-        "registry" => "write text ports",
+        "registry" => "folder write text ports",
         "receipt" => "folder text ports",
         "write" => "text ports",
         "folder" => "ports",

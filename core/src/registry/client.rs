@@ -1,12 +1,13 @@
-//! The clients, and where each keeps its servers.
+//! The clients, and the rules in which they differ.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Launch;
+use super::shape::Shape;
+use crate::Result;
 use crate::text::shell::quote;
-use crate::{Error, Result};
 
 /// A program that starts MCP servers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub enum Client {
     VsCode,
     Codex,
     Gemini,
+    Opencode,
 }
 
 /// The folders that the clients' files are found from.
@@ -34,13 +36,6 @@ pub struct Folders {
     pub project: PathBuf,
 }
 
-/// A file with an `mcpServers` object, and the client whose rules hold in it.
-#[derive(Clone, Debug)]
-pub struct Target {
-    file: PathBuf,
-    client: Client,
-}
-
 impl Client {
     /// Every client, by the name that the command line has for it.
     pub const NAMED: &[(&str, Self)] = &[
@@ -52,27 +47,37 @@ impl Client {
         ("vscode", Self::VsCode),
         ("codex", Self::Codex),
         ("gemini", Self::Gemini),
+        ("opencode", Self::Opencode),
     ];
 
-    /// Whether its configuration is one that we edit.
-    pub fn is_edited(self) -> bool {
-        !matches!(self, Self::VsCode | Self::Codex | Self::Gemini)
+    /// Its name on the command line.
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|(_, client)| *client == self).map_or("", |(name, _)| name)
     }
 
-    /// The client's file, if it is one that we edit.
-    pub fn target(self, folders: &Folders) -> Result<Target> {
-        let (base, rest): (_, &[&str]) = match self {
-            Self::Brainwrite => (&folders.home, &[".brainwrite", "config.json"]),
-            Self::ClaudeCode => (&folders.project, &[".mcp.json"]),
-            Self::ClaudeDesktop => (&folders.config, &["Claude", "claude_desktop_config.json"]),
-            Self::Cursor => (&folders.home, &[".cursor", "mcp.json"]),
-            Self::Windsurf => (&folders.home, &[".codeium", "windsurf", "mcp_config.json"]),
-            Self::VsCode | Self::Codex | Self::Gemini => {
-                let hint = "`install` prints what to give that client.";
-                return Err(Error::invalid("This client's configuration is not edited from here.", hint));
-            }
-        };
-        Ok(Target { file: rest.iter().fold(base.clone(), |path, part| path.join(part)), client: self })
+    /// Whether its configuration is one that we edit, as that of every client is.
+    pub fn is_edited(self) -> bool {
+        true
+    }
+
+    pub(super) fn shape(self) -> Shape {
+        match self {
+            Self::VsCode => Shape::VsCode,
+            Self::Codex => Shape::Codex,
+            Self::Opencode => Shape::Opencode,
+            _ => Shape::Common,
+        }
+    }
+
+    /// Whether it leaves an entry with `"enabled": false` alone.
+    pub(super) fn parks(self) -> bool {
+        matches!(self, Self::Brainwrite | Self::Codex | Self::Opencode)
+    }
+
+    /// Whether it is known to start an entry with `"disabled": true` all the same.
+    pub(super) fn ignores_disabled(self) -> bool {
+        matches!(self, Self::ClaudeCode | Self::Gemini | Self::Codex | Self::Opencode)
     }
 
     /// What the user can run or paste to add a server by hand. Only the variables named in `public`
@@ -90,55 +95,30 @@ impl Client {
             let options = variables
                 .clone()
                 .map(|(name, value)| format!(" --env {}", quote(&format!("{name}={value}"))));
-            let words = launch.command.iter().map(|word| format!(" {}", quote(word)));
-            format!("Run:\n\n{start}{} --{}", options.collect::<String>(), words.collect::<String>())
+            // Windows PowerShell drops a bare `--`.
+            let words = ["--"].into_iter().chain(launch.command.iter().map(String::as_str));
+            let words = words.map(|word| format!(" {}", quote(word)));
+            format!("Run:\n\n{start}{}{}", options.collect::<String>(), words.collect::<String>())
         };
-        let mut entry = json!({"command": launch.command.first(), "args": launch.command.get(1..)});
+        let mut entry = Map::new();
+        entry.insert("command".into(), json!(launch.command.first()));
+        entry.insert("args".into(), json!(launch.command.get(1..)));
         if !launch.variables.is_empty() {
-            entry["env"] = variables.clone().collect::<Value>();
+            entry.insert("env".into(), variables.clone().collect::<Value>());
         }
+        let snippet = |file: &str| {
+            let shape = self.shape();
+            format!(
+                "Add this to {file}:\n\n{:#}",
+                json!({shape.key(): {name: shape.own(&entry.clone().into(), true)}})
+            )
+        };
         Ok(match self {
             Self::ClaudeCode => command_line(format!("claude mcp add --scope user {name}")),
             Self::Codex => command_line(format!("codex mcp add {name}")),
-            Self::VsCode => {
-                entry["type"] = "stdio".into();
-                format!("Add this to .vscode/mcp.json:\n\n{:#}", json!({"servers": {name: entry}}))
-            }
-            Self::Gemini => {
-                format!("Add this to ~/.gemini/settings.json:\n\n{:#}", json!({"mcpServers": {name: entry}}))
-            }
-            _ => format!(
-                "Add this to the client's configuration:\n\n{:#}",
-                json!({"mcpServers": {name: entry}})
-            ),
+            Self::VsCode => snippet(".vscode/mcp.json"),
+            Self::Gemini => snippet("~/.gemini/settings.json"),
+            _ => snippet("the client's configuration"),
         })
-    }
-}
-
-impl Target {
-    /// Any file, under Brainwrite's rules. The path is absolute.
-    pub fn file(file: PathBuf) -> Self {
-        Self { file, client: Client::Brainwrite }
-    }
-
-    /// Where the file is.
-    pub fn path(&self) -> &Path {
-        &self.file
-    }
-
-    /// Whether the client leaves an entry with `"enabled": false` alone. Only Brainwrite is known to.
-    pub fn parks(&self) -> bool {
-        self.client == Client::Brainwrite
-    }
-
-    /// What makes the client see a change.
-    pub fn next_step(&self) -> &'static str {
-        match self.client {
-            Client::Brainwrite => "Restart Brainwrite, or the client that reads this file, to pick this up.",
-            Client::ClaudeCode => {
-                "Start a new Claude Code session in this project, and approve the server when asked."
-            }
-            _ => "Restart the client to pick this up.",
-        }
     }
 }

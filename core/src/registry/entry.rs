@@ -1,11 +1,12 @@
-//! One entry of `mcpServers`, and the rules for it.
+//! One entry in the common shape, and the rules for it.
 
 use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Target;
+use super::install::program_name;
+use super::{Client, Target};
 use crate::ports::process::Processes;
 use crate::ports::secrets::Secret;
 use crate::text::marks::REDACTED;
@@ -51,7 +52,7 @@ pub struct Listed {
     pub args: Vec<String>,
     /// The names of its variables.
     pub env: Vec<String>,
-    /// Why it is invalid.
+    /// Why it is invalid, or why its state is not what the entry says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
 }
@@ -104,7 +105,7 @@ impl Entry<'_> {
             command: [program.to_owned()].into_iter().chain(self.arguments()).collect(),
             variables: self.variables(),
         };
-        if target.parks() {
+        if target.client == Client::Brainwrite {
             check_name(name)?;
             launch.check(processes)?;
         }
@@ -126,16 +127,30 @@ impl Entry<'_> {
                 let mut words = launch.command.iter().map(|word| launch.hide_values(word));
                 listed.command = words.next();
                 listed.args = words.collect();
-                listed.state = if target.parks() && self.0["enabled"] == false {
-                    State::Disabled
+                if self.is_off(target.client) {
+                    listed.state = State::Disabled;
                 } else {
-                    State::Enabled
-                };
+                    (listed.state, listed.reason) = (State::Enabled, self.ignored_mark(target.client));
+                }
             }
-            Err(_) if self.is_remote() && !target.parks() => listed.state = State::Remote,
+            Err(_) if self.is_remote() && target.client != Client::Brainwrite => {
+                listed.state = if self.is_off(target.client) { State::Disabled } else { State::Remote };
+            }
             Err(error) => listed.reason = Some(error.message().to_owned()),
         }
         listed
+    }
+
+    pub(super) fn is_off(&self, client: Client) -> bool {
+        self.0["enabled"] == false && client.parks()
+            || self.0["disabled"] == true && !client.ignores_disabled()
+    }
+
+    /// A sentence on a member that seems to switch the entry off, for one that is not off.
+    pub(super) fn ignored_mark(&self, client: Client) -> Option<String> {
+        let (key, value) =
+            [("enabled", false), ("disabled", true)].into_iter().find(|(key, off)| self.0[key] == *off)?;
+        Some(format!("It has \"{key}\": {value}, but {} starts it all the same.", client.name()))
     }
 
     /// The entry for a diff. Unknown members, such as the headers of a remote server, may hold
@@ -170,10 +185,9 @@ impl Entry<'_> {
         self.0["args"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned)
     }
 
-    /// Whether it starts a program of the same file name, from wherever.
-    pub(super) fn runs_same_program(&self, launch: &Launch) -> bool {
-        let stem = |program: &str| Path::new(program).file_stem().map(ToOwned::to_owned);
-        self.0["command"].as_str().map(stem) == launch.command.first().map(|program| stem(program))
+    /// Whether it starts a program of this name, from wherever.
+    pub(super) fn runs(&self, program: &str) -> bool {
+        self.0["command"].as_str().is_some_and(|command| program_name(command) == program)
     }
 
     fn variables(&self) -> Vec<Variable> {
@@ -183,7 +197,7 @@ impl Entry<'_> {
         self.0["env"].as_object().into_iter().flatten().filter_map(variable).collect()
     }
 
-    fn is_remote(&self) -> bool {
+    pub(super) fn is_remote(&self) -> bool {
         self.0["command"].is_null() && URL_KEYS.iter().any(|key| !self.0[key].is_null())
     }
 }
@@ -291,8 +305,10 @@ pub(super) fn quoted(name: &str) -> String {
 pub(super) fn switch(entry: &mut Map<String, Value>, on: bool) {
     if !on {
         entry.insert("enabled".into(), false.into());
-    } else if entry.get("enabled").is_some_and(|enabled| enabled != true) {
-        entry.shift_remove("enabled");
+    } else {
+        entry.retain(|key, value| {
+            !(key == "enabled" && *value != true || key == "disabled" && *value == true)
+        });
     }
 }
 

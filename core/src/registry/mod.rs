@@ -4,20 +4,28 @@
 
 mod client;
 mod entry;
+mod examine;
 mod file;
 mod install;
+mod leftover;
+mod portable;
 mod probe;
+mod shape;
+mod start;
+mod target;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-pub use client::{Client, Folders, Target};
+pub use client::{Client, Folders};
 pub use entry::{Launch, Listed, State, Variable};
 pub use install::Installation;
 pub use probe::Probe;
+pub use start::starts_with_placeholder;
+pub use target::{Scope, Target};
 
 use crate::ports::Ports;
 use crate::ports::process::Processes;
@@ -31,6 +39,7 @@ pub struct Registry {
     ports: Ports,
     processes: Arc<dyn Processes>,
     writer: Writer,
+    state: Location,
     /// This process's environment, of which a tested server gets only what it needs to start.
     environment: Vec<(OsString, OsString)>,
 }
@@ -63,25 +72,32 @@ impl Registry {
         state_folder: PathBuf,
         environment: Vec<(OsString, OsString)>,
     ) -> Self {
-        Self {
-            writer: Writer::new(ports.clone(), Location::trusted(state_folder)),
-            ports,
-            processes,
-            environment,
-        }
+        let state = Location::trusted(state_folder);
+        Self { writer: Writer::new(ports.clone(), state.clone()), state, ports, processes, environment }
     }
 
     /// Every entry, the invalid ones with their reason.
     pub fn list(&self, target: &Target) -> Result<Vec<Listed>> {
-        let entries = self.entries(target)?;
-        Ok(entries.iter().map(|(name, entry)| Entry(entry).listed(name, target, &*self.processes)).collect())
+        let mut servers = Vec::new();
+        for (name, entry) in &self.entries(target)? {
+            let mut listed = Entry(entry).listed(name, target, &*self.processes);
+            if listed.state == State::Enabled
+                && let Some(reason) = self.off_in_client(target, name)
+            {
+                (listed.state, listed.reason) = (State::Disabled, Some(reason));
+            }
+            servers.push(listed);
+        }
+        Ok(servers)
     }
 
     /// Saves a new entry: switched off where the client can park it, and otherwise only once it has
     /// passed a test.
     pub async fn add(&self, target: &Target, name: &str, launch: &Launch, dry_run: bool) -> Result<Change> {
         entry::check_name(name)?;
-        launch.check(&*self.processes)?;
+        launch.check_variables()?;
+        let start = self.start(target, launch, &Value::Null);
+        start.launch.check(&*self.processes)?;
         let vacant = |entries: &Map<String, Value>| {
             if entries.contains_key(name) {
                 Err(taken(name, "Change it with `servers edit`, or choose another name."))
@@ -91,7 +107,7 @@ impl Registry {
         };
         vacant(&self.entries(target)?)?;
         let probe =
-            if target.parks() || dry_run { None } else { Some(self.probe(launch).await.map_err(not_saved)?) };
+            if target.parks() || dry_run { None } else { Some(self.probe(&start).await.map_err(not_saved)?) };
         let diff = self.change(target, name, dry_run, |entries| {
             vacant(entries)?;
             let mut entry = Map::new();
@@ -110,7 +126,7 @@ impl Registry {
         let launch = Launch { command: edit.command.clone(), variables: set };
         launch.check_variables()?;
         if !launch.command.is_empty() {
-            launch.check(&*self.processes)?;
+            self.start(target, &launch, &Value::Null).launch.check(&*self.processes)?;
         }
         self.change_entry(target, name, dry_run, |entry| {
             entry::require_variables(entry, name, kept.iter().map(|it| &it.name).chain(&edit.unset))?;
@@ -125,7 +141,13 @@ impl Registry {
     pub fn switch(&self, target: &Target, name: &str, on: bool, dry_run: bool) -> Result<Change> {
         self.change_entry(target, name, dry_run, |entry| {
             if on {
-                Entry(&entry.clone().into()).launch(name, target, &*self.processes)?;
+                let whole = Value::from(entry.clone());
+                if target.client == Client::Brainwrite || !Entry(&whole).is_remote() {
+                    Entry(&whole).launch(name, target, &*self.processes)?;
+                }
+                if let Some(reason) = self.off_in_client(target, name) {
+                    return Err(Error::new(Code::Refused, reason, "Switch it on in the client."));
+                }
             } else if !target.parks() {
                 return Err(Error::new(
                     Code::Refused,
@@ -151,7 +173,12 @@ impl Registry {
         let entries = self.entries(target)?;
         let entry = entries.get(name).ok_or_else(|| unknown(name, &entries))?;
         let launch = Entry(entry).launch(name, target, &*self.processes)?;
-        Ok(if dry_run { None } else { Some(self.probe(&launch).await?) })
+        Ok(if dry_run { None } else { Some(self.probe(&self.start(target, &launch, entry)).await?) })
+    }
+
+    /// A variable of this process.
+    fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.environment.iter().find(|(own, _)| is_named(own, name)).map(|(_, value)| value.as_os_str())
     }
 
     fn change_entry(
@@ -171,6 +198,11 @@ impl Registry {
         })?;
         Ok(Change { diff, probe: None })
     }
+}
+
+/// Windows ignores the case of a variable's name.
+fn is_named(name: &OsStr, wanted: &str) -> bool {
+    if cfg!(windows) { name.eq_ignore_ascii_case(wanted) } else { name == wanted }
 }
 
 fn taken(name: &str, hint: &str) -> Error {

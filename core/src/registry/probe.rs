@@ -4,11 +4,13 @@
 //! and it gets none of this process's credentials.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{Launch, Registry};
+use super::start::Start;
+use super::{Registry, is_named};
 use crate::ports::clock::Clock;
 use crate::ports::process::{Child, Command, Event};
 use crate::text::lines::clip;
@@ -21,8 +23,8 @@ const MOST_OUTPUT: usize = 4 << 20;
 const MOST_PAGES: usize = 16;
 const LONGEST_CURSOR: usize = 512;
 
-/// What any process needs to start.
-const INHERITED: [&str; 18] = [
+/// What any process needs to start. `PATHEXT` is left out, because Claude Desktop does not pass it either.
+const INHERITED: [&str; 17] = [
     "PATH",
     "HOME",
     "LANG",
@@ -34,7 +36,6 @@ const INHERITED: [&str; 18] = [
     "HOMEDRIVE",
     "HOMEPATH",
     "LOCALAPPDATA",
-    "PATHEXT",
     "PROGRAMFILES",
     "SYSTEMDRIVE",
     "SYSTEMROOT",
@@ -54,11 +55,12 @@ pub struct Probe {
 }
 
 impl Registry {
-    pub(super) async fn probe(&self, launch: &Launch) -> Result<Probe> {
+    pub(super) async fn probe(&self, start: &Start) -> Result<Probe> {
+        let launch = &start.hidden;
         let clock = &*self.ports.clock;
         let deadline = clock.elapsed() + PATIENCE;
         let hidden = |error: Error| error.map_texts(|text| launch.hide_values(&text));
-        let command = self.command(launch).map_err(hidden)?;
+        let command = self.command(start)?;
         let child = self.processes.spawn(command).await.map_err(|error| hidden(error.into()))?;
         let mut conversation =
             Conversation { child, clock, deadline, pending: Vec::new(), output: 0, requests: 0 };
@@ -69,27 +71,35 @@ impl Registry {
         Ok(Probe { server: shown(&server), tools: tools.iter().map(|tool| shown(tool)).collect() })
     }
 
-    fn command(&self, launch: &Launch) -> Result<Command> {
-        let named = |name: &OsString, wanted: &str| {
-            if cfg!(windows) { name.eq_ignore_ascii_case(wanted) } else { name == wanted }
-        };
+    fn command(&self, start: &Start) -> Result<Command> {
+        let Start { launch, written, .. } = start;
         let mut environment = self.environment.clone();
         environment.retain(|(name, _)| {
-            INHERITED.iter().any(|wanted| named(name, wanted))
-                && !launch.variables.iter().any(|own| named(name, &own.name))
+            INHERITED.iter().any(|wanted| is_named(name, wanted))
+                && !launch.variables.iter().any(|own| is_named(name, &own.name))
         });
         environment
             .extend(launch.variables.iter().map(|own| (own.name.as_str().into(), own.value.expose().into())));
-        let search_path =
-            environment.iter().find(|(name, _)| named(name, "PATH")).map(|(_, value)| value.as_os_str());
-        let name = launch.command.first().map_or("", String::as_str);
-        let program = self.processes.locate(name.as_ref(), search_path).ok_or_else(|| {
+        let program = self.program(start).ok_or_else(|| {
             let message =
-                format!("The test failed: the command {name:?} was not found, or is not executable.");
+                format!("The test failed: the command {written:?} was not found, or is not executable.");
             Error::new(Code::CliUnavailable, message, "Install it, or give its absolute path.")
         })?;
         let arguments = launch.command.iter().skip(1).map(OsString::from).collect();
-        Ok(Command { program, arguments, environment, takes_input: true, ..Command::default() })
+        Ok(Command { program, arguments, environment, folder: start.folder.clone(), takes_input: true })
+    }
+
+    /// The executable that an entry starts.
+    pub(super) fn program(&self, Start { launch, folder, .. }: &Start) -> Option<PathBuf> {
+        let own_path = launch.variables.iter().find(|own| is_named(own.name.as_ref(), "PATH"));
+        let search_path = own_path.map(|own| own.value.expose().as_ref()).or(self.variable("PATH"));
+        let name = launch.command.first()?;
+        match folder {
+            Some(folder) if name.contains(std::path::is_separator) => {
+                self.processes.locate(folder.join(name).as_os_str(), search_path)
+            }
+            _ => self.processes.locate(name.as_ref(), search_path),
+        }
     }
 }
 

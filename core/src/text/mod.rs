@@ -10,6 +10,7 @@ pub(crate) mod marks;
 pub(crate) mod shell;
 pub(crate) mod suggest;
 pub(crate) mod time;
+pub(crate) mod toml;
 pub(crate) mod yaml;
 
 use std::fmt;

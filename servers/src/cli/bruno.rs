@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::doctor::Check;
-use super::install::Mount;
+use super::install::{Mount, PROGRAM_VARIABLES};
 use super::{
     Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, openapi, secret,
 };
@@ -78,7 +78,7 @@ pub fn main() -> ExitCode {
     if let Some(wants_json) = with_verdict {
         return super::finish_with_verdict(Bruno::NAME, run(line), wants_json);
     }
-    let owes_report = matches!(line.command, Some(Command::Shared(SharedCommand::Doctor { json: true })));
+    let owes_report = matches!(line.command, Some(Command::Shared(SharedCommand::Doctor { json: true, .. })));
     super::finish(Bruno::NAME, run(line), owes_report)
 }
 
@@ -111,15 +111,16 @@ fn run(line: CommandLine) -> Result<ExitCode> {
 }
 
 impl Binary for Bruno {
+    const ENTRY: &str = "bruno";
     const ADVICE: &[&str] = bruno_checks::ADVICE;
 
     fn mount(&self, _: &Config) -> Mount {
-        let mut mount =
-            Mount { name: "bruno", programs: Vec::new(), needs: NETWORK_VARIABLES, notes: Vec::new() };
+        let mut mount = Mount { programs: Vec::new(), needs: NETWORK_VARIABLES, notes: Vec::new() };
         match self.cli_status() {
             Ok(cli) => {
-                let node = cli.node.map(|node| ("BRUNO_MCP_NODE_PATH", node));
-                mount.programs.extend([("BRUNO_CLI_PATH", cli.path)].into_iter().chain(node));
+                mount
+                    .programs
+                    .extend(PROGRAM_VARIABLES.into_iter().zip([cli.path].into_iter().chain(cli.node)));
             }
             Err(error) => mount.notes.push(format!(
                 "{} For runs, use `bruno-mcp install-bru` and install again.",

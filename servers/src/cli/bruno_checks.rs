@@ -10,6 +10,7 @@ use brukit_core::ports::secrets::SecretStore;
 use tokio::runtime::Handle;
 
 use super::doctor::Check;
+use super::install::PROGRAM_VARIABLES;
 use super::install_bru::VALIDATED;
 use super::{Terminal, bruno_guards, count};
 
@@ -78,9 +79,7 @@ fn places(survey: Survey, config: &Config) -> Vec<Check> {
 /// Runs go on with what a search finds, which may not be what the user meant.
 fn stale_paths(config: &Config) -> Vec<Check> {
     let mut checks = Vec::new();
-    for (name, path) in
-        [("BRUNO_CLI_PATH", &config.bruno.cli_path), ("BRUNO_MCP_NODE_PATH", &config.bruno.node_path)]
-    {
+    for (name, path) in PROGRAM_VARIABLES.into_iter().zip([&config.bruno.cli_path, &config.bruno.node_path]) {
         if let Some(path) = path.as_ref().filter(|path| path.is_absolute() && !path.exists()) {
             let detail =
                 format!("{name} names {}, which is gone, so a search took its place.", path.display());

@@ -35,7 +35,7 @@ struct CommandLine {
 /// Runs bruto-mcp with the arguments of this process.
 pub fn main() -> ExitCode {
     let line: CommandLine = super::parse();
-    let owes_report = matches!(line.command, Some(SharedCommand::Doctor { json: true }));
+    let owes_report = matches!(line.command, Some(SharedCommand::Doctor { json: true, .. }));
     super::finish(Bruto::NAME, run(line), owes_report)
 }
 
@@ -55,6 +55,7 @@ fn run(line: CommandLine) -> Result<ExitCode> {
 }
 
 impl Binary for Bruto {
+    const ENTRY: &str = "bruto";
     const ADVICE: &[&str] = &[
         "The agent sees another board: most clients start servers outside your project, so pass --project.",
         "Where no board is found, a running server also tries its client's roots, which doctor cannot see.",
@@ -63,7 +64,7 @@ impl Binary for Bruto {
     fn mount(&self, config: &Config) -> Mount {
         let note = "Unless the entry has --project, the server looks for a board upward from where the client starts it, and then from the folders that the client has open.";
         let notes = config.bruto.project.is_none().then(|| note.to_owned());
-        Mount { name: "bruto", programs: Vec::new(), needs: &[], notes: notes.into_iter().collect() }
+        Mount { programs: Vec::new(), needs: &[], notes: notes.into_iter().collect() }
     }
 
     fn examine(&self, _: &Config) -> Vec<Check> {

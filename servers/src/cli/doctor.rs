@@ -1,12 +1,16 @@
 //! `doctor`: the effective settings, and each problem with its fix.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use brukit_config::Config;
 use brukit_core::Error;
+use brukit_core::registry::Target;
 use serde::Serialize;
 use serde_json::json;
+use tokio::runtime::Handle;
 
+use super::registry::{Clients, folders, in_working_folder, own_binary};
 use super::{Binary, count, for_the_user, print};
 
 /// The state of one thing that a server depends on.
@@ -43,8 +47,38 @@ pub(super) fn report_bad_settings(name: &str, error: &Error) {
     print(format!("{report:#}"));
 }
 
-pub(super) fn report<P: Binary>(product: &P, config: &Config, as_json: bool) -> ExitCode {
+/// This server's entries in the usual files of all clients, and in `file`.
+fn entries(name: &str, config: &Config, file: Option<PathBuf>) -> Result<Vec<Check>, Error> {
+    let (clients, binary) = (Clients::new(config), own_binary()?);
+    let (mut targets, mut checks) = (Vec::new(), Vec::new());
+    if let Ok(folders) = folders(config) {
+        targets = clients.every_target(&folders);
+        if let Some(file) = file.map(|file| in_working_folder(&file)) {
+            targets.retain(|target| target.path() != file);
+            targets.push(
+                clients.registry.recognise(file.clone(), None, &folders)?.unwrap_or(Target::file(file)),
+            );
+        }
+    }
+    for target in &targets {
+        let states = Handle::current().block_on(clients.registry.examine(target, name, &binary));
+        checks.extend(states.into_iter().map(|state| Check::of("entry", state)));
+    }
+    if checks.is_empty() {
+        checks.push(Check::fine("entry", "none in the clients' files; `install --all` adds one"));
+    }
+    Ok(checks)
+}
+
+pub(super) fn report<P: Binary>(
+    product: &P,
+    config: &Config,
+    file: Option<PathBuf>,
+    as_json: bool,
+) -> ExitCode {
     let (name, mut checks) = (P::NAME, product.examine(config));
+    checks
+        .extend(entries(P::ENTRY, config, file).unwrap_or_else(|error| vec![Check::of("entry", Err(error))]));
     checks.extend(
         config.warnings.iter().map(|warning| Check::problem("settings", warning, "Rename or unset it.")),
     );

@@ -6,6 +6,7 @@ mod bruno_guards;
 pub(crate) mod bruto;
 mod call;
 mod check;
+mod destination;
 mod doctor;
 mod install;
 mod install_bru;
@@ -16,6 +17,7 @@ mod run;
 mod runtime;
 mod secret;
 mod servers;
+mod uninstall;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -32,6 +34,8 @@ use crate::catalogue::{Dispatcher, Product, Selection, reference};
 
 /// What the shared commands need to know about one binary.
 trait Binary: Product {
+    /// The usual name of its entry in a client's configuration.
+    const ENTRY: &str;
     /// What `doctor` says about the troubles that it cannot see.
     const ADVICE: &[&str];
 
@@ -78,6 +82,8 @@ enum SharedCommand {
     },
     /// Add this server to an MCP client, test it and switch it on
     Install(install::Install),
+    /// Take this server out of an MCP client again
+    Uninstall(destination::Destination),
     /// Manage the servers in an MCP client's configuration
     Servers(servers::Servers),
     /// Show the effective settings and find problems; exits with 1 if there are any
@@ -85,6 +91,9 @@ enum SharedCommand {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// Also check this server's entries in a client's file that is in an unusual place
+        #[arg(long, value_name = "PATH")]
+        file: Option<PathBuf>,
     },
     /// Print a script that completes these commands in a shell
     Completions {
@@ -178,12 +187,13 @@ fn run<P: Binary>(
             Ok(ExitCode::SUCCESS)
         }
         Some(SharedCommand::Install(install)) => {
-            install::run(install, dispatcher.product().mount(config), config)
+            install::run(install, P::ENTRY, dispatcher.product().mount(config), config)
         }
+        Some(SharedCommand::Uninstall(destination)) => uninstall::run(&destination, P::ENTRY, config),
         Some(SharedCommand::Servers(servers)) => servers::run(servers, config),
-        Some(SharedCommand::Doctor { json }) => {
+        Some(SharedCommand::Doctor { json, file }) => {
             let (examined, config) = (dispatcher.clone(), config.clone());
-            run_blocking(&dispatcher, move || Ok(doctor::report(examined.product(), &config, json)))
+            run_blocking(&dispatcher, move || Ok(doctor::report(examined.product(), &config, file, json)))
         }
         Some(SharedCommand::Completions { shell }) => {
             let mut script = Vec::new();

@@ -1,16 +1,15 @@
 //! `servers`: any MCP server in a client's configuration.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use brukit_config::Config;
 use brukit_core::Result;
-use brukit_core::registry::{Change, Edit, Launch, Listed, Target};
+use brukit_core::registry::{Edit, Launch, Listed, Target};
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::registry::{Place, passed, report, variables, with_registry};
-use super::{print, working_folder};
+use super::print;
+use super::registry::{Clients, Place, in_working_folder, passed, report, variables};
 
 #[derive(Args)]
 pub(super) struct Servers {
@@ -70,55 +69,69 @@ struct Named {
 }
 
 pub(super) fn run(Servers { action, place }: Servers, config: &Config) -> Result<ExitCode> {
-    let (target, dry_run) = (place.target(config)?, place.dry_run);
-    let done = |what: String, change: Change| report(&target, dry_run, &what, &change);
-    match action {
+    let clients = Clients::new(config);
+    let (registry, dry_run) = (&clients.registry, place.dry_run);
+    let any_file = || Target::file(in_working_folder(&place.file.clone().unwrap_or_default()));
+    let target = place.target(&clients, None, config)?.unwrap_or_else(any_file);
+    let (what, change) = match action {
         Action::Add { name, env, command } => {
             let launch = Launch { command: anchored(command), variables: variables(&env)? };
             let what = if target.parks() {
-                let there = if place.file.is_some() { ", with the same --file" } else { "" };
+                let there = match (&place.file, place.client) {
+                    (Some(_), _) => ", with the same --file",
+                    (None, Some(_)) => ", with the same --client",
+                    (None, None) => "",
+                };
                 format!(
                     "Added {name}, switched off: try `servers test {name}`, then `servers enable {name}`{there}"
                 )
             } else {
                 format!("Added {name}")
             };
-            with_registry(config, async |registry| {
-                registry.add(&target, &name, &launch, dry_run).await.map(|it| done(what, it))
-            })
+            return clients.run(async {
+                report(&target, dry_run, &what, &registry.add(&target, &name, &launch, dry_run).await?);
+                Ok(())
+            });
+        }
+        Action::List { json } => {
+            let servers = registry.list(&target)?;
+            print(if json { format!("{:#}", json!(servers)) } else { listing(&servers, &target) });
+            return Ok(ExitCode::SUCCESS);
+        }
+        Action::Test(Named { name }) => {
+            return clients.run(async {
+                let probe = registry.test(&target, &name, dry_run).await?;
+                print(
+                    probe.as_ref().map_or(format!("Dry run: {name} is valid, and was not started."), passed),
+                );
+                for obstacle in registry.obstacles(&target, &name)? {
+                    print(format!("Note: {} {}", obstacle.message(), obstacle.hint()));
+                }
+                Ok(())
+            });
         }
         Action::Edit { name, env, unset_env, command } => {
             let edit = Edit { command: anchored(command), variables: variables(&env)?, unset: unset_env };
-            with_registry(config, async |registry| {
-                registry.edit(&target, &name, &edit, dry_run).map(|it| done(format!("Changed {name}"), it))
-            })
+            (format!("Changed {name}"), registry.edit(&target, &name, &edit, dry_run)?)
         }
-        Action::List { json } => with_registry(config, async |registry| {
-            registry.list(&target).map(|servers| {
-                print(if json { format!("{:#}", json!(servers)) } else { listing(&servers, &target) })
-            })
-        }),
-        Action::Test(Named { name }) => with_registry(config, async |registry| {
-            let probe = registry.test(&target, &name, dry_run).await?;
-            print(probe.as_ref().map_or(format!("Dry run: {name} is valid, and was not started."), passed));
-            Ok(())
-        }),
-        Action::Enable(Named { name }) => with_registry(config, async |registry| {
-            registry.switch(&target, &name, true, dry_run).map(|it| done(format!("Switched {name} on"), it))
-        }),
-        Action::Disable(Named { name }) => with_registry(config, async |registry| {
-            registry.switch(&target, &name, false, dry_run).map(|it| done(format!("Switched {name} off"), it))
-        }),
-        Action::Remove(Named { name }) => with_registry(config, async |registry| {
-            registry.remove(&target, &name, dry_run).map(|it| done(format!("Removed {name}"), it))
-        }),
-    }
+        Action::Enable(Named { name }) => {
+            (format!("Switched {name} on"), registry.switch(&target, &name, true, dry_run)?)
+        }
+        Action::Disable(Named { name }) => {
+            (format!("Switched {name} off"), registry.switch(&target, &name, false, dry_run)?)
+        }
+        Action::Remove(Named { name }) => {
+            (format!("Removed {name}"), registry.remove(&target, &name, dry_run)?)
+        }
+    };
+    report(&target, dry_run, &what, &change);
+    Ok(ExitCode::SUCCESS)
 }
 
 /// A client starts the server from a folder of its own choosing, so a relative path would break.
 fn anchored(mut command: Vec<String>) -> Vec<String> {
     if let Some(program) = command.first_mut().filter(|program| program.contains(std::path::is_separator)) {
-        let path: PathBuf = working_folder().join(&program).components().collect();
+        let path = in_working_folder(program.as_ref());
         if path.is_file() {
             *program = path.display().to_string();
         }
@@ -134,7 +147,7 @@ fn listing(servers: &[Listed], target: &Target) -> String {
     let line = |server: &Listed| {
         let state = json!(server.state);
         let words: Vec<&str> =
-            server.reason.iter().chain(&server.command).chain(&server.args).map(String::as_str).collect();
+            server.command.iter().chain(&server.args).chain(&server.reason).map(String::as_str).collect();
         let variables =
             if server.env.is_empty() { String::new() } else { format!("  [env: {}]", server.env.join(", ")) };
         let line = format!(

@@ -41,12 +41,7 @@ fn the_installed_entry_runs_a_request_from_a_bare_environment() {
     let entry = entry(&sandbox, "bruno");
     assert_eq!(entry["args"], json!(["--root", sandbox.path("apis")]));
     assert!(entry.get("enabled").is_none());
-    let mut command = sandbox.program(entry["command"].as_str().unwrap());
-    command.current_dir(sandbox.home()).env("PATH", sandbox.home());
-    command.args(entry["args"].as_array().unwrap().iter().filter_map(Value::as_str));
-    command
-        .envs(entry["env"].as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap())));
-    let mut server = Server::start(&mut command);
+    let mut server = Server::start(&mut super::command_of(&sandbox, &entry));
     let item = json!({"request": {"method": "GET", "url": api.url()}});
     server.ok("create_request", json!({"collectionRoot": root, "name": "Ping", "item": item}));
     let run = server
@@ -85,7 +80,7 @@ fn an_entry_that_fails_its_test_stays_off() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn each_client_gets_its_file_or_its_instructions() {
+fn each_client_gets_its_file_and_loses_it_again() {
     let sandbox = Sandbox::new();
     let install = |flags: &[&str]| {
         let mut command = sandbox.command("bruto-mcp");
@@ -95,24 +90,39 @@ fn each_client_gets_its_file_or_its_instructions() {
         assert!(!shown.contains("hidden-value"), "{shown}");
         shown
     };
-    assert!(install(&["vscode"]).contains("\"servers\""));
-    assert!(install(&["codex"]).contains("codex mcp add bruto --env"));
-    assert!(install(&["gemini"]).contains("settings.json"));
     assert!(install(&["claude-code", "--scope", "user"]).contains("claude mcp add --scope user bruto"));
     install(&["cursor", "--dry-run"]);
     assert!(brukit_tests::tree(sandbox.top()).is_empty());
 
-    for client in ["brainwrite", "claude-code", "claude-desktop", "cursor", "windsurf"] {
+    assert!(install(&["vscode"]).contains("\"servers\""));
+    assert!(install(&["codex"]).contains("codex mcp add bruto --env"));
+    assert!(install(&["gemini"]).contains("\"mcpServers\""));
+    for client in ["opencode", "brainwrite", "claude-code", "claude-desktop", "cursor", "windsurf"] {
         install(&[client]);
     }
     let files = [
         "home/.brainwrite/config.json",
         "home/.codeium/windsurf/mcp_config.json",
+        "home/.codex/config.toml",
         "home/.config/Claude/claude_desktop_config.json",
+        "home/.config/opencode/opencode.json",
         "home/.cursor/mcp.json",
+        "home/.gemini/settings.json",
         "work/.mcp.json",
+        "work/.vscode/mcp.json",
     ];
-    assert_eq!(brukit_tests::tree(sandbox.top()).into_keys().collect::<Vec<_>>(), files);
+    let written = || {
+        let all = brukit_tests::tree(sandbox.top()).into_keys();
+        all.filter(|file| !file.starts_with("home/state/") && !file.contains("/Trash/")).collect::<Vec<_>>()
+    };
+    assert_eq!(written(), files);
+
+    Outcome::of(sandbox.command("bruto-mcp").args(["uninstall", "--all"])).success();
+    assert_eq!(written(), [""; 0]);
+    let trashed = brukit_tests::tree(&sandbox.trash());
+    assert_eq!(trashed.len(), files.len());
+    assert!(trashed.values().all(|bytes| !String::from_utf8_lossy(bytes).contains("hidden-value")));
+    assert!(brukit_tests::tree(&sandbox.state()).is_empty());
 }
 
 /// npm is stood in for, because tests use no network. It links the pinned package into the prefix.
@@ -139,7 +149,7 @@ fn an_entry_goes_nowhere_that_the_user_did_not_mean() {
     let sandbox = Sandbox::new();
     let install = |flags: &[&str]| Outcome::of(sandbox.command("bruto-mcp").arg("install").args(flags));
     assert!(install(&["--client", "claude-code", "--project", "typo"]).failure().contains("no folder"));
-    assert!(install(&["--client", "cursor", "--scope", "project"]).failure().contains("every project"));
+    assert!(install(&["--client", "windsurf", "--scope", "project"]).failure().contains("every project"));
     assert!(brukit_tests::tree(sandbox.top()).is_empty());
 
     sandbox.write("settings.toml", "[bruto]\nproject = 'elsewhere'");

@@ -1,8 +1,6 @@
 //! `servers test` against servers that behave and servers that do not.
 
-use std::time::Instant;
-
-use brukit_tests::{Outcome, Sandbox, binary, eventually};
+use brukit_tests::{Outcome, Sandbox, binary};
 use serde_json::{Value, json};
 
 fn test(sandbox: &Sandbox, entry: Value) -> Outcome {
@@ -26,6 +24,7 @@ fn both_servers_pass_in_an_empty_environment() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_server_that_misbehaves_fails_in_time_and_leaves_nothing() {
     let cases = [
@@ -37,13 +36,13 @@ fn a_server_that_misbehaves_fails_in_time_and_leaves_nothing() {
     for (behaviour, reason) in cases {
         let sandbox = Sandbox::new();
         let script = format!("sleep 600 & echo $! > grandchild; {behaviour}");
-        let started = Instant::now();
+        let started = std::time::Instant::now();
         let report = test(&sandbox, json!({"command": "sh", "args": ["-c", script]})).failure();
         // A busy machine may take its time to start and to reap the command.
         assert!(started.elapsed().as_secs_f64() < 10.0, "{behaviour}: {:?}", started.elapsed());
         assert!(report.contains(reason) && !report.contains("noisy"), "{behaviour}: {report}");
         let grandchild = sandbox.read("grandchild");
-        eventually("the grandchild is gone", || {
+        brukit_tests::eventually("the grandchild is gone", || {
             let state =
                 Outcome::of(sandbox.program("ps").args(["-o", "stat=", "-p", grandchild.trim()])).stdout;
             state.trim().is_empty() || state.trim().starts_with('Z')
@@ -51,6 +50,7 @@ fn a_server_that_misbehaves_fails_in_time_and_leaves_nothing() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_server_gets_its_own_variables_and_none_of_ours() {
     let sandbox = Sandbox::new();

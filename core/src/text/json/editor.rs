@@ -81,24 +81,30 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// The changed text, scanned again.
-    pub(crate) fn finish(mut self) -> Result<Tree, EditError> {
+    /// What replaces which bytes, in the order of the text.
+    pub(super) fn into_splices(mut self) -> Vec<(Range<usize>, String)> {
         for (container, reshape) in std::mem::take(&mut self.reshapes).into_values() {
             self.splice_entries(container, reshape);
         }
         self.splices.sort_by_key(|(range, _)| (range.start, range.end));
-        let old = self.tree.text();
-        let added: usize = self.splices.iter().map(|(_, text)| text.len()).sum();
+        self.splices
+    }
+
+    /// The changed text, scanned again.
+    pub(crate) fn finish(self) -> Result<Tree, EditError> {
+        let (tree, splices) = (self.tree, self.into_splices());
+        let old = tree.text();
+        let added: usize = splices.iter().map(|(_, text)| text.len()).sum();
         // A text that grows a little with each change would never fit into the block that the last one freed.
         let mut new = String::with_capacity((old.len() + added).next_power_of_two());
         let mut copied = 0;
-        for (range, text) in &self.splices {
+        for (range, text) in &splices {
             new.push_str(old.get(copied..range.start).ok_or(EditError::Unverified)?);
             new.push_str(text);
             copied = range.end;
         }
         new.push_str(&old[copied..]);
-        self.tree.successor(new).map_err(|_| EditError::Unverified)
+        tree.successor(new).map_err(|_| EditError::Unverified)
     }
 
     fn assign_members(&mut self, object: Node<'a>, members: &Map<String, Value>) {

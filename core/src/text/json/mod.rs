@@ -4,6 +4,7 @@
 //! write: numbers of any length, halves of surrogate pairs, repeated keys. An [`Editor`] replaces
 //! pieces of that text and copies the rest.
 
+mod commented;
 mod editor;
 mod scan;
 mod style;
@@ -13,6 +14,7 @@ mod tree;
 
 use std::borrow::Cow;
 
+pub(crate) use commented::Dialect;
 pub(crate) use editor::Editor;
 use serde_json::Value;
 pub(crate) use tree::{Node, Record, Tree};
