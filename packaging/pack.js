@@ -1,4 +1,5 @@
-// Makes the release archives and the npm packages from binaries that are already built.
+// Makes the release archives, npm packages, MCPB bundles and Claude Code plugins from binaries that are
+// already built.
 //
 // Usage: node packaging/pack.js BINARIES OUTPUT
 // BINARIES has a folder for each platform, named as Node names it, such as linux-x64.
@@ -7,23 +8,25 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const SERVERS = {
-  "bruto-mcp": "MCP server that lets AI agents read, claim and answer the notes of a Bruto board",
-  "bruno-mcp": "MCP server that lets AI agents explore, edit and run Bruno API collections",
-};
+import { packExtension } from "@anthropic-ai/mcpb";
+
+import { bundleManifest, fileName, pluginFiles, SERVERS, spell } from "./manifests.js";
 
 const repository = fileURLToPath(new URL("..", import.meta.url));
 const [binaries, output] = process.argv.slice(2).map((path) => resolve(path));
-const version = readFileSync(join(repository, "Cargo.toml"), "utf8").match(/^version = "(.+)"/m)?.[1];
+const version = readFileSync(join(repository, "Cargo.toml"), "utf8").match(/^version = "(.+)"/m)?.[1] ?? "";
 const platforms = readdirSync(binaries);
 const staging = mkdtempSync(join(tmpdir(), "brukit-pack-"));
 
 mkdirSync(output, { recursive: true });
 try {
-  const files = [...platforms.map(archive), ...Object.entries(SERVERS).map(npmPackage)];
+  const files = [...platforms.map(archive), ...platforms.map(plugin), ...Object.entries(SERVERS).map(npmPackage)];
+  for (const platform of platforms) {
+    files.push(await bundle("bruto-mcp", platform), await bundle("bruno-mcp", platform));
+  }
   const sum = (/** @type {string} */ file) => createHash("sha256").update(readFileSync(join(output, file))).digest("hex");
   writeFileSync(join(output, "SHA256SUMS"), files.map((file) => `${sum(file)}  ${file}\n`).join(""));
   files.forEach((file) => console.log(join(output, file)));
@@ -43,6 +46,40 @@ function archive(platform) {
 }
 
 /**
+ * @param {string} platform
+ * @returns {string} the name of the archive with the plugin for Claude Code
+ */
+function plugin(platform) {
+  const name = `brukit-claude-plugin-${version}-${platform}`;
+  const folder = join(staging, name);
+  Object.keys(SERVERS).forEach((server) => copyBinary(server, platform, join(folder, "bin")));
+  copyFromRepository(["README.md", "LICENSE"], folder);
+  for (const [path, text] of Object.entries(pluginFiles(version, platform))) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+  return tar(name, `${name}.tar.gz`);
+}
+
+/**
+ * A manifest cannot choose a binary by the processor, so each platform has bundles of its own.
+ * @param {keyof typeof SERVERS} server
+ * @param {string} platform
+ * @returns {Promise<string>} the name of the bundle for Claude Desktop
+ */
+async function bundle(server, platform) {
+  const file = `brukit-${server}-${version}-${platform}.mcpb`;
+  const folder = join(staging, file);
+  copyBinary(server, platform, join(folder, "server"));
+  copyFromRepository(["LICENSE"], folder);
+  writeFileSync(join(folder, "manifest.json"), bundleManifest(server, version, platform));
+  if (!(await packExtension({ extensionPath: folder, outputPath: join(output, file), silent: true }))) {
+    throw new Error(`${file} could not be packed; \`mcpb validate\` says what is wrong with a manifest.`);
+  }
+  return file;
+}
+
+/**
  * One package holds the binaries of every platform, so that nothing is fetched after it.
  * @param {[string, string]} entry a server and its description
  * @returns {string} the name of the package's tarball
@@ -55,7 +92,7 @@ function npmPackage([server, description]) {
   cpSync(join(repository, "packaging/npm/launch.js"), join(folder, "launch.js"));
   const bin = { [server]: "launch.js" };
   const manifest = { name, version, description, license: "MIT", type: "module", bin, engines: { node: ">=20" } };
-  writeFileSync(join(folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+  writeFileSync(join(folder, "package.json"), spell(manifest));
   return tar("package", `${name}-${version}.tgz`);
 }
 
@@ -66,7 +103,7 @@ function npmPackage([server, description]) {
  * @returns {void}
  */
 function copyBinary(server, platform, folder) {
-  const file = platform.startsWith("win32") ? `${server}.exe` : server;
+  const file = fileName(server, platform);
   cpSync(join(binaries, platform, file), join(folder, file));
   // The mode does not survive the way from one build machine to another.
   chmodSync(join(folder, file), 0o755);

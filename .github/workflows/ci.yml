@@ -20,8 +20,11 @@ jobs:
       matrix:
         include:
           - { os: ubuntu-latest, command: .ci/run }
-          - { os: macos-latest, command: scripts/test }
+          - { os: ubuntu-24.04-arm, command: scripts/test }
+          - { os: macos-15, command: scripts/test }
+          - { os: macos-15-intel, command: scripts/test }
           - { os: windows-latest, command: scripts/test }
+          - { os: windows-11-arm, command: scripts/test }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -37,7 +40,7 @@ jobs:
     needs: test
     strategy:
       matrix:
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-latest, windows-11-arm]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -46,6 +49,7 @@ jobs:
           node-version: 20
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - run: scripts/package
+      - run: node examples/demo.js dist/binaries/*
       - uses: actions/upload-artifact@v4
         with:
           name: binaries-${{ matrix.os }}
@@ -62,6 +66,7 @@ jobs:
         with:
           path: binaries
           merge-multiple: true
+      - run: npm ci --ignore-scripts
       - run: node packaging/pack.js binaries dist
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes
         env:

@@ -1,24 +1,26 @@
-//! The archive and the npm packages, made from the binaries under test and used outside the checkout.
+//! The archive, the npm packages and the bundles, made from the binaries under test and used outside the checkout.
 
 use brukit_tests::{Outcome, Sandbox, Server, binary, repository};
 use serde_json::json;
 
 #[test]
-fn the_archive_and_the_npm_packages_hold_working_servers() {
+fn the_packages_hold_working_servers() {
     let sandbox = Sandbox::new();
     let version = env!("CARGO_PKG_VERSION");
     let platform =
         Outcome::of(sandbox.program("node").args(["-p", "process.platform + '-' + process.arch"])).success();
     let platform = platform.trim();
     for name in ["bruto-mcp", "bruno-mcp"] {
-        sandbox.write(format!("binaries/{platform}/{name}"), std::fs::read(binary(name)).unwrap());
+        let copy = sandbox.write(format!("binaries/{platform}/{name}"), std::fs::read(binary(name)).unwrap());
+        // The symbols would take most of the time of packing.
+        Outcome::of(sandbox.program("strip").arg(copy)).success();
     }
     let mut pack = sandbox.program("node");
     Outcome::of(
         pack.env("GZIP", "-1").arg(repository().join("packaging/pack.js")).args(["binaries", "dist"]),
     )
     .success();
-    assert_eq!(sandbox.read("dist/SHA256SUMS").lines().count(), 3);
+    assert_eq!(sandbox.read("dist/SHA256SUMS").lines().count(), 6);
 
     let folder = format!("brukit-{version}-{platform}");
     Outcome::of(sandbox.program("tar").args(["-xzf", &format!("dist/{folder}.tar.gz")])).success();
@@ -34,4 +36,19 @@ fn the_archive_and_the_npm_packages_hold_working_servers() {
     let arguments = json!({"root": sandbox.path("api"), "name": "API"});
     Server::start(npx("bruno-mcp").args(["--root", "."])).ok("create_collection", arguments);
     assert!(sandbox.path("api/opencollection.yml").exists());
+
+    for (name, tool, arguments, expected) in [
+        ("bruto-mcp", "list_notes", json!({}), "From the archive"),
+        ("bruno-mcp", "get_collection", json!({"collectionRoot": sandbox.path("api")}), "API"),
+    ] {
+        let bundle = sandbox.path(format!("dist/brukit-{name}-{version}-{platform}.mcpb"));
+        let answers = json!({"folder": sandbox.path("."), "read_only": true});
+        let entry = sandbox.node(
+            "bundle.js",
+            &json!({"bundle": bundle, "folder": sandbox.home().join(name), "answers": answers}),
+        );
+        let mut server = Server::start(&mut super::command_of(&sandbox, &entry));
+        assert!(server.text(tool, arguments).contains(expected));
+        assert!(server.tools().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    }
 }
