@@ -15,6 +15,9 @@ mod items;
 mod openapi;
 mod protocol;
 mod release;
+mod reply_size;
 mod runs;
 mod shell;
 mod structure;
+#[cfg(windows)]
+mod windows;

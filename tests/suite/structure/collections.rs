@@ -1,7 +1,7 @@
 use brukit_tests::{FORMATS, Sandbox, tree};
 use serde_json::json;
 
-use super::{column, default_workspace, stale, workspace};
+use super::{column, default_workspace, registered, stale, workspace};
 use crate::fixture::shops;
 
 #[test]
@@ -24,7 +24,7 @@ fn a_new_collection_has_what_desktop_gives_it() {
             made["revision"],
             server.ok("list_items", json!({"collectionRoot": root}))["collectionRevision"]
         );
-        let entry = format!("collections:\n  - name: {}\n    path: {}\n", json!(name), json!(root));
+        let entry = format!("collections:\n  - name: {}\n    path: {}\n", json!(name), registered(&root));
         assert_eq!(sandbox.read(&file), before.replace("collections:\n", &entry));
         assert_eq!(column(&server.ok("list_collections", json!({}))["collections"], "name"), [name]);
         server.fails("ALREADY_EXISTS", "create_collection", arguments);
@@ -92,10 +92,7 @@ fn registrations_follow_a_move_in_every_workspace() {
                 assert_eq!((&done["root"], &done["revision"]), (&json!(to), &revision));
                 assert_eq!(shop.sandbox.read(&far) == before, dry_run);
             }
-            assert_eq!(
-                shop.sandbox.read(&far),
-                before.replace(&json!(shop.root).to_string(), &json!(to).to_string())
-            );
+            assert_eq!(shop.sandbox.read(&far), before.replace(&registered(&shop.root), &registered(&to)));
             assert!(shop.sandbox.read(&near).contains(&format!("\"Label\"\n    path: \"../{place}\"\n")));
             assert_eq!(tree(&to), files);
             shop.root = to;
@@ -125,7 +122,7 @@ fn after_a_kill_during_a_move_the_workspace_points_to_where_the_collection_is() 
                 shop.root = to;
             }
             assert_eq!(shop.collection_revision(), revision);
-            assert!(shop.sandbox.read(&file).contains(&json!(shop.root).to_string()), "step {step}");
+            assert!(shop.sandbox.read(&file).contains(&registered(&shop.root)), "step {step}");
         }
     }
 }

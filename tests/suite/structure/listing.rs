@@ -146,7 +146,10 @@ fn outside_changes_are_seen_at_once_also_in_files_that_were_cached() {
         assert_eq!(shop.collection_revision(), first);
         let modified = file.metadata().unwrap().modified().unwrap();
         shop.numbered("A/a", 2);
-        std::fs::File::options().write(true).open(&file).unwrap().set_modified(modified).unwrap();
+        // A listing on Windows has no time that a program cannot set back.
+        if cfg!(unix) {
+            std::fs::File::options().write(true).open(&file).unwrap().set_modified(modified).unwrap();
+        }
         assert_eq!(shop.listed("A/a.x")["seq"], 2);
         assert!(shop.listed("A") != a && shop.listed("B") == b);
         std::fs::remove_file(file).unwrap();

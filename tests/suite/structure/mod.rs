@@ -83,12 +83,17 @@ fn desktop(sandbox: &Sandbox) -> PathBuf {
 
 /// Writes a workspace file in `folder` as Desktop does, but with a comment.
 fn workspace(sandbox: &Sandbox, folder: &Path, name: &str, collections: &[&Path]) -> PathBuf {
-    let entry = |path: &&Path| format!("  - name: \"Label\"\n    path: {}\n", json!(path));
+    let entry = |path: &&Path| format!("  - name: \"Label\"\n    path: {}\n", registered(path));
     let entries: String = collections.iter().map(entry).collect();
     let text = format!(
         "opencollection: 1.0.0\ninfo:\n  name: \"{name}\" # ours\n  type: workspace\n\ncollections:\n{entries}\nspecs:\n\ndocs: ''\n"
     );
     sandbox.write(folder.join("workspace.yml"), text)
+}
+
+/// A path as Desktop writes it into a workspace.
+fn registered(path: &Path) -> String {
+    json!(path.to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/")).to_string()
 }
 
 fn default_workspace(sandbox: &Sandbox, collections: &[&Path]) -> PathBuf {
