@@ -22,6 +22,7 @@ pub(super) struct Folder {
 }
 
 /// One name in a folder.
+#[allow(clippy::large_enum_variant, reason = "the sizes differ by platform, and only one is held at a time")]
 pub(super) enum Child {
     ByHandle(cap_std::fs::DirEntry),
     ByPath(std::fs::DirEntry),
