@@ -67,7 +67,9 @@ fn user_edits(sandbox: &Sandbox, index: usize, edit: impl FnOnce(&mut Value)) {
     // Stamps count in milliseconds, and this one must be later than the last call.
     std::thread::sleep(std::time::Duration::from_millis(2));
     board["sync"]["changed"][key] = json!(format!("{:.3}", jiff::Timestamp::now()));
-    std::fs::rename(sandbox.write(".bruto/saving", format!("{board:#}\n")), sandbox.path(BOARD)).unwrap();
+    let saving = sandbox.write(".bruto/saving", format!("{board:#}\n"));
+    // Windows refuses the rename in an instant when a server has the board open.
+    brukit_tests::eventually("the board is saved", || std::fs::rename(&saving, sandbox.path(BOARD)).is_ok());
 }
 
 fn log(sandbox: &Sandbox) -> Vec<Value> {
