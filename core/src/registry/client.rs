@@ -77,7 +77,7 @@ impl Client {
 
     /// Whether it is known to start an entry with `"disabled": true` all the same.
     pub(super) fn ignores_disabled(self) -> bool {
-        matches!(self, Self::ClaudeCode | Self::Gemini | Self::Codex | Self::Opencode)
+        matches!(self, Self::ClaudeCode | Self::Gemini | Self::Codex)
     }
 
     /// What the user can run or paste to add a server by hand. Only the variables named in `public`

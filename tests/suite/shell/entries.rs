@@ -19,6 +19,8 @@ fn doctor_notices_an_entry_that_would_not_start() {
     let common = |entry: Value| json!({"mcpServers": {"bruto": entry}}).to_string();
     let (cursor, gemini) = ("../home/.cursor/mcp.json", "../home/.gemini/settings.json");
     let codex = format!("[mcp_servers.work]\ncommand = '{}'\nenabled = false\n", own.display());
+    let opencode =
+        json!({"mcp": {"bruto": {"type": "local", "command": [own], "disabled": true}}}).to_string();
     let working = common(json!({"command": own}));
     for (files, is_fine, said) in [
         (vec![], true, "none"),
@@ -41,6 +43,7 @@ fn doctor_notices_an_entry_that_would_not_start() {
             false,
             "starts it all the same",
         ),
+        (vec![("opencode.json", opencode)], false, "bruto is switched off"),
         (vec![("../home/.codex/config.toml", codex)], false, "work is switched off"),
         (
             vec![
