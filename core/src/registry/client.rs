@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::Launch;
 use super::shape::Shape;
@@ -100,18 +100,13 @@ impl Client {
             let words = words.map(|word| format!(" {}", quote(word)));
             format!("Run:\n\n{start}{}{}", options.collect::<String>(), words.collect::<String>())
         };
-        let mut entry = Map::new();
-        entry.insert("command".into(), json!(launch.command.first()));
-        entry.insert("args".into(), json!(launch.command.get(1..)));
+        let mut entry = json!({"command": launch.command.first(), "args": launch.command.get(1..)});
         if !launch.variables.is_empty() {
-            entry.insert("env".into(), variables.clone().collect::<Value>());
+            entry["env"] = variables.clone().collect::<Value>();
         }
+        let shape = self.shape();
         let snippet = |file: &str| {
-            let shape = self.shape();
-            format!(
-                "Add this to {file}:\n\n{:#}",
-                json!({shape.key(): {name: shape.own(&entry.clone().into(), true)}})
-            )
+            format!("Add this to {file}:\n\n{:#}", json!({shape.key(): {name: shape.own(&entry, true)}}))
         };
         Ok(match self {
             Self::ClaudeCode => command_line(format!("claude mcp add --scope user {name}")),

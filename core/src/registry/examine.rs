@@ -21,6 +21,10 @@ impl Registry {
     pub fn obstacles(&self, target: &Target, name: &str) -> Result<Vec<Error>> {
         let entries = self.entries(target)?;
         let entry = entries.get(name).ok_or_else(|| super::unknown(name, &entries))?;
+        Ok(self.obstacles_of(target, name, entry))
+    }
+
+    fn obstacles_of(&self, target: &Target, name: &str, entry: &Value) -> Vec<Error> {
         let obstacle = |message: String, hint: &str| Error::new(Code::Refused, message, hint);
         let mut obstacles = Vec::new();
         if target.client == Client::Gemini && self.lossy_text(target.path()).starts_with(BOM) {
@@ -40,11 +44,11 @@ impl Registry {
             obstacles.push(obstacle(reason, "Switch it on in the client."));
         }
         if Entry(entry).is_remote() {
-            return Ok(obstacles);
+            return obstacles;
         }
         let launch = match Entry(entry).launch(name, target, &*self.processes) {
             Ok(launch) => launch,
-            Err(error) => return Ok([obstacles, vec![error]].concat()),
+            Err(error) => return [obstacles, vec![error]].concat(),
         };
         let start = self.start(target, &launch, entry);
         if !start.unfilled.is_empty() {
@@ -60,25 +64,23 @@ impl Registry {
             let hint = "Put the binary there, or repeat `install` from where it is now.";
             obstacles.push(Error::new(Code::CliUnavailable, message, hint));
         }
-        Ok(obstacles)
+        obstacles
     }
 
     /// Where the client's own settings switch an entry off, if they do.
     pub(super) fn off_in_client(&self, target: &Target, name: &str) -> Option<String> {
         let folders = target.folders.as_ref()?;
-        let user_file = target.client.user_file(folders, |name| self.folder_variable(name));
+        let user_file = self.user_file(target.client, folders);
         let read = |file: &Path| Dialect::Jsonc.read(&self.lossy_text(file)).unwrap_or_default();
         let has = |list: &Value| list.as_array().is_some_and(|names| names.iter().any(|it| it == name));
-        let is_off = |file: &Path| match target.client {
+        let is_off = |settings: Value| match target.client {
             Client::Gemini => {
-                let settings = read(file);
                 let lists = &settings["mcp"];
                 settings[name]["enabled"] == false
                     || has(&lists["excluded"])
                     || lists["allowed"].is_array() && !has(&lists["allowed"])
             }
             _ => {
-                let settings = read(file);
                 let of_project = &settings["projects"][folders.project.to_string_lossy().replace('\\', "/")];
                 let is_rejected =
                     has(&settings["disabledMcpjsonServers"]) || has(&of_project["disabledMcpjsonServers"]);
@@ -95,7 +97,7 @@ impl Registry {
             }
             _ => return None,
         };
-        let file = files.into_iter().find(|file| is_off(file))?;
+        let file = files.into_iter().find(|file| is_off(read(file)))?;
         Some(format!("{name} is switched off in {}.", file.display()))
     }
 
@@ -115,7 +117,7 @@ impl Registry {
                 continue;
             }
             let place = format!("{key:?} in {}", target.path().display());
-            let obstacles = self.obstacles(target, key).unwrap_or_else(|error| vec![error]);
+            let obstacles = self.obstacles_of(target, key, entry);
             let outcomes = match obstacles.is_empty() {
                 true => vec![
                     self.try_own(target, key, entry, binary).await.map(|state| format!("{place} {state}")),

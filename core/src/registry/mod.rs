@@ -95,7 +95,6 @@ impl Registry {
     /// passed a test.
     pub async fn add(&self, target: &Target, name: &str, launch: &Launch, dry_run: bool) -> Result<Change> {
         entry::check_name(name)?;
-        launch.check_variables()?;
         let start = self.start(target, launch, &Value::Null);
         start.launch.check(&*self.processes)?;
         let vacant = |entries: &Map<String, Value>| {

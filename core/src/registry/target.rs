@@ -65,7 +65,7 @@ impl Client {
     }
 
     /// `moved` gives the folder that a variable names.
-    pub(super) fn user_file(self, folders: &Folders, moved: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
+    fn user_file(self, folders: &Folders, moved: impl Fn(&str) -> Option<PathBuf>) -> PathBuf {
         let Folders { home, config, .. } = folders;
         let or_home = |variable, usual: &str| moved(variable).unwrap_or_else(|| below(home, usual));
         match self {
@@ -161,7 +161,7 @@ impl Registry {
     #[doc(hidden)]
     pub fn targets(&self, client: Client, scope: Scope, folders: &Folders) -> Vec<Target> {
         let usual = match (scope, client.project_file()) {
-            (Scope::User, _) => client.user_file(folders, |name| self.folder_variable(name)),
+            (Scope::User, _) => self.user_file(client, folders),
             (Scope::Project, Some(file)) => below(&folders.project, file),
             (Scope::Project, None) => return Vec::new(),
         };
@@ -258,7 +258,7 @@ impl Registry {
             Client::ClaudeCode => file.ends_with(".claude.json"),
             Client::ClaudeDesktop => file.ends_with("claude_desktop_config.json"),
             Client::VsCode => file.ends_with("User/mcp.json"),
-            _ => usual == client.user_file(folders, |name| self.folder_variable(name)),
+            _ => usual == self.user_file(client, folders),
         };
         if is_users {
             return Some(Target::new(file.to_owned(), client, Scope::User, folders));
@@ -268,7 +268,12 @@ impl Registry {
         Some(Target::new(file.to_owned(), client, Scope::Project, &Folders { project, ..folders.clone() }))
     }
 
-    pub(super) fn folder_variable(&self, name: &str) -> Option<PathBuf> {
+    /// The user's own file of `client`, where this process's variables put it.
+    pub(super) fn user_file(&self, client: Client, folders: &Folders) -> PathBuf {
+        client.user_file(folders, |name| self.folder_variable(name))
+    }
+
+    fn folder_variable(&self, name: &str) -> Option<PathBuf> {
         self.variable(name).map(PathBuf::from).filter(|folder| folder.is_absolute())
     }
 
