@@ -7,7 +7,6 @@ mod entries;
 mod install;
 #[cfg(unix)]
 mod packaging;
-#[cfg(unix)]
 mod portable;
 mod probe;
 mod servers;

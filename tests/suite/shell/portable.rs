@@ -6,7 +6,7 @@ use serde_json::json;
 use super::clients::{json_of, run};
 
 #[test]
-fn a_portable_entry_has_no_absolute_path_and_works_in_another_checkout() {
+fn a_portable_entry_has_no_absolute_path() {
     let sandbox = Sandbox::new();
     sandbox.collection("apis/shop", "bru");
     let install = |server: &str, words: &str| {
