@@ -79,15 +79,14 @@ fn part(path: &[String]) -> &str {
 }
 
 /// The tool modules that are made of others, or that serve all.
-const MADE_OF: [(&str, &str); 8] = [
+const MADE_OF: [(&str, &str); 7] = [
     ("batch", "requests folders moves collections environments variables copy"),
     ("copy", "moves environments"),
     ("coverage", "run"),
-    ("import", "requests folders"),
     ("requests", "resolve"),
     ("run", "resolve import"),
     ("sync", "import"),
-    ("", "arguments excerpt filter lacks paging reply"),
+    ("", "arguments excerpt filter lacks losses paging reply"),
 ];
 
 fn may_use(from: &[String], to: &[String]) -> bool {

@@ -27,6 +27,8 @@ pub(crate) struct Invocation<'a> {
     pub(crate) variables: &'a [PassedVariable],
     /// What the guards need to know about a run, or null for another command.
     pub(crate) run: Value,
+    /// The `Translation` of `preload/postman.cjs`, or null.
+    pub(crate) translation: Value,
 }
 
 impl Invocation<'_> {
@@ -45,6 +47,7 @@ impl Invocation<'_> {
             "standIns": if self.run.is_null() { json!(self.arguments) } else { json!(STAND_INS) },
             "environment": withheld,
             "run": self.run,
+            "translation": self.translation,
         });
         let file = RelPath::default().join("job.json");
         self.private.write(&file, &mut description.to_string().as_bytes())?;
@@ -86,7 +89,14 @@ impl BruCli {
         variables: &[PassedVariable],
         caller: &dyn Caller,
     ) -> Result<String> {
-        let job = Invocation { private, folder: &RelPath::default(), arguments, variables, run: Value::Null };
+        let job = Invocation {
+            private,
+            folder: &RelPath::default(),
+            arguments,
+            variables,
+            run: Value::Null,
+            translation: Value::Null,
+        };
         let (cli, file) = (self.find_cli()?, job.write(self)?);
         let child = match self.warm.hand_over(&cli, &file).await {
             Some(child) => child,

@@ -4,6 +4,7 @@
 //! A job is written to a private folder (`stage`) and turned into a command line (`arguments`). Node
 //! loads the guards (`preload`) before the CLI (`run`, `launch`), or has done so already (`warm`). What they and the
 //! CLI printed and left behind (`events`, `output`, `report`, `environment`) becomes the result (`outcome`).
+//! The converters for an import are loaded in the same way (`translate`).
 
 mod arguments;
 mod comparison;
@@ -18,13 +19,14 @@ mod preload;
 mod report;
 mod run;
 mod stage;
+mod translate;
 mod warm;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_trait::async_trait;
-use brukit_ports::bru::{Bru, Cli, Job, PassedVariable, PreparedRun, RunSettings};
+use brukit_ports::bru::{Bru, Cli, Job, PassedVariable, PostmanJob, PreparedRun, RunSettings, Translation};
 use brukit_ports::process::{Processes, Task};
 use brukit_ports::{Caller, Ports, Result};
 
@@ -80,6 +82,10 @@ impl Bru for BruCli {
 
     fn prepare(&self, job: Job) -> Result<Box<dyn PreparedRun>> {
         Ok(Box::new(run::Run::prepare(self, job)?))
+    }
+
+    async fn translate(&self, job: PostmanJob, caller: &dyn Caller) -> Result<Translation> {
+        self.translate_postman(job, caller).await
     }
 
     fn detach(&self, task: Task) -> Result<()> {

@@ -43,6 +43,7 @@ impl Run {
             arguments: &arguments::of_run(job, stage),
             variables: &job.process_variables,
             run: stage.description(job, bru.settings.report_limit.most),
+            translation: serde_json::Value::Null,
         };
         let (file, clock) = (invocation.write(bru)?, &bru.ports.clock);
         let deadline = clock.elapsed().saturating_add(job.timeout);

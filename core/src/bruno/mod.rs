@@ -20,6 +20,7 @@ use environment::{Scope, SecretOrigin, SecretState};
 use serde_json::Value;
 pub use settings::{Hosts, Policy, RunSettings, Settings, Toolset};
 use store::Store;
+use tools::losses::Audience;
 use tools::reply::render;
 use tools::run::Runner;
 
@@ -46,7 +47,7 @@ pub mod environment {
     pub use super::tools::variables::{DeleteVariables, SetVariables};
 }
 
-/// Requests from curl commands and API descriptions.
+/// Requests from curl commands, API descriptions and other tools.
 pub mod import {
     pub use super::tools::import::ImportRequests;
 }
@@ -86,6 +87,7 @@ pub mod structure {
     pub use super::store::{CollectionReport, RootReport, Status, Survey, WorkspaceReport};
     pub use super::tools::collections::create::CreateCollection;
     pub use super::tools::collections::relocate::{DeleteCollection, MoveCollection};
+    pub use super::tools::convert::ConvertCollection;
     pub use super::tools::copy::CopyItem;
     pub use super::tools::items::{DeleteItem, ListItems};
     pub use super::tools::moves::{MoveFolder, MoveRequest};
@@ -181,6 +183,20 @@ impl Bruno {
     /// Moves a collection to the trash, unregisters it, and removes its secrets.
     pub fn delete_collection(&self, call: &Call, input: structure::DeleteCollection) -> Result<Value> {
         render(tools::collections::relocate::delete_collection(&self.store, call, input))
+    }
+
+    /// Rewrites a collection in the other format, once each file is proved to mean the same.
+    pub fn convert_collection(&self, call: &Call, input: structure::ConvertCollection) -> Result<Value> {
+        render(tools::convert::convert(&self.store, call, input, Audience::Model))
+    }
+
+    /// The same for a person at a terminal, who needs no revision and gets every loss.
+    pub fn convert_collection_in_full(
+        &self,
+        call: &Call,
+        input: structure::ConvertCollection,
+    ) -> Result<Value> {
+        render(tools::convert::convert(&self.store, call, input, Audience::Terminal))
     }
 
     /// A page of a collection's folders and requests, in the order in which the CLI runs them.
@@ -333,9 +349,14 @@ impl Bruno {
         render(tools::undo::undo(&self.store, call, input))
     }
 
-    /// Adds the requests of curl commands or of an OpenAPI file: all of them, or none.
+    /// Adds the requests of curl commands, an OpenAPI file or another tool's export: all of them, or none.
     pub async fn import_requests(&self, call: &Call, input: import::ImportRequests) -> Result<Value> {
-        render(tools::import::import(&self.store, call, input))
+        render(tools::import::import((&self.store, &*self.bru), call, input, Audience::Model).await)
+    }
+
+    /// The same for a person at a terminal, who gets every loss and credential.
+    pub async fn import_requests_in_full(&self, call: &Call, input: import::ImportRequests) -> Result<Value> {
+        render(tools::import::import((&self.store, &*self.bru), call, input, Audience::Terminal).await)
     }
 
     /// Merges what a description says now into the requests, and keeps the user's edits.

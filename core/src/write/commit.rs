@@ -1,7 +1,7 @@
 //! Carrying out a plan.
 
 use super::journal::{self, Journal, Journals};
-use super::plan::{Plan, Schedule, Step};
+use super::plan::{Plan, Schedule, Step, parents};
 use super::staging::Staging;
 use super::{Session, flush};
 use crate::ports::storage::{Access, Fault, Limit, Storage, StorageError, Visit};
@@ -20,7 +20,7 @@ pub(super) fn commit(session: &Session<'_>, plan: &Plan, schedule: &Schedule) ->
     let storage = &*session.writer.ports.storage;
     let mut staging = Staging::new(session)?;
     let mut contents = Vec::new();
-    for (at, put) in &plan.puts {
+    for (at, put) in plan.ordered_puts() {
         let access = match &put.replaces {
             Some((source, _)) => Access::Like(source),
             None if put.private => Access::Private,
@@ -91,7 +91,7 @@ fn apply(
         flush(storage, steps.iter().flat_map(Step::parents));
         note(count)?;
     }
-    for ((at, put), staged) in plan.puts.iter().zip(staged).rev() {
+    for ((at, put), staged) in plan.ordered_puts().into_iter().zip(staged).rev() {
         match &put.replaces {
             // In a change of several files, time has passed since that look. The file has its new contents
             // already if the plan reached it through a link too.
@@ -108,6 +108,19 @@ fn apply(
         staging.used(staged);
     }
     flush(storage, plan.puts.keys().filter_map(Location::parent));
+    // After a rename, another file may be at the place by which one was seen.
+    let has_renames = schedule.steps.iter().any(|step| matches!(step, Step::Rename { .. }));
+    for (from, to) in &schedule.late_moves {
+        // What was saved since the second look would go to the trash in place of what the plan read.
+        if let Some(Some(seen)) = plan.seen.get(from)
+            && !has_renames
+            && !holds(storage, from, Some(seen))?
+        {
+            return Ok(Outcome::Conflict(from.clone()));
+        }
+        storage.rename(from, to)?;
+    }
+    flush(storage, parents(&schedule.late_moves));
     schedule.trash.iter().try_for_each(|at| storage.trash(at))?;
     Ok(Outcome::Done)
 }

@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Plan, Schedule, Step, is_too_long};
+use super::plan::{Plan, Schedule, Step, is_too_long, parents};
 use super::staging::Staging;
 use super::{Session, Writer, flush};
 use crate::ports::storage::{Access, Fault, Kind, Limit, Storage, StorageError, Visit};
@@ -35,6 +35,8 @@ struct Record {
     folders: Vec<Location>,
     steps: Vec<Step>,
     files: Vec<FileRecord>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    late_moves: Vec<(Location, Location)>,
     trash: Option<Location>,
 }
 
@@ -54,7 +56,7 @@ impl<'a> Journals<'a> {
 
     /// Stores, durably, what is needed to undo `plan`.
     pub(super) fn open(&self, folders: &[Location], plan: &Plan, schedule: &Schedule) -> Result<Journal> {
-        let files = plan.puts.iter().map(|(at, put)| FileRecord {
+        let files = plan.ordered_puts().into_iter().map(|(at, put)| FileRecord {
             at: at.clone(),
             before: put.before().map(|bytes| BASE64.encode(bytes)),
             after: Revision::of(put.after()).to_string(),
@@ -63,6 +65,7 @@ impl<'a> Journals<'a> {
             folders: folders.to_vec(),
             steps: schedule.steps.clone(),
             files: files.collect(),
+            late_moves: schedule.late_moves.clone(),
             trash: schedule.trash.clone(),
         };
         let keys: Vec<String> = folders.iter().map(key).collect();
@@ -156,6 +159,10 @@ impl Journal {
                 // That was the last thing to do, so the change is complete.
                 return self.close(storage);
             }
+            for (from, to) in self.record.late_moves.iter().rev().cloned() {
+                take_back(storage, &Step::Rename { from, to })?;
+            }
+            flush(storage, parents(&self.record.late_moves));
             self.record.files.iter().try_for_each(|file| restore(storage, &mut staging, file))?;
             flush(storage, self.record.files.iter().filter_map(|file| file.at.parent()));
         }
@@ -196,7 +203,12 @@ fn take_back(storage: &dyn Storage, step: &Step) -> Result<(), StorageError> {
         _ if step.places().any(is_too_long) => Ok(()),
         Step::CreateFolder { at } if kind(at)? == Some(Kind::Folder) => storage.remove(at),
         // This never overwrites, so it does nothing if the old name is still in use.
-        Step::Rename { from, to } if is_link(storage, to) || kind(to)?.is_some() => storage.rename(to, from),
+        Step::Rename { from, to } => match kind(to) {
+            Ok(Some(_)) => storage.rename(to, from),
+            _ if is_link(storage, to) => storage.rename(to, from),
+            Ok(None) => Ok(()),
+            Err(error) => return Err(error),
+        },
         _ => Ok(()),
     };
     match outcome {

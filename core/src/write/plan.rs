@@ -1,6 +1,7 @@
 //! What a transaction asks for, and the steps on the disk that carry it out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -27,8 +28,12 @@ pub(super) struct Plan {
     /// Copies for the trash, with their file names.
     pub(super) backups: Vec<(String, Bytes)>,
     pub(super) actions: Vec<Action>,
+    /// The indexes of the actions that name each place, in order.
+    actions_at: HashMap<PathBuf, Vec<usize>>,
     /// New contents, by their place after all actions.
     pub(super) puts: BTreeMap<Location, Put>,
+    /// The file that is the last to be written, or the first to be removed.
+    pub(super) switch: Option<Location>,
 }
 
 /// A change to the tree of names, as it was asked for.
@@ -53,11 +58,14 @@ pub(crate) struct Put {
     pub(super) private: bool,
 }
 
-/// A plan's actions as they happen on the disk: the steps, then the puts, then one move to the trash.
-/// That comes last because it alone cannot be rolled back.
+/// A plan's actions as they happen on the disk: the steps, the puts, the late moves, and then one move to the
+/// trash. That comes last because it alone cannot be rolled back.
 #[derive(Default)]
 pub(super) struct Schedule {
     pub(super) steps: Vec<Step>,
+    /// Moves into the folder for the trash, as from and to. Each has a new place of its own, so the disk shows
+    /// which were made.
+    pub(super) late_moves: Vec<(Location, Location)>,
     pub(super) trash: Option<Location>,
 }
 
@@ -86,7 +94,42 @@ impl Put {
     }
 }
 
+impl Action {
+    fn places(&self) -> Vec<&Location> {
+        match self {
+            Self::Step(step) => step.places().collect(),
+            Self::Trash(at) => vec![at],
+        }
+    }
+}
+
 impl Plan {
+    pub(super) fn add(&mut self, action: Action) {
+        for place in action.places() {
+            self.actions_at.entry(place.absolute()).or_default().push(self.actions.len());
+        }
+        self.actions.push(action);
+    }
+
+    /// The index of the last of the first `count` actions that names `at` or a folder above it.
+    pub(super) fn last_action_over(&self, at: &Location, count: usize) -> Option<usize> {
+        if count == 0 {
+            return None;
+        }
+        let last_at = |place: &Path| {
+            let indexes = self.actions_at.get(place)?;
+            indexes[..indexes.partition_point(|&index| index < count)].last().copied()
+        };
+        at.absolute().ancestors().filter_map(last_at).max()
+    }
+
+    /// The puts in the order in which they are staged and rolled back. They are applied backwards.
+    pub(super) fn ordered_puts(&self) -> Vec<(&Location, &Put)> {
+        let mut puts = Vec::from_iter(&self.puts);
+        puts.sort_by_key(|(at, _)| Some(*at) != self.switch.as_ref());
+        puts
+    }
+
     pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
         self.actions.iter().filter_map(|action| match action {
             Action::Step(step) => Some(step),
@@ -105,35 +148,74 @@ impl Plan {
     /// Several are first gathered in a new folder in one of the `locked` ones, so that they go in one
     /// move: all of them, or none. So is one whose place the plan uses again.
     pub(super) fn schedule(&self, locked: &[Location], new_id: impl FnOnce() -> String) -> Result<Schedule> {
+        let can_wait = self.can_trash_wait();
         let mut schedule = Schedule::default();
-        if let Some(first) = self.trashed().next().filter(|_| !self.can_trash_in_place()) {
-            // Locks are taken in order, so the first one above it is the outermost.
-            let is_above = |folder: &&Location| first.below(folder).is_some_and(|rest| !rest.is_root());
-            let base = locked.iter().find(is_above).ok_or_else(|| outside_the_locks(first))?;
-            let folder = base.join(format!("Deleted by brukit ({})", clip(&new_id(), 8)));
-            let mut gathering = Gathering { base, folder, folders: BTreeSet::new(), items: BTreeSet::new() };
-            for action in &self.actions {
-                match action {
-                    Action::Step(step) => schedule.steps.push(step.clone()),
-                    Action::Trash(at) => gathering.add(at, &mut schedule.steps),
+        match self.trashed().next() {
+            Some(first) if !can_wait || self.trashed().nth(1).is_some() => {
+                // Locks are taken in order, so the first one above it is the outermost.
+                let is_above = |folder: &&Location| first.below(folder).is_some_and(|rest| !rest.is_root());
+                let base = locked.iter().find(is_above).ok_or_else(|| outside_the_locks(first))?;
+                let folder = base.join(format!("Deleted by brukit ({})", clip(&new_id(), 8)));
+                let mut gathering =
+                    Gathering { base, folder, folders: BTreeSet::new(), items: BTreeSet::new() };
+                for action in &self.actions {
+                    match action {
+                        Action::Step(step) => schedule.steps.push(step.clone()),
+                        Action::Trash(at) => {
+                            let (from, to) = (at.clone(), gathering.place_for(at, &mut schedule.steps));
+                            match can_wait {
+                                true => schedule.late_moves.push((from, to)),
+                                false => schedule.steps.push(Step::Rename { from, to }),
+                            }
+                        }
+                    }
                 }
+                schedule.late_moves.sort_by_key(|(from, _)| Some(from) != self.switch.as_ref());
+                schedule.trash = Some(gathering.folder);
             }
-            schedule.trash = Some(gathering.folder);
-        } else {
-            schedule =
-                Schedule { steps: self.steps().cloned().collect(), trash: self.trashed().next().cloned() };
+            only => (schedule.steps, schedule.trash) = (self.steps().cloned().collect(), only.cloned()),
         }
         let places = schedule.steps.iter().flat_map(Step::places);
-        places.chain(self.puts.keys()).try_for_each(refuse_long_path)?;
+        let late_places = schedule.late_moves.iter().map(|(_, to)| to);
+        places.chain(late_places).chain(self.puts.keys()).try_for_each(refuse_long_path)?;
         Ok(schedule)
     }
 
-    fn can_trash_in_place(&self) -> bool {
-        let mut later = self.actions.iter().skip_while(|action| matches!(action, Action::Step(_)));
-        let Some(Action::Trash(at)) = later.next() else { return true };
-        let overlaps = |other: &Location| other.below(at).is_some() || at.below(other).is_some();
-        !self.puts.keys().any(overlaps)
-            && later.all(|action| matches!(action, Action::Step(step) if !step.places().any(overlaps)))
+    /// Whether all that goes to the trash can stay where it is until the new contents are in place.
+    fn can_trash_wait(&self) -> bool {
+        let mut trashed = Places::default();
+        for action in &self.actions {
+            match action {
+                Action::Trash(at) => trashed.add(at),
+                Action::Step(step) if step.places().any(|at| trashed.overlap(at)) => return false,
+                Action::Step(_) => {}
+            }
+        }
+        !self.puts.keys().any(|at| trashed.overlap(at))
+    }
+}
+
+/// Some files and folders.
+#[derive(Default)]
+struct Places {
+    own: HashSet<PathBuf>,
+    above: HashSet<PathBuf>,
+}
+
+impl Places {
+    fn add(&mut self, at: &Location) {
+        let path = at.absolute();
+        self.above.extend(path.ancestors().skip(1).map(Path::to_owned));
+        self.own.insert(path);
+    }
+
+    /// Whether `at` is one of them, lies in one, or holds one.
+    fn overlap(&self, at: &Location) -> bool {
+        if self.own.is_empty() {
+            return false;
+        }
+        let path = at.absolute();
+        self.above.contains(&path) || path.ancestors().any(|place| self.own.contains(place))
     }
 }
 
@@ -146,7 +228,8 @@ struct Gathering<'a> {
 }
 
 impl Gathering<'_> {
-    fn add(&mut self, at: &Location, steps: &mut Vec<Step>) {
+    /// Where `at` is to wait. It adds the steps that make the folders for that.
+    fn place_for(&mut self, at: &Location, steps: &mut Vec<Step>) -> Location {
         let upwards = |path: &RelPath| std::iter::successors(Some(path.clone()), RelPath::parent);
         let mut path = at.below(self.base).unwrap_or_else(|| RelPath::default().join(at.path().name()));
         // A folder can follow a file that was in it, and a name can be used and deleted again.
@@ -156,9 +239,15 @@ impl Gathering<'_> {
         let missing: Vec<RelPath> =
             upwards(&path).skip(1).filter(|above| self.folders.insert(above.clone())).collect();
         steps.extend(missing.iter().rev().map(|above| Step::CreateFolder { at: self.folder.join(above) }));
-        steps.push(Step::Rename { from: at.clone(), to: self.folder.join(&path) });
+        let place = self.folder.join(&path);
         self.items.insert(path);
+        place
     }
+}
+
+/// The folders whose names some moves change.
+pub(super) fn parents(moves: &[(Location, Location)]) -> impl Iterator<Item = Location> {
+    moves.iter().flat_map(|(from, to)| [from, to]).filter_map(Location::parent)
 }
 
 /// Where `actions` take what is at `source`; `None` if it goes to the trash.

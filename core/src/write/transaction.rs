@@ -128,7 +128,10 @@ impl<'a> Transaction<'a> {
         }
         let plan = self.plan.borrow();
         // A renamed folder takes along what the plan did in it under its earlier name.
-        let stepped = plan.steps().flat_map(Step::places).chain(plan.trashed()).map(|at| at.path().name());
+        let has_renames = plan.steps().any(|step| matches!(step, Step::Rename { .. }));
+        let stepped = plan.steps().flat_map(Step::places).chain(plan.trashed());
+        let stepped =
+            stepped.filter(|at| has_renames || at.below(folder).is_some()).map(|at| at.path().name());
         let put =
             plan.puts.keys().filter(|at| at.parent().as_ref() == Some(folder)).map(|at| at.path().name());
         for name in stepped.chain(put) {
@@ -169,7 +172,7 @@ impl<'a> Transaction<'a> {
             Some(_) => Err(Fault::NotAFolder.at(at).into()),
             None => {
                 self.create_parent(at)?;
-                self.plan.borrow_mut().actions.push(Action::Step(Step::CreateFolder { at: at.clone() }));
+                self.plan.borrow_mut().add(Action::Step(Step::CreateFolder { at: at.clone() }));
                 self.add_to_listing(at, Kind::Folder);
                 // Working that out later would take a look at every step of the plan.
                 self.listings.borrow_mut().insert(at.clone(), Listing::default());
@@ -209,6 +212,12 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
+    /// Names the file whose presence tells other programs which of two sets of files counts. It is written after
+    /// all other new files, and removed before all other old ones.
+    pub(crate) fn switch_with(&self, at: Location) {
+        self.plan.borrow_mut().switch = Some(at);
+    }
+
     pub(super) fn finish(self) -> Plan {
         let mut plan = self.plan.take();
         plan.puts.retain(|_, put| put.before() != Some(put.after()));
@@ -217,16 +226,21 @@ impl<'a> Transaction<'a> {
 
     /// Plans an `action` that takes away what is at `at`, and returns the puts that were in it.
     fn vacate(&self, at: &Location, action: Action) -> Vec<(Location, Put)> {
+        // Nothing lies in a file, so that thousands can go without a look at all else that is planned.
+        let is_file = matches!(self.kind(at), Ok(Some(Kind::File)));
         let mut plan = self.plan.borrow_mut();
         let is_new_file = plan.puts.get(at).is_some_and(|put| put.replaces.is_none());
         if !is_new_file {
-            plan.actions.push(action);
+            plan.add(action);
         }
         let mut listings = self.listings.borrow_mut();
-        listings.retain(|folder, _| folder.below(at).is_none());
         if let Some(listing) = at.parent().and_then(|parent| listings.get_mut(&parent)) {
             Rc::make_mut(listing).remove(at.path().name());
         }
+        if is_file {
+            return Vec::from_iter(plan.puts.remove_entry(at));
+        }
+        listings.retain(|folder, _| folder.below(at).is_none());
         plan.puts.extract_if(.., |place, _| place.below(at).is_some()).collect()
     }
 
@@ -274,19 +288,15 @@ impl<'a> Transaction<'a> {
 
     /// Follows a location back through the actions.
     fn origin(&self, at: &Location) -> Origin {
-        let mut at = at.clone();
-        for action in self.plan.borrow().actions.iter().rev() {
-            let emptied = match action {
+        let plan = self.plan.borrow();
+        let (mut at, mut count) = (at.clone(), plan.actions.len());
+        while let Some(index) = plan.last_action_over(&at, count) {
+            match &plan.actions[index] {
                 Action::Step(Step::CreateFolder { at: folder }) if at == *folder => return Origin::NewFolder,
                 Action::Step(Step::Rename { from, to }) if let Some(rest) = at.below(to) => {
-                    at = from.join(rest);
-                    continue;
+                    (at, count) = (from.join(rest), index);
                 }
-                Action::Step(Step::CreateFolder { at: place } | Step::Rename { from: place, .. })
-                | Action::Trash(place) => place,
-            };
-            if at.below(emptied).is_some() {
-                return Origin::Nowhere;
+                _ => return Origin::Nowhere,
             }
         }
         Origin::Disk(at)

@@ -41,8 +41,8 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "import_requests",
             Add,
             REQUESTS,
-            "Add requests from curl commands (bash quoting, never run), or a folder of them from a local OpenAPI \
-             file. Credentials become {{variables}}.",
+            "Add requests from curl commands (bash quoting, never run), or from a local OpenAPI, Postman, \
+             Insomnia or HAR file. Credentials become {{variables}}.",
             |bruno: &Bruno, call: &Call, input| {
                 Handle::current().block_on(bruno.import_requests(call, input))
             },

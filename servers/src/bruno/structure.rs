@@ -44,6 +44,13 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             Bruno::move_collection,
         ),
         Tool::new(
+            "convert_collection",
+            Delete,
+            COLLECTIONS,
+            "Rewrite a collection as .bru or YAML. dryRun lists the losses.",
+            Bruno::convert_collection,
+        ),
+        Tool::new(
             "register_collection",
             Add,
             COLLECTIONS,

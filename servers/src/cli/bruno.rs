@@ -17,9 +17,10 @@ use serde_json::{Value, json};
 use super::doctor::Check;
 use super::install::{Mount, PROGRAM_VARIABLES};
 use super::{
-    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, openapi, secret,
+    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, moving_in, openapi,
+    secret,
 };
-use crate::catalogue::{Product, Selection};
+use crate::catalogue::{Product, Reply, Selection};
 
 /// What `bru` needs on a network with a proxy or an authority of its own.
 const NETWORK_VARIABLES: &[&str] = &[
@@ -57,6 +58,10 @@ enum Command {
     Run(Box<super::run::Arguments>),
     /// Compare a collection with its API description, or bring it up to date
     Openapi(openapi::Arguments),
+    /// Add an export of Postman or Insomnia, a HAR file or an API description; exits with 1 if it lists losses
+    Import(moving_in::Import),
+    /// Rewrite a collection as YAML or as .bru; exits with 1 if it lists losses
+    Convert(moving_in::Convert),
     /// Manage secret values without showing them to a model
     Secret(secret::Arguments),
     /// Download the Bruno CLI with npm into your data folder, where the server finds it
@@ -72,6 +77,8 @@ pub fn main() -> ExitCode {
     let line: CommandLine = super::parse();
     let with_verdict = match &line.command {
         Some(Command::Openapi(arguments)) => Some(arguments.wants_json()),
+        Some(Command::Import(arguments)) => Some(arguments.manner.json),
+        Some(Command::Convert(arguments)) => Some(arguments.manner.json),
         Some(Command::Run(arguments)) => Some(arguments.wants_json()),
         _ => None,
     };
@@ -86,7 +93,11 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let roots = Flag { adds: true, ..flag("--root", "bruno.allowed_roots", json!(line.roots)) };
     let config = line.shared.load(Server::Bruno, [(!line.roots.is_empty()).then_some(roots)])?;
     let settings = settings(&config);
+    let shared =
+        |settings| moving_in::Line { settings, roots: &line.roots, is_read_only: line.shared.read_only };
     let command = match line.command {
+        Some(Command::Import(arguments)) => return moving_in::import(arguments, shared(settings)),
+        Some(Command::Convert(arguments)) => return moving_in::convert(arguments, shared(settings)),
         Some(Command::Check(arguments)) => return check::run(arguments, settings),
         Some(Command::Openapi(arguments)) => {
             return openapi::run(arguments, settings, &line.roots, line.shared.read_only);
@@ -166,6 +177,16 @@ pub(super) fn terminal_call(tool: &'static str, arguments: &Value) -> Call {
         arguments: arguments.as_object().cloned().unwrap_or_default(),
         client: Some(Client { name: Bruno::NAME.into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
         caller: Arc::new(Terminal),
+    }
+}
+
+/// The outcome of a call that may have changed files, once it is in the audit log.
+pub(super) fn observed(bruno: &Bruno, call: &Call, outcome: Result<Value>) -> Result<Value> {
+    let mut outcome = outcome.map(Reply::Json);
+    bruno.observe(call, &mut outcome);
+    match outcome? {
+        Reply::Json(reply) => Ok(reply),
+        Reply::Text { .. } => Ok(Value::Null),
     }
 }
 

@@ -10,6 +10,7 @@ mod destination;
 mod doctor;
 mod install;
 mod install_bru;
+mod moving_in;
 mod openapi;
 mod progress;
 mod registry;

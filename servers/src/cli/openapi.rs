@@ -8,10 +8,9 @@ use brukit_core::{Code, Error, Result, without_dots};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
-use super::bruno::{connect, terminal_call, typed};
+use super::bruno::{connect, observed, terminal_call, typed};
 use super::progress::Progress;
 use super::{count, number, print, printable, texts, working_folder};
-use crate::catalogue::{Product, Reply};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -139,12 +138,7 @@ fn sync(bruno: &Bruno, mut given: Value, on_removed: &str, confirm: bool) -> Res
     }
     (given["onRemoved"], given["confirm"]) = (on_removed.into(), confirm.into());
     let call = terminal_call("sync_openapi", &given);
-    let mut outcome = bruno.sync_openapi_in_full(&call, typed(&given)?).map(Reply::Json);
-    bruno.observe(&call, &mut outcome);
-    let reply = match outcome? {
-        Reply::Json(reply) => reply,
-        Reply::Text { .. } => Value::Null,
-    };
+    let reply = observed(bruno, &call, bruno.sync_openapi_in_full(&call, typed(&given)?))?;
     let mut lines = changes(&reply);
     lines.push(format!("Synced: {}.", tally(&reply)));
     Ok(Outcome { is_well: reply["counts"]["conflicts"] == 0, reply, lines })

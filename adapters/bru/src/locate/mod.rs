@@ -96,7 +96,7 @@ impl BruCli {
             Code::CliUnavailable,
             message,
             "Ask the user to run `bruno-mcp install-bru` or `npm install -g @usebruno/cli`, or to set \
-             BRUNO_CLI_PATH to the absolute path of bru. Only runs need it.",
+             BRUNO_CLI_PATH to the absolute path of bru. Only runs and imports from Postman or Insomnia need it.",
         )
     }
 }

@@ -9,6 +9,7 @@ const { guardConnections } = require('./hosts.cjs');
 const { loadAhead, skipOtherCommands } = require('./loading.cjs');
 const { observeTraffic, observeValues } = require('./notes.cjs');
 const { attempt, before, watchModules } = require('./patch.cjs');
+const { translate } = require('./postman.cjs');
 const { followRequests } = require('./requests.cjs');
 const { beginRun } = require('./run.cjs');
 const { startScriptsFast } = require('./scripts.cjs');
@@ -26,17 +27,22 @@ const { startScriptsFast } = require('./scripts.cjs');
  * @property {string[]} standIns What the command line has in their place, so that a CLI without guards does nothing.
  * @property {Record<string, string>} environment What a waiting process was not given.
  * @property {import('./run.cjs').Run | null} run
+ * @property {import('./postman.cjs').Translation | null} translation It is done in place of a command.
  */
 
 const server = process.ppid;
 
 /** @param {NodeRequire} cli `require` as the entry point has it. @param {Job} job */
-function start(cli, job) {
+async function start(cli, job) {
   install(cli, job.setup);
   // A wrapper may also start the CLI for ends of its own.
   if (!job.standIns.every((argument) => process.argv.includes(argument))) return;
   process.argv.splice(process.argv.indexOf(job.standIns[0]), job.standIns.length, ...job.arguments);
   take(job);
+  if (job.translation) {
+    await translate(cli, job.translation);
+    process.exit(0);
+  }
 }
 
 /** @param {NodeRequire} cli @param {Setup} setup @param {() => Promise<Job>} nextJob */

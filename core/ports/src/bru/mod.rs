@@ -1,6 +1,7 @@
 //! The official Bruno CLI, as something that takes jobs and gives results.
 
 mod job;
+mod postman;
 mod result;
 
 use std::ffi::OsString;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 pub use job::{FileContents, HostRule, Job, JobEnvironment, PassedVariable};
+pub use postman::{PostmanJob, TranslatedScript, Translation};
 pub use result::{
     Body, BodyBytes, Check, Finish, JsonText, Observed, Request, RequestResult, Response, RunResult, Skip,
     Unredacted,
@@ -16,7 +18,7 @@ pub use result::{
 
 use crate::process::Task;
 use crate::storage::Limit;
-use crate::{Caller, RelPath, Result};
+use crate::{Caller, Code, Error, RelPath, Result};
 
 /// Runs requests. It never works in the user's folders.
 #[async_trait]
@@ -29,6 +31,15 @@ pub trait Bru: Send + Sync {
 
     /// Does everything that can refuse a job, and sends nothing.
     fn prepare(&self, job: Job) -> Result<Box<dyn PreparedRun>>;
+
+    /// Translates parts of a Postman collection, and tells `caller` how far it is.
+    async fn translate(&self, _job: PostmanJob, _caller: &dyn Caller) -> Result<Translation> {
+        Err(Error::new(
+            Code::CliUnavailable,
+            "This program has no access to Bruno's converters.",
+            "Import the file with bruno-mcp.",
+        ))
+    }
 
     /// Drives a run in the background to its end.
     fn detach(&self, task: Task) -> Result<()>;

@@ -4,6 +4,7 @@
 pub(crate) mod contract;
 pub(crate) mod credentials;
 pub(crate) mod digest;
+pub(crate) mod exports;
 pub(crate) mod fidelity;
 pub(crate) mod scripts;
 pub(crate) mod variables;

@@ -1,11 +1,12 @@
 //! A file in the other format.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Document;
+use super::{Config, Document};
 use crate::Result;
+use crate::bruno::model::patch::proxy::modernize_proxy;
 use crate::bruno::model::patch::with_effective_settings;
-use crate::bruno::model::view::mode_of;
+use crate::bruno::model::view::{Item, mode_of};
 use crate::bruno::model::{FileKind, Format, prune};
 
 /// A converted file.
@@ -16,35 +17,89 @@ pub(crate) struct Converted {
 }
 
 impl Document {
-    /// What this file says, in `format`. An environment gets the `name` that YAML wants. Comments and keys that
-    /// Bruno does not know are in no model, and are left behind. Any other value that the format cannot hold is
-    /// an error.
+    /// What this file says, in `format`. Comments and keys that Bruno does not know are in no model, and are left
+    /// behind. Any other value that the format cannot hold is an error.
     pub(crate) fn convert(&self, format: Format, name: &str) -> Result<Converted> {
-        let (mut model, mut losses) = (self.model().clone(), Vec::new());
-        match self.kind() {
-            // The formats differ in what a missing setting means.
-            FileKind::Request if self.item().is_http() => model = with_effective_settings(&model),
-            FileKind::Environment if format == Format::Yml => model["name"] = name.into(),
-            FileKind::Environment => model["name"] = Value::Null,
-            _ => {}
-        }
-        match format {
-            Format::Yml => {
-                drop_annotations(&mut model, &mut losses);
-                drop_idle_modes(&mut model, &mut losses);
-                for example in model.get_mut("examples").and_then(Value::as_array_mut).into_iter().flatten() {
-                    drop_idle_modes(example, &mut losses);
-                }
-            }
-            Format::Bru => describe_in_docs(&mut model),
-        }
-        prune(&mut model);
-        losses.dedup();
+        let (model, losses) = convert_model(self.kind(), self.model().clone(), format, name);
         Ok(Converted { document: Document::create(format, self.kind(), &model)?, losses })
     }
 }
 
-/// Annotations are how .bru spells a row's description and type, which the row has as members too.
+/// The model of a collection, which in `.bru` is spread over two files.
+pub(crate) fn collection_model(config: &Config, settings: &Document) -> Value {
+    let mut model = settings.model().clone();
+    model["config"] = config.model().clone();
+    model
+}
+
+/// A model as `format` spells it, and what that has no place for. An environment, and a folder that has none,
+/// get the `name` that YAML wants.
+pub(crate) fn convert_model(
+    kind: FileKind,
+    mut model: Value,
+    format: Format,
+    name: &str,
+) -> (Value, Vec<String>) {
+    let mut losses = Vec::new();
+    match kind {
+        // The formats differ in what a missing setting means.
+        FileKind::Request if Item::new(&model).is_http() => {
+            model = with_effective_settings(&model);
+            if format == Format::Yml {
+                // Only there does the type decide which bodies a request can have.
+                let is_graphql = Item::new(&model).request().body().mode() == "graphql";
+                model["type"] = if is_graphql { "graphql-request" } else { "http-request" }.into();
+            }
+        }
+        FileKind::Folder if Item::new(&model).name().is_empty() => model["meta"]["name"] = name.into(),
+        FileKind::Environment if format == Format::Yml => model["name"] = name.into(),
+        FileKind::Environment => model["name"] = Value::Null,
+        FileKind::Collection => convert_config(&mut model["config"], format),
+        _ => {}
+    }
+    match format {
+        Format::Yml => {
+            drop_annotations(&mut model, &mut losses);
+            drop_idle_modes(&mut model, &mut losses);
+            for example in model.get_mut("examples").and_then(Value::as_array_mut).into_iter().flatten() {
+                drop_idle_modes(example, &mut losses);
+            }
+        }
+        Format::Bru => describe_in_docs(&mut model),
+    }
+    prune(&mut model);
+    losses.dedup();
+    (model, losses)
+}
+
+/// In `bruno.json`, `version` is that of the format, and in YAML that of the collection.
+fn convert_config(config: &mut Value, format: Format) {
+    if format == Format::Bru {
+        let mut converted = json!({"version": "1", "name": config["name"], "type": "collection"});
+        converted["collectionVersion"] = config["version"].take();
+        config["opencollection"].take();
+        // YAML reads this where a file says nothing.
+        if config["proxy"] == json!({"inherit": true, "config": {"protocol": "http"}}) {
+            config["proxy"].take();
+        }
+        for (key, member) in config.as_object().into_iter().flatten().filter(|(_, member)| !member.is_null())
+        {
+            converted[key] = member.clone();
+        }
+        *config = converted;
+        return;
+    }
+    config["version"].take();
+    modernize_proxy(config);
+    let Some(Value::Object(certificates)) = config.get_mut("clientCertificates") else { return };
+    if certificates.shift_remove("enabled").is_some_and(|enabled| enabled == false) {
+        let rows = certificates.get_mut("certs").and_then(Value::as_array_mut).into_iter().flatten();
+        rows.filter(|row| row.is_object()).for_each(|row| row["disabled"] = true.into());
+    }
+}
+
+/// Annotations are how .bru spells a row's description and type, which the row has as members too. The
+/// `@` before a variable's name has no effect.
 fn drop_annotations(value: &mut Value, losses: &mut Vec<String>) {
     match value {
         Value::Array(rows) => rows.iter_mut().for_each(|row| drop_annotations(row, losses)),
@@ -55,6 +110,10 @@ fn drop_annotations(value: &mut Value, losses: &mut Vec<String>) {
                 if !["description", "string", "number", "boolean", "object"].contains(&name) {
                     losses.push(format!("the annotation @{name}"));
                 }
+            }
+            if members.get("local").is_some_and(|is_local| is_local == true) {
+                members.shift_remove("local");
+                losses.push("the @ mark of a variable".to_owned());
             }
             // A value is the user's own data, in which no key has a meaning.
             for (_, member) in members.iter_mut().filter(|(key, _)| *key != "value") {

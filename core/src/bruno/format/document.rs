@@ -9,6 +9,7 @@ use super::syntax;
 use super::{Finding, FindingKind, Reading};
 use crate::Result;
 use crate::bruno::model::FieldPath;
+use crate::bruno::model::meaning::first_difference;
 use crate::bruno::model::view::Item;
 use crate::bruno::model::{FileKind, Format, prune, pruned};
 use crate::text::{ParseError, Unrepresentable, encoding};
@@ -87,6 +88,11 @@ impl Document {
         &self.text
     }
 
+    /// What the text has and its model has not, each as a phrase, such as comments.
+    pub(crate) fn unread(&self) -> Vec<String> {
+        syntax(self.format).unread(self.kind, &self.text, &self.model)
+    }
+
     pub(crate) fn findings(&self) -> &[Finding] {
         &self.findings
     }
@@ -94,6 +100,13 @@ impl Document {
     /// The findings, worded for a reply.
     pub(crate) fn warnings(&self) -> Vec<String> {
         self.findings.iter().map(word).collect()
+    }
+
+    /// The findings of one new file among many. Without its line, what is said of every file is said once and does
+    /// not crowd out the rest.
+    pub(crate) fn notable_findings(&self) -> impl Iterator<Item = String> {
+        let findings = self.findings.iter().filter(|finding| !finding.is_about_forwarding());
+        findings.map(|finding| finding.message.clone())
     }
 
     /// The warnings that an edit of `earlier` brought about, such as syntax too new for Bruno 3.4.2.
@@ -162,29 +175,5 @@ impl Intent {
                 Err(Unrepresentable::new(field.to_string(), reason, advice).into())
             }
         }
-    }
-}
-
-/// The first place where `actual` is not as `intended`, and whether it has nothing there.
-fn first_difference(at: &FieldPath, actual: &Value, intended: &Value) -> Option<(FieldPath, bool)> {
-    if actual == intended {
-        return None;
-    }
-    match (actual, intended) {
-        (Value::Object(_) | Value::Null, Value::Object(wanted)) => {
-            let found = actual.as_object().into_iter().flat_map(|members| members.keys());
-            wanted
-                .keys()
-                .chain(found)
-                .find_map(|key| first_difference(&at.member(key), &actual[key], &intended[key]))
-        }
-        (Value::Array(found), Value::Array(wanted)) => (0..found.len().max(wanted.len()))
-            .find_map(|index| first_difference(&at.element(index), &actual[index], &intended[index])),
-        (Value::Number(found), Value::Number(wanted))
-            if (found.is_f64() || wanted.is_f64()) && found.as_f64() == wanted.as_f64() =>
-        {
-            None
-        }
-        _ => Some((at.clone(), actual.is_null())),
     }
 }

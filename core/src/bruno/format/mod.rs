@@ -8,9 +8,11 @@ mod config;
 mod convert;
 mod document;
 mod file;
+pub(crate) mod fit;
 pub(crate) mod yml;
 
 pub(crate) use config::Config;
+pub(crate) use convert::{collection_model, convert_model};
 pub(crate) use document::Document;
 pub(crate) use file::{ParsedFile, Place};
 use serde_json::Value;
@@ -73,6 +75,9 @@ pub(crate) trait Syntax: Sync {
     /// reader supplies when a file is silent, and respells what it respells without changing the
     /// meaning. It never hides a loss, because a write is verified against its result.
     fn complete(&self, kind: FileKind, model: &mut Value);
+
+    /// What `text` has and its `model` has not, each as a phrase that quotes no value.
+    fn unread(&self, kind: FileKind, text: &str, model: &Value) -> Vec<String>;
 
     /// For each JSON pointer, the offset in `text` of the model's member there, or of the nearest
     /// member around it that the file spells out. The text is parsed once, and gives `None` if it

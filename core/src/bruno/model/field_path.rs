@@ -35,6 +35,11 @@ impl FieldPath {
         Self(format!("{}[{index}]", self.0))
     }
 
+    /// Whether one of the two lies in the other.
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        steps_of(&self.0).zip(steps_of(&other.0)).all(|(own, others)| own == others)
+    }
+
     pub(crate) fn is_top(&self) -> bool {
         self.0.is_empty()
     }
@@ -55,7 +60,7 @@ impl fmt::Display for FieldPath {
 pub(crate) fn find_field<'a>(model: &'a mut Value, spelling: &str) -> Result<&'a mut Value> {
     let mut at = FieldPath::default();
     let mut current = model;
-    for step in spelling.split(['.', '/', '[', ']']).filter(|step| !step.is_empty()) {
+    for step in steps_of(spelling) {
         let hint = suggest(current, &at, step);
         let next = match current {
             Value::Object(members) => members.get_mut(step),
@@ -72,6 +77,11 @@ pub(crate) fn find_field<'a>(model: &'a mut Value, spelling: &str) -> Result<&'a
         at = at.step(step);
     }
     Ok(current)
+}
+
+/// The names and indexes in the spelling of a field.
+pub(crate) fn steps_of(spelling: &str) -> impl Iterator<Item = &str> {
+    spelling.split(['.', '/', '[', ']']).filter(|step| !step.is_empty())
 }
 
 fn suggest(parent: &Value, at: &FieldPath, step: &str) -> String {

@@ -19,6 +19,13 @@ impl Format {
         }
     }
 
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Bru => Self::Yml,
+            Self::Yml => Self::Bru,
+        }
+    }
+
     /// The file that makes a folder a collection, and holds its configuration.
     pub(crate) fn marker_file(self) -> &'static str {
         match self {

@@ -6,13 +6,14 @@
 mod field_path;
 mod hosts;
 mod kind;
+pub(crate) mod meaning;
 pub(crate) mod patch;
 pub(crate) mod schema;
 mod shape;
 pub(crate) mod url;
 pub(crate) mod view;
 
-pub(crate) use field_path::{FieldPath, find_field};
+pub(crate) use field_path::{FieldPath, find_field, steps_of};
 pub(crate) use hosts::Host;
 pub use hosts::Hosts;
 pub(crate) use kind::{FileKind, Format};

@@ -35,7 +35,8 @@ pub(crate) fn mode_of(member: &str) -> &str {
     if member == AKAMAI.1 { AKAMAI.0 } else { member }
 }
 
-pub(super) fn elements(list: &Value) -> &[Value] {
+/// The elements of a member; none if it is no list.
+pub(crate) fn elements(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 

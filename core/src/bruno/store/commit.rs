@@ -8,6 +8,7 @@ use super::secrets::KeychainWrite;
 use super::{Collection, Editor, Reader, Store, Subject, format_of};
 use crate::bruno::analysis::contract::lock::LOCK_FILE;
 use crate::bruno::analysis::credentials::mask;
+use crate::bruno::model::Format;
 use crate::revision::Revision;
 use crate::text::diff::Diff;
 use crate::write::{Written, refuse_if_cancelled};
@@ -142,6 +143,8 @@ impl<'a> Write<'a> {
             keychain.roll_back();
             let mut editor =
                 Editor::new(Reader { transaction: transaction.clone(), ..store.reader(collection) });
+            // While a collection has the files of both formats, this one decides which Bruno reads.
+            transaction.switch_with(collection.at(Format::Yml.marker_file()));
             let subject = plan(&mut editor)?;
             // An undo writes what was there before, marks or not.
             if editor.undoes.is_empty() {
@@ -232,8 +235,12 @@ impl<'a> Write<'a> {
         };
         let (files, count) = (self.changed_files(&written), written.files().count());
         let moved = written.moves().map(|(from, to)| (from.clone(), to.clone())).collect();
-        let trashed = written.trashed().cloned().collect();
-        let Plan { subject, tracked, secrets, warnings, .. } = written.value;
+        let trashed: Vec<Location> = written.trashed().cloned().collect();
+        let is_converted = !self.dry_run && trashed.contains(&root.join(self.collection.marker_file()));
+        let Plan { mut subject, tracked, secrets, warnings, .. } = written.value;
+        if is_converted && let Some((owner, _)) = &mut subject.place {
+            owner.format = owner.format.other();
+        }
         Changed {
             root,
             subject: self.outcome(subject),

@@ -8,7 +8,7 @@ use super::workspaces::relative;
 use super::{Collection, Editor, Reader, Snapshot, Store, names};
 use crate::bruno::analysis::contract::links::Listed;
 use crate::bruno::analysis::contract::lock::{LOCK_FILE, Lock};
-use crate::bruno::model::view::text;
+use crate::bruno::analysis::exports::Export;
 use crate::openapi::{self, Documents, MOST_BYTES, Parsed};
 use crate::ports::storage::{Fault, Limit};
 use crate::revision::Revision;
@@ -63,8 +63,11 @@ impl Store {
         self.read_text_within(at, LIMIT).map_err(|error| match error.code() {
             Code::LimitExceeded => Error::new(
                 Code::LimitExceeded,
-                format!("{at} is larger than the {} MiB that a description may have.", MOST_BYTES >> 20),
-                "Nothing was changed. Split it into several descriptions.",
+                format!(
+                    "{at} is larger than the {} MiB that a description or an export may have.",
+                    MOST_BYTES >> 20
+                ),
+                "Nothing was changed. Split it into several files.",
             ),
             _ => error,
         })
@@ -73,21 +76,10 @@ impl Store {
 
 /// What a file is that people take for a description.
 fn other_format(root: &Value) -> String {
-    let name = if text(&root["info"]["schema"]).contains("postman") || root["info"]["_postman_id"].is_string()
-    {
-        "a Postman collection"
-    } else if root["_postman_variable_scope"].is_string() || root["values"].is_array() {
-        "a Postman environment"
-    } else if root["log"]["entries"].is_array() {
-        "a HAR file"
-    } else if root["_type"] == "export" || text(&root["type"]).contains("insomnia") {
-        "an Insomnia export"
-    } else if !root["asyncapi"].is_null() {
-        "an AsyncAPI description"
-    } else {
-        return "no API description: it has neither \"openapi\" nor \"swagger\" at its top".to_owned();
-    };
-    format!("{name}, and not an OpenAPI description")
+    match Export::of(root) {
+        Some(export) => format!("{}, and not an OpenAPI description", export.name()),
+        None => "no API description: it has neither \"openapi\" nor \"swagger\" at its top".to_owned(),
+    }
 }
 
 impl Collection {

@@ -188,6 +188,12 @@ impl<'a> Editor<'a> {
         let parent = path.parent().unwrap_or_default();
         let own = own.filter(|own| own.parent().as_ref() == Some(&parent)).map(RelPath::name);
         names::refuse_clash(path, self.list(&parent)?.keys(), own)?;
+        self.warn_of_name(path);
+        Ok(())
+    }
+
+    /// The warnings of [`Editor::claim`], for a name that is known to be free.
+    pub(crate) fn warn_of_name(&mut self, path: &RelPath) {
         if format_of(stem(path)).is_some() && format_of(path.name()).is_some() {
             self.warnings
                 .push(format!("A name needs no extension. This one has one, so its file is {path}."));
@@ -197,6 +203,26 @@ impl<'a> Editor<'a> {
             self.warnings.push(format!(
                 "The collection's ignore list has {rule}, so Bruno Desktop and list_items will not show {path}."
             ));
+        }
+    }
+
+    /// Refuses to add so many files or bytes that the collection could no longer be listed.
+    pub(crate) fn refuse_growth(&self, files: usize, bytes: usize) -> Result<()> {
+        let (snapshot, settings) = (self.snapshot()?, &self.store.settings);
+        for (total, limit, unit) in [
+            ((snapshot.paths().len() + files) as u64, settings.snapshot_file_limit, "files"),
+            (snapshot.bytes() + bytes as u64, settings.snapshot_byte_limit, "bytes"),
+        ] {
+            if total > limit.most {
+                return Err(Error::new(
+                    Code::LimitExceeded,
+                    format!(
+                        "The collection would have {total} {unit}, and {} is {}.",
+                        limit.setting, limit.most
+                    ),
+                    "Nothing was changed. Add a part of it, or ask the user to raise that limit.",
+                ));
+            }
         }
         Ok(())
     }

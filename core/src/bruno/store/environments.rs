@@ -136,7 +136,7 @@ impl Reader<'_> {
 
     fn no_such_environment(&self, given: &str, paths: &[RelPath]) -> Error {
         let (kind, own) = (self.collection.kind.word(), self.collection.format.extension());
-        let other = if self.collection.format == Format::Bru { "yml" } else { "bru" };
+        let other = self.collection.format.other().extension();
         let foreign = format!("{}.{other}", given.strip_suffix(&format!(".{other}")).unwrap_or(given));
         if self.list(&RelPath::default().join(ENVIRONMENTS)).is_ok_and(|files| files.contains_key(&foreign)) {
             return Error::new(

@@ -91,7 +91,7 @@ pub(crate) fn update(store: &Store, call: &Call, input: UpdateFolder) -> Result<
 }
 
 /// Plans a new folder in `parent`, and returns its path and its settings file.
-pub(super) fn add(
+fn add(
     editor: &mut Editor<'_>,
     parent: &RelPath,
     name: &str,

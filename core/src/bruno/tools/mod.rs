@@ -1,12 +1,13 @@
 //! The tools: free functions with a typed input and a typed result, one module for each group.
 //!
-//! `arguments`, `excerpt`, `filter`, `lacks`, `paging` and `reply` serve several. Otherwise one module uses
-//! another only where it is made of it, as `batch` and `import` are made of the editing tools.
+//! `arguments`, `excerpt`, `filter`, `lacks`, `losses`, `paging` and `reply` serve several. Otherwise one module uses
+//! another only where it is made of it, as `batch` is made of the editing tools.
 
 mod arguments;
 pub(super) mod batch;
 pub(super) mod check;
 pub(super) mod collections;
+pub(super) mod convert;
 pub(super) mod copy;
 pub(super) mod coverage;
 pub(super) mod edit;
@@ -17,6 +18,7 @@ pub(super) mod folders;
 pub(crate) mod import;
 pub(super) mod items;
 mod lacks;
+pub(super) mod losses;
 pub(super) mod moves;
 mod paging;
 pub(super) mod rename_variable;

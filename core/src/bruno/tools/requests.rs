@@ -137,7 +137,7 @@ pub(crate) fn update(store: &Store, call: &Call, input: UpdateRequest) -> Result
 }
 
 /// Plans a new request in the folder `parent`, and returns its path and its file.
-pub(super) fn add(
+fn add(
     editor: &mut Editor<'_>,
     parent: &RelPath,
     name: &str,

@@ -70,6 +70,18 @@ impl Document<'_> {
         Node::root(self)
     }
 
+    /// Whether there is a `#` outside its texts.
+    pub(crate) fn has_comments(&self) -> bool {
+        let mut from = 0;
+        for slot in self.slots.iter().filter(|slot| matches!(slot.data, Data::Text(_))) {
+            if self.text.get(from..slot.span.start).is_some_and(|between| between.contains('#')) {
+                return true;
+            }
+            from = from.max(slot.span.end);
+        }
+        self.text[from..].contains('#')
+    }
+
     /// The indexes of the nodes directly inside the one at `index`.
     fn children(&self, index: usize) -> impl Iterator<Item = usize> {
         let end = self.slots[index].after;

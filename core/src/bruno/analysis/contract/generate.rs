@@ -66,7 +66,7 @@ impl<'g, 'a> Generator<'g, 'a> {
     ) -> Self {
         let mut generator = Self {
             api,
-            format,
+            format: import.generated_for.unwrap_or(format),
             base: import.base.clone(),
             login_place: import.login,
             shared_login: Login::default(),

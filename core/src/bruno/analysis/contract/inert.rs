@@ -1,11 +1,11 @@
-//! Text from a description, written so that it stays text. Bruno would fill in any `{{name}}` in it,
+//! Text from a description or a recording, written so that it stays text. Bruno would fill in any `{{name}}` in it,
 //! with a secret if there is one of that name.
 
 /// `{{` in a JSON string, spelled so that the server reads it and Bruno does not.
 pub(super) const BRACES_IN_JSON: &str = r"{\u007b";
 
 /// Outside its strings, JSON never has two opening braces in a row.
-pub(super) fn json(text: &str) -> String {
+pub(crate) fn json(text: &str) -> String {
     text.replace("{{", BRACES_IN_JSON).replace(r"\u007b{", r"\u007b\u007b")
 }
 
@@ -13,9 +13,13 @@ pub(super) fn xml(text: &str) -> String {
     prose(text).replace("{{", "{&#123;")
 }
 
-/// A header, a form or plain text has no escape, so the braces get a space between them.
 pub(super) fn text(text: &str) -> String {
-    prose(text).replace("{{", "{ {").replace("{{", "{ {")
+    spaced(&prose(text))
+}
+
+/// A header, a form or plain text has no escape, so the braces get a space between them.
+pub(crate) fn spaced(text: &str) -> String {
+    text.replace("{{", "{ {").replace("{{", "{ {")
 }
 
 /// The same for a place that holds one line.

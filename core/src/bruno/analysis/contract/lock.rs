@@ -9,6 +9,7 @@ use serde_json::value::to_raw_value;
 
 use super::links::Listed;
 use super::print::{Hash, Print};
+use crate::bruno::model::Format;
 use crate::openapi::{Documents, Operation};
 use crate::text::{encoding, json};
 use crate::{Code, Error, RelPath, Result};
@@ -42,6 +43,9 @@ pub(crate) struct Import {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) server: Option<Hash>,
     pub(crate) login: LoginPlace,
+    /// The format that its requests were generated for, if the collection was converted since.
+    #[serde(rename = "generatedFor", default, skip_serializing_if = "Option::is_none")]
+    pub(crate) generated_for: Option<Format>,
     /// The variable that stands for each credential.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) variables: BTreeMap<String, String>,

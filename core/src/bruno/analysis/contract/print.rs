@@ -79,6 +79,25 @@ impl Print {
         if let Self::Members(members) = self { members.get(key) } else { None }
     }
 
+    /// Follows a file that was `before` and is `after` in the other format, so that each part of it which was as
+    /// generated still is.
+    pub(crate) fn respell(&mut self, before: &Self, after: &Self) {
+        match (&mut *self, before, after) {
+            (Self::Members(own), Self::Members(before), Self::Members(after)) => {
+                own.retain(|key, part| after.contains_key(key) || before.get(key) != Some(part));
+                for (key, new) in after {
+                    match (own.get_mut(key), before.get(key)) {
+                        (Some(part), Some(old)) => part.respell(old, new),
+                        (None, None) => drop(own.insert(key.clone(), new.clone())),
+                        _ => {}
+                    }
+                }
+            }
+            (own, _, _) if own == before => *own = after.clone(),
+            _ => {}
+        }
+    }
+
     /// The members of the member `key`, if it has any.
     pub(super) fn members_of(&mut self, key: &str) -> Option<&mut BTreeMap<String, Self>> {
         let Self::Members(members) = self else { return None };

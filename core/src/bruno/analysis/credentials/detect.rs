@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::looks_like_credential;
+use super::{is_literal, looks_like_credential};
 use crate::bruno::analysis::scripts::{Call, Script};
 use crate::bruno::analysis::variables::placeholders;
 use crate::bruno::model::url::{Url, decode};
@@ -65,6 +65,11 @@ static NAMED: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 /// The same in a text that is nothing but a form or a URL, where only `&` ends a value.
 static IN_FORM: LazyLock<Regex> = LazyLock::new(|| compile(r"(?:^|[?&])([A-Za-z0-9_.%\[\]-]{1,64})=([^&]*)"));
 
+/// The end of the code before a value that is assigned, is a member's, or is given to a setter with its name.
+static NAMED_IN_CODE: LazyLock<Regex> = LazyLock::new(|| {
+    compile(r#"(?-u)(?:(\w+)\s*=|[{,]\s*["']?([\w.-]+)["']?\s*:|\.set\w+\(\s*["']([\w.-]+)["']\s*,)\s*$"#)
+});
+
 /// The start of the next setting in a connection string.
 static NEXT_SETTING: LazyLock<Regex> = LazyLock::new(|| compile(r"; ?[A-Za-z][A-Za-z0-9_ .-]*="));
 
@@ -100,6 +105,21 @@ pub(super) fn in_script(code: &str) -> Vec<Find> {
         _ => None,
     };
     Script::scan(code).uses.iter().filter_map(|found| credential(found.call)).collect()
+}
+
+/// All that may be a credential in a script: what has a known form, and what is in its strings or is named as one.
+pub(super) fn in_literals(code: &str) -> Vec<Find> {
+    const LONGEST_NAMING: usize = 100;
+    let mut finds = by_form(code);
+    for literal in Script::without_uses(code).literals().filter(|it| is_literal(it.text)) {
+        let start = code.floor_char_boundary(literal.start.saturating_sub(LONGEST_NAMING));
+        let naming = NAMED_IN_CODE.captures(&code[start..literal.start - 1]);
+        let name =
+            naming.and_then(|naming| naming.iter().skip(1).flatten().next()).map_or("", |name| name.as_str());
+        let found = in_value(name, literal.text, literal.text, MOST_LAYERS);
+        finds.extend(found.into_iter().map(|find| find.moved_by(literal.start)));
+    }
+    finds
 }
 
 /// The finds in order, with those that overlap joined under the name of the first.

@@ -4,13 +4,15 @@
 //! must not save a credential, so it takes all that the check would report and whatever is in doubt.
 
 use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 
 use serde::Serialize;
 use serde_json::Value;
 
-use super::detect::{Find, by_form, inside, whole, without_overlaps};
+use super::detect::{Find, by_form, in_literals, inside, whole, without_overlaps};
 use super::looks_like_credential;
-use crate::bruno::analysis::variables::{Field, Role, fields};
+use crate::bruno::analysis::scripts::Script;
+use crate::bruno::analysis::variables::{Field, Role, rewrite_fields};
 use crate::text::lines::{clip, replace_ranges};
 
 /// A shorter credential could stand elsewhere in a request by chance.
@@ -52,15 +54,20 @@ pub(crate) struct Found<'a> {
 impl Credential {
     pub(crate) fn new(variable: &str, name: &str, pointer: &str) -> Self {
         let part = pointer.split('/').nth(2).unwrap_or("request");
-        Self { variable: variable.to_owned(), from: format!("{part}: {}", clip(name, 60)) }
+        Self::in_part(variable, name, part)
+    }
+
+    pub(crate) fn in_part(variable: &str, name: &str, part: &str) -> Self {
+        Self { variable: variable.to_owned(), from: format!("{}: {}", clip(part, 60), clip(name, 60)) }
     }
 }
 
 /// Puts in the place of each credential in a model the variable that `choose` names, if it names one.
 pub(crate) fn replace_credentials(model: &mut Value, choose: &mut dyn FnMut(Found<'_>) -> Option<String>) {
-    rewrite(model, |model, field| {
+    rewrite_fields(model, |model, field| {
         let finds = without_overlaps(match held_name(model, field) {
             _ if field.role == Role::Prose => by_form(field.text),
+            _ if field.role == Role::Script => in_literals(field.text),
             Some(name) => whole(name, field.text).into_iter().collect(),
             None => inside(field.text),
         });
@@ -71,8 +78,35 @@ pub(crate) fn replace_credentials(model: &mut Value, choose: &mut dyn FnMut(Foun
                 Found { name: &name, value: &field.text[range.clone()], pointer: &field.pointer, is_sent };
             replacements.extend(choose(found).map(|variable| (range, format!("{{{{{variable}}}}}"))));
         }
-        if replacements.is_empty() { None } else { Some(replace_ranges(field.text, replacements)) }
+        with_variables(field, replacements)
     });
+}
+
+/// The text of `field` with a `{{variable}}` for each range, if there is any. Nothing fills those in a script, so
+/// there each string that gets one is passed to `bru.interpolate`.
+pub(crate) fn with_variables(
+    field: &Field<'_>,
+    mut replacements: Vec<(Range<usize>, String)>,
+) -> Option<String> {
+    if replacements.is_empty() {
+        return None;
+    }
+    if field.role == Role::Script {
+        let mut calls = Vec::new();
+        for literal in Script::without_uses(field.text).literals() {
+            let (start, end) = (literal.start, literal.start + literal.text.len());
+            let next = replacements.get(replacements.partition_point(|(range, _)| range.start < start));
+            if next.is_some_and(|(range, _)| range.end <= end) {
+                calls.push((start - 1..start - 1, "bru.interpolate(".to_owned()));
+                calls.push((end + 1..end + 1, ")".to_owned()));
+            }
+        }
+        replacements.append(&mut calls);
+        replacements.sort_by_key(|(range, _)| (range.start, range.end));
+        // A value that reaches over the end of a string leaves no string to pass.
+        replacements.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
+    }
+    Some(replace_ranges(field.text, replacements))
 }
 
 impl Credentials {
@@ -92,11 +126,18 @@ impl Credentials {
         });
         // Elsewhere the same value may stand under a name that says nothing.
         if !self.repeatable.is_empty() {
-            rewrite(model, |_, field| self.replace_repeated(field.text));
+            rewrite_fields(model, |_, field| with_variables(field, self.repeated(field.text)));
         }
     }
 
-    fn replace_repeated(&self, text: &str) -> Option<String> {
+    /// A text that is not sent, such as a name, with a word in the place of each credential.
+    pub(crate) fn without_any(&self, text: &str) -> String {
+        let text = replace_ranges(text, self.repeated(text));
+        let finds = without_overlaps(inside(&text)).into_iter();
+        replace_ranges(&text, finds.map(|Find { range, name }| (range, variable_name(&name))))
+    }
+
+    fn repeated(&self, text: &str) -> Vec<(Range<usize>, String)> {
         let (mut replacements, mut start) = (Vec::new(), 0);
         while let Some(window) = text.as_bytes().get(start..start + SHORTEST_REPEATED) {
             let mut longest_first = self.repeatable.get(window).into_iter().flatten().rev();
@@ -111,7 +152,7 @@ impl Credentials {
                 None => start += 1,
             }
         }
-        if replacements.is_empty() { None } else { Some(replace_ranges(text, replacements)) }
+        replacements
     }
 
     fn variable_for(&mut self, name: &str, value: &str, pointer: &str) -> String {
@@ -137,22 +178,13 @@ impl Credentials {
     }
 }
 
-/// Gives each text of `model` what `change` makes of it, if anything.
-fn rewrite(model: &mut Value, mut change: impl FnMut(&Value, &Field<'_>) -> Option<String>) {
-    let changed: Vec<_> =
-        fields(model).iter().filter_map(|it| Some((it.pointer.clone(), change(model, it)?))).collect();
-    for (pointer, text) in changed {
-        if let Some(place) = model.pointer_mut(&pointer) {
-            *place = text.into();
-        }
-    }
-}
-
 /// The name of a field, if its place or its row says that all of it is a credential.
 fn held_name<'a>(model: &'a Value, field: &'a Field<'_>) -> Option<&'a str> {
     match field.key() {
         _ if field.is_api_key() => Some("apiKey"),
         "value" => field.row_name(model).filter(|name| looks_like_credential(name)),
+        // It only names the place where Bruno keeps a token.
+        "credentialsId" => None,
         // Many services take their key as the user name.
         key if field.pointer.contains("/auth/") && (key == "username" || looks_like_credential(key)) => {
             Some(key)

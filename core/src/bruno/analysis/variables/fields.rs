@@ -50,6 +50,11 @@ impl Role {
 }
 
 impl<'a> Field<'a> {
+    /// A text that is in no model.
+    pub(crate) fn alone(text: &'a str, role: Role) -> Self {
+        Self { pointer: String::new(), text, role, is_live: true }
+    }
+
     /// The variables that the text mentions, in order.
     pub(crate) fn mentions(&self) -> Vec<Mention<'a>> {
         mentions::find(self.role, self.text)
@@ -125,6 +130,20 @@ pub(crate) fn fields(model: &Value) -> Vec<Field<'_>> {
         _ => {}
     });
     walk.found
+}
+
+/// Gives each text of `model` what `change` makes of it, if anything.
+pub(crate) fn rewrite_fields(
+    model: &mut Value,
+    mut change: impl FnMut(&Value, &Field<'_>) -> Option<String>,
+) {
+    let changed: Vec<_> =
+        fields(model).iter().filter_map(|it| Some((it.pointer.clone(), change(model, it)?))).collect();
+    for (pointer, text) in changed {
+        if let Some(place) = model.pointer_mut(&pointer) {
+            *place = text.into();
+        }
+    }
 }
 
 /// Whether `bru` leaves the braces in the text at `pointer`, where anyone would expect them filled.

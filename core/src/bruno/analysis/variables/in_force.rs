@@ -325,7 +325,7 @@ impl<'a> InForce<'a> {
 }
 
 /// Bruno adds generators with most releases, and all but three are called `random…`.
-fn is_dynamic(name: &str) -> bool {
+pub(crate) fn is_dynamic(name: &str) -> bool {
     let is_generator = name.strip_prefix("$random").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     is_generator
         || name.starts_with("$oauth2.")

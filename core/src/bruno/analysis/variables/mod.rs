@@ -21,8 +21,8 @@ use serde_json::Value;
 
 pub(crate) use chain::{Chain, Header, Layer};
 pub(crate) use environment::Environment;
-pub(crate) use fields::{Field, Role, fields, is_sent_unfilled};
-pub(crate) use in_force::{InForce, Meaning, Source, UNKNOWN, Undefined, Usage, follow};
+pub(crate) use fields::{Field, Role, fields, is_sent_unfilled, rewrite_fields};
+pub(crate) use in_force::{InForce, Meaning, Source, UNKNOWN, Undefined, Usage, follow, is_dynamic};
 pub(crate) use index::VariableIndex;
 pub(crate) use mentions::{Action, Mention, has_placeholder, placeholders, root_of, without_braces};
 

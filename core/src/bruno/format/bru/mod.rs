@@ -17,11 +17,15 @@ mod rows;
 mod tests;
 mod tree;
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
-use self::blocks::Grammar;
+use self::blocks::{Grammar, Role};
+use self::tree::Pair;
 use super::{Reading, Summary, Syntax};
 use crate::bruno::model::{FileKind, prune};
+use crate::text::lines::clip;
 use crate::text::{ParseError, Unrepresentable};
 
 /// The reader and editor of `.bru` files.
@@ -72,10 +76,32 @@ impl Syntax for Bru {
         complete::complete(Grammar::of(kind), model);
     }
 
+    fn unread(&self, kind: FileKind, text: &str, model: &Value) -> Vec<String> {
+        let Ok(written) = self.create(kind, model) else { return Vec::new() };
+        let [own, known] = [text, &written].map(|text| setting_keys(Grammar::of(kind), text));
+        own.difference(&known).map(|key| format!("the key {key}, which Bruno does not read")).collect()
+    }
+
     fn offsets_of(&self, kind: FileKind, text: &str, pointers: &[&str]) -> Option<Vec<Option<usize>>> {
         let grammar = Grammar::of(kind);
         let blocks = parser::parse(grammar, text).ok()?;
         let mut locator = locate::Locator::new(grammar, &blocks);
         Some(pointers.iter().map(|pointer| locator.offset(pointer)).collect())
     }
+}
+
+/// The keys with a value in the blocks whose keys are Bruno's own words, as in `meta.name`.
+fn setting_keys(grammar: Grammar, text: &str) -> BTreeSet<String> {
+    let mut keys = BTreeSet::new();
+    for block in parser::parse(grammar, text).unwrap_or_default() {
+        let name = match block.spec.role {
+            Role::Method => "http",
+            Role::Meta | Role::Connection | Role::AuthMode | Role::Auth(_) | Role::Settings => block.name,
+            _ => continue,
+        };
+        let says_something = |pair: &&Pair<'_>| !matches!(&*pair.text(), "" | "0" | "false" | "none");
+        let pairs = block.pairs.iter().filter(says_something).filter(|pair| pair.key != "method");
+        keys.extend(pairs.map(|pair| format!("{name}.{}", clip(&pair.key, 60))));
+    }
+    keys
 }

@@ -8,6 +8,7 @@ pub(crate) mod foreign;
 mod read;
 #[cfg(test)]
 mod tests;
+mod unread;
 mod vocabulary;
 pub(crate) mod workspace;
 mod write;
@@ -73,6 +74,10 @@ impl Syntax for Yml {
 
     fn complete(&self, kind: FileKind, model: &mut Value) {
         *model = complete::completed(kind, model);
+    }
+
+    fn unread(&self, kind: FileKind, text: &str, model: &Value) -> Vec<String> {
+        unread::phrases(kind, text, model)
     }
 
     fn offsets_of(&self, kind: FileKind, text: &str, pointers: &[&str]) -> Option<Vec<Option<usize>>> {

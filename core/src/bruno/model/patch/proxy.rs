@@ -12,7 +12,7 @@ pub(crate) fn prepare_for(patch: &Map<String, Value>, model: &mut Value) {
 
 /// Brings a proxy in the old, flat shape into today's, as Desktop does when it saves. Bruno would
 /// ignore members of today's shape beside the old ones.
-fn modernize_proxy(config: &mut Value) {
+pub(crate) fn modernize_proxy(config: &mut Value) {
     let Some(Value::Object(old)) = config.get_mut("proxy") else { return };
     let Some(enabled) = old.shift_remove("enabled") else { return };
     if let Some(Value::Object(auth)) = old.get_mut("auth")

@@ -141,6 +141,11 @@ impl Snapshot {
         config.into_iter().chain(self.files()).map(|file| &file.path).collect()
     }
 
+    /// The size of all its files together.
+    pub(super) fn bytes(&self) -> u64 {
+        self.by_path.values().map(|file| file.len).sum()
+    }
+
     /// The requests in the CLI's order, broken ones included.
     pub(crate) fn requests(&self) -> impl Iterator<Item = &Arc<File>> {
         self.items.iter().filter_map(|item| match item {

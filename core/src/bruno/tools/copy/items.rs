@@ -188,7 +188,10 @@ impl Copier<'_, '_> {
                     FileKind::Folder => format.folder_file().to_owned(),
                     _ => format!("{}.{}", stem(to), format.extension()),
                 };
-                let text = converted(self.editor, from, &document, "")?.text().as_bytes().to_vec();
+                let text = converted(self.editor, from, &document, to.parent().unwrap_or_default().name())?
+                    .text()
+                    .as_bytes()
+                    .to_vec();
                 (to.parent().unwrap_or_default().join(name), text)
             }
             None if own.kind_of(from).is_none()

@@ -1,17 +1,16 @@
 //! An API description as a new folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::adding;
-use super::generated::{Adder, define_base, file_of, free_base};
+use super::free_names::one_line;
+use super::generated::{Recorder, define_base, free_base};
 use super::surroundings::Surroundings;
+use super::tree::{Naming, Node};
 use crate::bruno::analysis::contract::generate::Generator;
-use crate::bruno::analysis::contract::lock::{FolderRecord, Import};
-use crate::bruno::analysis::contract::merge::print_of;
+use crate::bruno::analysis::contract::lock::Import;
 use crate::bruno::analysis::contract::placeholders::Placeholders;
 use crate::bruno::analysis::contract::print::Hash;
 use crate::bruno::analysis::credentials::replace::Credential;
-use crate::bruno::model::FileKind;
 use crate::bruno::store::Editor;
 use crate::openapi::Api;
 use crate::text::listing::some_of;
@@ -77,37 +76,32 @@ impl Source<'_> {
 
         let parent = editor.ensure_folder(parent)?;
         let title = if api.title.trim().is_empty() { "Untitled Collection" } else { api.title };
-        let settings = file_of(format, FileKind::Folder, &generator.folder(""))?;
-        let mut model = settings.model().clone();
-        model["meta"].take();
+        let mut root = Node::folder(name.unwrap_or(&one_line(title)), "", generator.folder(""), Vec::new());
         // It gets no number, so that a second import is refused and cannot pass for the first.
-        let added = adding::folder(editor, &parent, name.unwrap_or(&adding::one_line(title)), &model);
-        (import.folder, _) = added.map_err(|error| match error.code() {
+        root.naming = Naming::Exact;
+        let (mut recorder, mut children, mut places) = (Recorder::default(), Vec::new(), HashMap::new());
+        for generated in generator.requests(|index| import.takes(&api.operations[index]))? {
+            let (tag, request) = (generated.folder.clone(), recorder.node(api, generated));
+            if tag.is_empty() {
+                children.push(request);
+                continue;
+            }
+            let place = *places.entry(tag).or_insert_with_key(|tag| {
+                children.push(Node::folder(tag, tag, generator.folder(tag), Vec::new()));
+                children.len() - 1
+            });
+            children[place].children.get_or_insert_default().push(request);
+        }
+        root.children = Some(children);
+        import.folder = recorder.add(editor, &mut import, &parent, root).map_err(|error| match error.code() {
             Code::AlreadyExists | Code::ReservedName => error.with_hint(
                 "Nothing was imported. To follow a changed description, use sync_openapi. Otherwise give another \
                  name or parentPath for the new folder.",
             ),
             _ => error,
         })?;
-        import.folders.insert(
-            String::new(),
-            FolderRecord { path: import.folder.clone(), parts: print_of(settings.model()) },
-        );
-
-        let (mut adder, mut notes) = (Adder::default(), Vec::new());
-        for generated in generator.requests(|index| import.takes(&api.operations[index]))? {
-            let folder = match import.folders.get(&generated.folder) {
-                Some(known) => known.path.clone(),
-                None => adder.folder(
-                    editor,
-                    &mut import,
-                    &generated.folder,
-                    generator.folder(&generated.folder),
-                )?,
-            };
-            adder.request(editor, &folder, generated)?;
-        }
-        import.operations.extend(adder.finish(editor, api)?);
+        import.operations.extend(recorder.finish(editor, api)?);
+        let mut notes = Vec::new();
         let logins = &generator.placeholders.of_logins;
         if !logins.is_empty() {
             let names = some_of(logins.iter().cloned(), 10);

@@ -58,16 +58,20 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Tells the caller that variables now stand for credentials, and how they get their values.
-    pub(crate) fn explain(&self, credentials: &[Credential]) -> Option<String> {
+    pub(crate) fn explain(&self, credentials: &[Credential], brings_environment: bool) -> Option<String> {
         let (first, environments) = (credentials.first()?, &self.scopes.environments);
         let environment = match &environments[..] {
-            [only] => &only.flat.name,
+            [only] if !brings_environment => &only.flat.name,
             _ => "ENVIRONMENT",
         };
         Some(format!(
             "The credentials were not saved; variables stand for them. {}Give each the text that it replaced with \
              set_secret, or ask the user to run for each: {}",
-            if environments.is_empty() { "First make an environment with create_environment. " } else { "" },
+            if environments.is_empty() && !brings_environment {
+                "First make an environment with create_environment. "
+            } else {
+                ""
+            },
             self.reader.collection.secret(environment, &first.variable).set_command(),
         ))
     }

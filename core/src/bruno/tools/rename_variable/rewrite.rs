@@ -49,8 +49,7 @@ impl Renaming<'_> {
 
     /// A file's text with the variable renamed between all double braces.
     pub(super) fn respell(&self, text: &str) -> String {
-        let field = Field { pointer: String::new(), text, role: Role::Template, is_live: true };
-        self.renamed(&field).0
+        self.renamed(&Field::alone(text, Role::Template)).0
     }
 
     /// The text of `field` with the new name, and how often that is.

@@ -12,8 +12,8 @@ use crate::bruno::model::patch::{apply_patch, normalize, set_header};
 use crate::bruno::model::view::Item;
 use crate::bruno::settings::Toolset;
 use crate::bruno::store::{Reader, names, stem};
-use crate::bruno::tools::import::adding::free_name;
 use crate::bruno::tools::import::curl;
+use crate::bruno::tools::import::free_names::FreeNames;
 use crate::{Error, RelPath, Result};
 
 const NAME: &str = "Unsaved request";
@@ -97,7 +97,9 @@ impl Draft {
         let path = match &source {
             Some(source) if own_folder.as_ref() == Some(&folder) && !first.contains(source) => source.clone(),
             _ => {
-                let name = free_name(reader, &folder, source.as_ref().map_or(NAME, stem), false)?;
+                let path_for = |name: &str| names::request_path(&folder, name, reader.collection.format);
+                let (name, _) =
+                    FreeNames::of(reader, &folder)?.take(source.as_ref().map_or(NAME, stem), path_for)?;
                 names::request_path(&folder, &name, document.format())?
             }
         };

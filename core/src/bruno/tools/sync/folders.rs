@@ -10,7 +10,9 @@ use crate::bruno::analysis::contract::names;
 use crate::bruno::analysis::contract::print::Hash;
 use crate::bruno::model::FileKind;
 use crate::bruno::settings::Toolset;
-use crate::bruno::tools::import::generated::{Adder, base_value, file_of, set_base_value, unset_base};
+use crate::bruno::tools::import::generated::{Recorder, base_value, set_base_value, unset_base};
+use crate::bruno::tools::import::tree::Node;
+use crate::bruno::tools::import::writer::file_of;
 use crate::ports::storage::Kind;
 use crate::{RelPath, Result};
 
@@ -51,7 +53,7 @@ impl Syncer<'_, '_> {
         }
         for (tag, mut record) in std::mem::take(&mut self.import.folders) {
             let Some(path) = self.find_folder(&tag, &record)? else { continue };
-            let theirs = file_of(self.editor.collection.format, FileKind::Folder, &generator.folder(&tag))?;
+            let theirs = file_of(self.editor, FileKind::Folder, &generator.folder(&tag))?;
             let (parts, file) = (print_of(theirs.model()), self.editor.collection.settings_file(&path));
             let earlier = Earlier { parts: Some(&record.parts), ..Earlier::default() };
             if parts == record.parts
@@ -93,7 +95,7 @@ impl Syncer<'_, '_> {
         &mut self,
         tag: &str,
         parent: &RelPath,
-        adder: &mut Adder,
+        recorder: &mut Recorder,
         generator: &mut Generator<'_, '_>,
     ) -> Result<RelPath> {
         if self.import.folder.below(parent).is_none() {
@@ -107,6 +109,8 @@ impl Syncer<'_, '_> {
         if self.editor.folder(named.as_str()).is_ok() {
             return Ok(named);
         }
-        adder.folder(self.editor, &mut self.import, tag, generator.folder(tag))
+        let (parent, folder) =
+            (self.import.folder.clone(), Node::folder(tag, tag, generator.folder(tag), Vec::new()));
+        recorder.add(self.editor, &mut self.import, &parent, folder)
     }
 }

@@ -17,8 +17,9 @@ use crate::bruno::model::FileKind;
 use crate::bruno::model::url::{Url, decode, halves};
 use crate::bruno::model::view::Item;
 use crate::bruno::store::Editor;
-use crate::bruno::tools::import::generated::{Adder, define_base, file_of, free_base, record_of};
+use crate::bruno::tools::import::generated::{Recorder, define_base, free_base, record_of};
 use crate::bruno::tools::import::surroundings::Surroundings;
+use crate::bruno::tools::import::writer::file_of;
 use crate::bruno::tools::reply::short;
 use crate::openapi::{Api, Operation, Place};
 use crate::{Code, Error, RelPath, Result};
@@ -67,7 +68,7 @@ impl Syncer<'_, '_> {
             }
         }
         let mut is_settled = true;
-        let (mut adder, mut places) = (Adder::default(), HashMap::new());
+        let (mut recorder, mut places) = (Recorder::default(), HashMap::new());
         for generated in generator.requests(|index| wanted[index])? {
             let (operation, linked) =
                 (&api.operations[generated.operation], &links.operations[generated.operation]);
@@ -80,12 +81,13 @@ impl Syncer<'_, '_> {
             }
             let folder = match places.get(&generated.folder) {
                 Some(known) => RelPath::clone(known),
-                None => self.place_for(&generated.folder, parent, &mut adder, &mut generator)?,
+                None => self.place_for(&generated.folder, parent, &mut recorder, &mut generator)?,
             };
             places.insert(generated.folder.clone(), folder.clone());
-            adder.request(self.editor, &folder, generated)?;
+            let request = recorder.node(api, generated);
+            recorder.add(self.editor, &mut self.import, &folder, request)?;
         }
-        for (label, record) in adder.finish(self.editor, api)? {
+        for (label, record) in recorder.finish(self.editor, api)? {
             for path in &record.requests {
                 self.report.add(Change::Added, Some(&label), path, Vec::new());
             }
@@ -159,7 +161,7 @@ impl Syncer<'_, '_> {
             known => known,
         };
         let adopted = self.with_requests(Record { adopted: true, ..Record::default() }, &linked.requests);
-        let file = match file_of(self.editor.collection.format, FileKind::Request, &generated.model) {
+        let file = match file_of(self.editor, FileKind::Request, &generated.model) {
             Ok(file) => file,
             Err(error) => {
                 self.editor.warnings.push(format!(

@@ -7,7 +7,7 @@ use crate::bruno::analysis::variables::placeholders;
 use crate::text::json;
 use crate::{Error, Result};
 
-pub(super) const FORM: &str = "application/x-www-form-urlencoded";
+pub(crate) const FORM: &str = "application/x-www-form-urlencoded";
 
 const ESCAPED_BY_CURL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 const ESCAPED_BY_BRUNO: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'*');
@@ -64,6 +64,11 @@ fn reads_a_file() -> Error {
     )
 }
 
+/// The name or the value of a form's field, as Bruno encodes it.
+pub(crate) fn encode_field(text: &str) -> String {
+    encode(text, ESCAPED_BY_BRUNO)
+}
+
 /// Form encoding that leaves `{{variables}}` whole.
 fn encode(text: &str, escaped: &'static AsciiSet) -> String {
     let plain = |piece| utf8_percent_encode(piece, escaped).to_string().replace("%20", "+");
@@ -113,7 +118,7 @@ fn form_rows(text: &str) -> Option<Vec<Value>> {
 }
 
 /// One part of a multipart form.
-pub(super) struct Part {
+pub(crate) struct Part {
     name: String,
     /// The text, or the path of the file.
     value: String,
@@ -124,6 +129,12 @@ pub(super) struct Part {
 }
 
 impl Part {
+    pub(crate) fn new(name: &str, value: &str, is_file: bool, content_type: Option<&str>) -> Self {
+        let (name, value, content_type) =
+            (name.to_owned(), value.to_owned(), content_type.map(str::to_owned));
+        Self { name, value, is_file, content_type, has_lost_options: false }
+    }
+
     /// Reads the value of `-F`, or of `--form-string` if it `is_literal`.
     pub(super) fn read(field: &str, is_literal: bool) -> Result<Self> {
         let malformed = || Error::invalid("its value has no name.", "Write it as name=value or name=@file.");

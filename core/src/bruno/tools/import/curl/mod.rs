@@ -11,6 +11,9 @@ mod tests;
 
 use serde_json::Value;
 
+use self::body::Data;
+pub(super) use self::body::{FORM, Part, encode_field};
+use self::flags::Options;
 use crate::{Code, Error, Result};
 
 const MOST_COMMANDS: usize = 100;
@@ -22,6 +25,22 @@ pub(crate) struct Reading {
     pub(crate) items: Vec<Value>,
     /// What was left out or changed, in sentences.
     pub(crate) notes: Vec<String>,
+}
+
+/// The request that sends what a browser sent. A form that it did not spell out comes as `parts`.
+pub(super) fn recorded(
+    (method, url): (&str, &str),
+    headers: Vec<String>,
+    text: Option<String>,
+    parts: Vec<Part>,
+    notes: &mut Vec<String>,
+) -> Result<Value> {
+    let (method, urls, data) =
+        (Some(method.to_owned()), vec![url.to_owned()], Data { text, files: Vec::new() });
+    request::item(
+        Options { method, urls, headers, data, parts, is_glob_off: true, ..Options::default() },
+        notes,
+    )
 }
 
 /// Reads one or more curl commands, quoted as for bash.

@@ -1,0 +1,134 @@
+//! Logins, where the converter or `bru` would change them.
+
+use serde_json::{Map, Value, json};
+
+use super::Lost;
+use super::prepare::in_query;
+use crate::bruno::analysis::fidelity::is_never_performed;
+use crate::bruno::model::url::Url;
+use crate::bruno::model::view::{Item, Login, elements, text};
+use crate::bruno::tools::import::tree::spelled;
+use crate::text::lines::clip;
+
+/// Postman's auth with its settings as one object. Null inherits.
+pub(super) fn prepared(given: &Value, lost: &mut Lost<'_>) -> Value {
+    let kind = text(&given["type"]);
+    if matches!(kind, "" | "inherit") {
+        return Value::Null;
+    }
+    let mut settings = Value::Object(match &given[kind] {
+        Value::Object(members) => members.clone(),
+        rows => elements(rows)
+            .iter()
+            .map(|row| (spelled(&row["key"]), row["value"].clone()))
+            .collect::<Map<_, _>>(),
+    });
+    if kind == "oauth2" {
+        let token = spelled(&settings["accessToken"]);
+        if text(&settings["accessTokenUrl"]).is_empty() && text(&settings["authUrl"]).is_empty() {
+            return saved_token(&settings, &token);
+        }
+        if !token.is_empty() {
+            lost.add(
+                "Its saved OAuth 2 token is not imported.",
+                "Bruno fetches its own. To send that one, use bearer auth with a secret.",
+            );
+        }
+        if settings["grant_type"].is_null() {
+            settings["grant_type"] = "authorization_code".into();
+        }
+    }
+    json!({"type": kind, kind: settings})
+}
+
+/// An OAuth 2 login that cannot fetch a token only sends the one that it has.
+fn saved_token(settings: &Value, token: &str) -> Value {
+    match (text(&settings["addTokenTo"]), settings["headerPrefix"].as_str().map_or("Bearer", str::trim)) {
+        _ if token.is_empty() => json!({"type": "noauth"}),
+        ("queryParams", _) => {
+            json!({"type": "apikey", "apikey": {"key": "access_token", "value": token, "in": "query"}})
+        }
+        (_, prefix) => with_prefix(prefix, token),
+    }
+}
+
+/// Postman's auth for an `Authorization` header of a prefix and a token.
+pub(in crate::bruno::tools::import) fn with_prefix(prefix: &str, token: &str) -> Value {
+    match prefix {
+        "Bearer" => json!({"type": "bearer", "bearer": {"token": token}}),
+        _ => {
+            json!({"type": "apikey", "apikey": {"key": "Authorization", "value": format!("{prefix} {token}").trim()}})
+        }
+    }
+}
+
+/// Bruno's auth for a [`prepared`] one, of which the converter made `auth`. `None` inherits.
+pub(super) fn mended(source: &Value, mut auth: Value, lost: &mut Lost<'_>) -> Option<Value> {
+    let kind = source["type"].as_str()?;
+    match (kind, text(&auth["mode"])) {
+        ("noauth", _) => return Some(json!({"mode": "none"})),
+        // The converter of bru 4.0 does not know it.
+        ("ntlm", _) => {
+            let [username, password, domain] =
+                ["username", "password", "domain"].map(|it| spelled(&source[kind][it]));
+            return Some(
+                json!({"mode": kind, kind: {"username": username, "password": password, "domain": domain}}),
+            );
+        }
+        (_, "" | "none" | "inherit") => {
+            lost.add(
+                format!("Its {} auth is not imported, so it is sent without a login.", clip(kind, 40)),
+                "Choose another auth, or build the header in a pre-request script.",
+            );
+            return Some(json!({"mode": "none"}));
+        }
+        (_, "oauth2") => tidy_oauth2(&mut auth["oauth2"]),
+        _ => {}
+    }
+    let model = json!({"request": {"auth": auth}});
+    let view = Item::new(&model).request().auth();
+    if view.mode() == "oauth2" && is_never_performed(view) {
+        lost.add(
+            "Its OAuth 2 login needs a browser or lacks a setting, so a run sends no token.",
+            "Log in with Bruno Desktop, or use bearer auth with a secret. check_collection says what is missing.",
+        );
+    }
+    Some(auth)
+}
+
+/// The converter fills in members that the grant or the token's place does not use, and that no file can hold.
+fn tidy_oauth2(settings: &mut Value) {
+    settings["autoFetchToken"] = true.into();
+    settings["tokenHeaderPrefix"] = settings["tokenHeaderPrefix"].as_str().map_or("Bearer", str::trim).into();
+    let mut unused =
+        vec![if settings["tokenPlacement"] == "url" { "tokenHeaderPrefix" } else { "tokenQueryKey" }];
+    match text(&settings["grantType"]) {
+        "authorization_code" => {}
+        "implicit" => {
+            unused.extend(["accessTokenUrl", "refreshTokenUrl", "clientSecret", "credentialsPlacement"])
+        }
+        _ => unused.push("state"),
+    }
+    for member in unused {
+        settings[member].take();
+    }
+}
+
+/// Gives a request its `own` auth, or lets it inherit wherever `bru` then logs in as Postman does.
+pub(super) fn apply(model: &mut Value, own: Option<Value>, inherited: &Value) {
+    let holder = json!({"request": {"auth": own.as_ref().unwrap_or(inherited)}});
+    let auth = Item::new(&holder).request().auth();
+    model["request"]["auth"] = match (auth.login(), own) {
+        // `bru` fills in no variable in such a key, and drops it from a URL that starts with one.
+        (Some(Login::KeyInQuery { name, value }), _) => {
+            let url = Item::new(model).request().url();
+            let mark = if Url::split(url).query.is_some() { '&' } else { '?' };
+            model["request"]["url"] = format!("{url}{mark}{}={}", in_query(name), in_query(value)).into();
+            json!({"mode": "none"})
+        }
+        (_, Some(own)) => own,
+        // `bru` passes over a folder without auth, and would send the login of what is above it.
+        _ if auth.mode() == "none" => json!({"mode": "none"}),
+        _ => json!({"mode": "inherit"}),
+    };
+}
