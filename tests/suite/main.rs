@@ -12,6 +12,7 @@ mod faults;
 mod fixture;
 mod insight;
 mod items;
+mod moving_in;
 mod openapi;
 mod protocol;
 mod release;

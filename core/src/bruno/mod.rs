@@ -20,8 +20,7 @@ use environment::{Scope, SecretOrigin, SecretState};
 use serde_json::Value;
 pub use settings::{Hosts, Policy, RunSettings, Settings, Toolset};
 use store::Store;
-use tools::losses::Audience;
-use tools::reply::render;
+use tools::reply::{Audience, render};
 use tools::run::Runner;
 
 use crate::ports::Ports;

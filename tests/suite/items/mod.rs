@@ -47,7 +47,7 @@ impl Fixture {
     }
 
     /// Each Bruno file of the collection as Bruno's reader takes it, with its path.
-    fn files_for_bruno(&self) -> Vec<Value> {
+    pub(crate) fn files_for_bruno(&self) -> Vec<Value> {
         let file = |(path, bytes): (String, Vec<u8>)| {
             let kind = match path.strip_suffix(&self.file(""))?.rsplit('/').next()? {
                 _ if path.starts_with("environments/") => "environment",

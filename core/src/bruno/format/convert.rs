@@ -54,7 +54,11 @@ pub(crate) fn convert_model(
         FileKind::Folder if Item::new(&model).name().is_empty() => model["meta"]["name"] = name.into(),
         FileKind::Environment if format == Format::Yml => model["name"] = name.into(),
         FileKind::Environment => model["name"] = Value::Null,
-        FileKind::Collection => convert_config(&mut model["config"], format),
+        FileKind::Collection => {
+            // Some versions of Bruno repeat the collection's name in `collection.bru`. None reads it there.
+            model["meta"].take();
+            convert_config(&mut model["config"], format);
+        }
         _ => {}
     }
     match format {
@@ -91,6 +95,11 @@ fn convert_config(config: &mut Value, format: Format) {
     }
     config["version"].take();
     modernize_proxy(config);
+    // There is no other type, so YAML reads none.
+    for file in config.pointer_mut("/protobuf/protoFiles").and_then(Value::as_array_mut).into_iter().flatten()
+    {
+        file.get_mut("type").map(Value::take);
+    }
     let Some(Value::Object(certificates)) = config.get_mut("clientCertificates") else { return };
     if certificates.shift_remove("enabled").is_some_and(|enabled| enabled == false) {
         let rows = certificates.get_mut("certs").and_then(Value::as_array_mut).into_iter().flatten();

@@ -67,7 +67,7 @@ fn meaning(kind: FileKind, model: &Value) -> Value {
             meant["settings"] = json!({"timeout": item.timeout(), "keepAliveInterval": keep_alive});
         }
         FileKind::Folder => meant["meta"] = json!({"seq": item.seq(), "tags": Vec::from_iter(item.tags())}),
-        FileKind::Collection => meant["config"] = of_config(&model["config"]),
+        FileKind::Collection => (meant["config"], meant["meta"]) = (of_config(&model["config"]), Value::Null),
         FileKind::Environment => ["name", "color"].into_iter().for_each(|member| clear(&mut meant, member)),
     }
     if let Some(request) = meant.get_mut("request").filter(|request| request.is_object()) {
@@ -90,6 +90,14 @@ fn settle_request(request: &mut Value) {
             members.retain(|member, _| mode != "none" && (member == "mode" || mode_of(member) == mode));
         }
     }
+    request.get_mut("auth").into_iter().for_each(drop_idle_settings);
+    // Each format has its own defaults for a message, and its name is only a label.
+    for message in request.pointer_mut("/body/ws").and_then(Value::as_array_mut).into_iter().flatten() {
+        clear(message, "name");
+        for (member, default) in [("type", json!("text")), ("selected", json!(false))] {
+            message.get_mut(member).filter(|own| **own == default).map(Value::take);
+        }
+    }
     for row in request.get_mut("headers").and_then(Value::as_array_mut).into_iter().flatten() {
         row["value"] = Row::new(row).text().trim().into();
     }
@@ -104,6 +112,18 @@ fn settle_request(request: &mut Value) {
             None => {}
         }
     }
+}
+
+/// Takes the settings out of an OAuth 2 login that its grant, or the place of its token, does not use.
+pub(crate) fn drop_idle_settings(auth: &mut Value) {
+    let Some(settings) = auth.get_mut("oauth2") else { return };
+    clear(settings, if settings["tokenPlacement"] == "url" { "tokenHeaderPrefix" } else { "tokenQueryKey" });
+    let idle: &[&str] = match text(&settings["grantType"]) {
+        "authorization_code" => &[],
+        "implicit" => &["accessTokenUrl", "refreshTokenUrl", "clientSecret", "credentialsPlacement"],
+        _ => &["state"],
+    };
+    idle.iter().for_each(|member| clear(settings, member));
 }
 
 /// An assertion with its operator spelled out, and without an operand that the operator ignores.

@@ -271,6 +271,10 @@ impl<'a> Row<'a> {
 pub(crate) struct Auth<'a>(&'a Value);
 
 impl<'a> Auth<'a> {
+    pub(crate) fn new(auth: &'a Value) -> Self {
+        Self(auth)
+    }
+
     pub(crate) fn mode(self) -> &'a str {
         text(&self.0["mode"])
     }

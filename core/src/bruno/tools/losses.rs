@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::paging::fitting;
-use super::reply::short;
+use super::reply::{Audience, short};
 use crate::bruno::format::fit::Concession;
 
 /// More than other replies about many things take, since a loss that is not listed is a silent one.
@@ -27,14 +27,6 @@ pub(crate) struct Loss {
     others: Vec<String>,
 }
 
-/// Who reads a reply.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Audience {
-    Model,
-    /// A person at a terminal, who gets every row and needs no revision.
-    Terminal,
-}
-
 impl Loss {
     pub(super) fn new(item: impl ToString, what: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (item, what) = (short(&item.to_string()), short(&what.into()));
@@ -43,11 +35,13 @@ impl Loss {
 
     pub(super) fn of_concession(item: impl ToString, concession: &Concession) -> Self {
         let Concession { field, is_tidied, cause } = concession;
+        let is_named = cause.detail("field").is_some_and(|named| *named == field.to_string());
+        let subject = if is_named { "it".to_owned() } else { field.to_string() };
         let (change, remedy) = match is_tidied {
             true => ("lost its carriage returns or outer spaces", "If they matter, use a YAML collection."),
-            false => ("had to be left out", "Add it again in a form that the file can hold."),
+            false => ("was left out", "If you need it, give it a form that the file can hold."),
         };
-        Self::new(item, format!("Its {field} {change}: {}", cause.message()), remedy)
+        Self::new(item, format!("{} So {subject} {change}.", cause.message()), remedy)
     }
 }
 

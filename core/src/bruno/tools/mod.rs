@@ -18,7 +18,7 @@ pub(super) mod folders;
 pub(crate) mod import;
 pub(super) mod items;
 mod lacks;
-pub(super) mod losses;
+mod losses;
 pub(super) mod moves;
 mod paging;
 pub(super) mod rename_variable;

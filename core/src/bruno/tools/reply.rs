@@ -43,6 +43,27 @@ impl<T: Serialize> Serialize for Pruned<T> {
     }
 }
 
+/// Who reads a reply about many things.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    Model,
+    /// A person at a terminal, who gets every row and needs no revision.
+    Terminal,
+}
+
+impl Audience {
+    /// The reply to a change that made many files.
+    pub(super) fn reply(self, changed: Changed) -> ChangeReply {
+        match self {
+            Self::Model => ChangeReply::of_many(changed),
+            Self::Terminal => {
+                let warnings = distinct(&changed.warnings);
+                ChangeReply::new(changed, warnings, usize::MAX)
+            }
+        }
+    }
+}
+
 /// What a tool that changes something says.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -177,11 +198,14 @@ impl<Counts, Item: Clone + Serialize> BulkReply<Counts, Item> {
     }
 }
 
+fn distinct(warnings: &[String]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect()
+}
+
 /// Each warning once, and not too many.
 pub(super) fn bounded_warnings(warnings: &[String]) -> Vec<String> {
-    let mut seen = HashSet::new();
-    let mut distinct: Vec<String> =
-        warnings.iter().filter(|warning| seen.insert(*warning)).cloned().collect();
+    let mut distinct = distinct(warnings);
     if distinct.len() > MOST_WARNINGS {
         let more = distinct.drain(MOST_WARNINGS..).count();
         distinct.push(format!("{more} more warnings were left out."));

@@ -4,13 +4,17 @@ mod bench;
 mod injection;
 mod sweep;
 
+use std::collections::BTreeSet;
+
 use brukit_core::bruno::Bruno;
+use brukit_core::bruno::import::ImportRequests;
 use brukit_core::bruto::{self, Bruto};
 use brukit_core::ports::storage::Limit;
+use brukit_core::{Call, Result};
 use brukit_tests::FORMATS;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use self::bench::{Bench, action, call};
+use self::bench::{Action, Bench, action, call};
 use self::injection::{Failing, Faulty, Keychain};
 use self::sweep::sweep;
 use super::{BOARD, NOTE, project};
@@ -188,15 +192,67 @@ fn undo_change() {
 fn import_requests() {
     let curl =
         "curl https://shop.example.test/a -H 'Authorization: Bearer abc'\ncurl https://shop.example.test/b";
+    sweep(|bench| action(import, bench.shop.with(json!({"parentPath": "imported", "curl": curl}))));
+}
+
+fn import(bruno: &Bruno, call: &Call, input: ImportRequests) -> Result<Value> {
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    runtime.block_on(bruno.import_requests(call, input))
+}
+
+#[test]
+fn import_requests_with_secrets() {
+    let values = json!([{"key": "a", "value": "hidden", "type": "secret"}, {"key": "b", "value": "1"}]);
     sweep(|bench| {
-        action(
-            |bruno, call, input| {
-                let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-                runtime.block_on(bruno.import_requests(call, input))
-            },
-            bench.shop.with(json!({"parentPath": "imported", "curl": curl})),
-        )
+        let path =
+            bench.shop.sandbox.write("prod.json", json!({"name": "prod", "values": values}).to_string());
+        action(import, bench.shop.with(json!({ "path": path })))
     });
+}
+
+fn conversion(bench: &mut Bench) -> Action {
+    let format = bench.shop.pick("yml", "bru");
+    action(Bruno::convert_collection, bench.in_whole(json!({"format": format, "confirm": true})))
+}
+
+#[test]
+fn convert_collection() {
+    sweep(conversion);
+}
+
+/// Bruno itself knows no journal. So before any recovery, the format that it would take has all its files.
+#[test]
+fn a_stopped_conversion_or_undo_leaves_one_whole_collection_for_bruno() {
+    for format in FORMATS {
+        let mut bench = Bench::new(format);
+        let (convert, old) = (conversion(&mut bench), bench.world());
+        let id = bench.ok(&convert)["changeId"].take();
+        std::fs::remove_dir_all(bench.shop.sandbox.trash()).unwrap();
+        let new = bench.world();
+        let undo = action(Bruno::undo_change, bench.shop.with(json!({"changeIds": [id], "confirm": true})));
+        let (bru, yml) = if format == "bru" { (&old, &new) } else { (&new, &old) };
+        for (start, change) in [(&old, &convert), (&new, &undo)] {
+            let mut seen = BTreeSet::new();
+            for stop in 0.. {
+                bench.reset(start);
+                let ports = bench.ports(Failing::FromChange(stop));
+                drop(bench.run(&ports, change));
+                let now = bench.world().disk.files;
+                let is_yaml = now.contains_key("shop/opencollection.yml");
+                let whole = &if is_yaml { yml } else { bru }.disk.files;
+                assert!(
+                    whole.iter().all(|(path, bytes)| now.get(path) == Some(bytes)),
+                    "{format} {stop}: {:?}",
+                    now.keys()
+                );
+                if ports.first_failure().is_none() {
+                    break;
+                }
+                seen.insert(is_yaml);
+            }
+            assert_eq!(seen.len(), 2);
+        }
+    }
 }
 
 #[test]

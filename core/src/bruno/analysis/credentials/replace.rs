@@ -181,10 +181,12 @@ impl Credentials {
 /// The name of a field, if its place or its row says that all of it is a credential.
 fn held_name<'a>(model: &'a Value, field: &'a Field<'_>) -> Option<&'a str> {
     match field.key() {
+        // In that header a word such as `Token` may stand before the key.
+        _ if field.is_api_key() && field.holder(model)["key"] == "Authorization" => Some("Authorization"),
         _ if field.is_api_key() => Some("apiKey"),
         "value" => field.row_name(model).filter(|name| looks_like_credential(name)),
-        // It only names the place where Bruno keeps a token.
-        "credentialsId" => None,
+        // These only name the places of a token.
+        "credentialsId" | "tokenQueryKey" => None,
         // Many services take their key as the user name.
         key if field.pointer.contains("/auth/") && (key == "username" || looks_like_credential(key)) => {
             Some(key)

@@ -8,7 +8,7 @@ use crate::bruno::analysis::contract::print::Print;
 use crate::bruno::format::fit::fit;
 use crate::bruno::format::{Document, FindingKind, collection_model, convert_model};
 use crate::bruno::model::meaning::difference_in_meaning;
-use crate::bruno::model::{FileKind, Format};
+use crate::bruno::model::{FieldPath, FileKind, Format};
 use crate::bruno::store::{Collection, Reader, Snapshot, stem};
 use crate::bruno::tools::losses::Loss;
 use crate::{Code, Error, RelPath, Result};
@@ -63,7 +63,7 @@ impl Converter<'_> {
         let root = RelPath::default();
         let old = reader.settings(&root)?;
         let model = collection_model(&reader.config()?, &old);
-        let (mut converted, new) = self.convert(&self.from.marker_file(), &old, model, "")?;
+        let (mut converted, new) = self.convert(&self.from.settings_file(&root), &old, model, "")?;
         if !new.text().is_empty() {
             converted.texts.push((self.to.settings_file(&root), new.text().to_owned()));
         }
@@ -101,7 +101,11 @@ impl Converter<'_> {
         lacks.extend(old.unread());
         let lost = |lack: &String| Loss::new(path, format!("It loses {lack}."), IS_IN_THE_OLD_FILE);
         converted.losses.extend(lacks.iter().map(lost));
-        converted.losses.extend(concessions.iter().map(|concession| Loss::of_concession(path, concession)));
+        let (config, marker) = (FieldPath::default().member("config"), self.from.marker_file());
+        for concession in &concessions {
+            let file = if concession.field.touches(&config) { &marker } else { path };
+            converted.losses.push(Loss::of_concession(file, concession));
+        }
         for finding in old.findings().iter().filter(|finding| finding.kind == FindingKind::Misread) {
             let what =
                 format!("The new file has what Bruno reads, and not what is written: {}", finding.message);

@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 use self::file::{Converted, Converter};
 use self::obstacles::Obstacles;
 use super::arguments::require_revision;
-use super::losses::{Audience, Loss, listed};
-use super::reply::counted_warnings;
+use super::losses::{Loss, listed};
+use super::reply::{Audience, counted_warnings};
 use crate::bruno::model::{FileKind, Format};
 use crate::bruno::store::{Collection, Editor, Store, Subject, names};
 use crate::revision::Revision;
@@ -123,7 +123,9 @@ fn plan(editor: &mut Editor<'_>, expected: Option<&str>, caller: &dyn Caller) ->
         }
         (file.path.clone(), converter.item(&file.path, file.kind, &bytes))
     });
-    outcomes.insert(0, (from.marker_file(), converter.collection(editor)));
+    let own = snapshot.files().find(|file| file.kind == FileKind::Collection);
+    outcomes
+        .insert(0, (own.map_or(from.marker_file(), |file| file.path.clone()), converter.collection(editor)));
 
     let (mut converted, mut taken) = (Vec::new(), HashSet::new());
     for (path, outcome) in outcomes {

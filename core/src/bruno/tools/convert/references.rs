@@ -11,7 +11,7 @@ use crate::bruno::analysis::variables::{Role, rewrite_fields};
 use crate::bruno::store::Editor;
 use crate::bruno::tools::losses::Loss;
 use crate::text::lines::replace_ranges;
-use crate::{RelPath, Result};
+use crate::{Code, RelPath, Result};
 
 pub(super) fn follow_in_scripts(
     model: &mut Value,
@@ -33,8 +33,11 @@ pub(super) fn follow_in_modules(
     losses: &mut Vec<Loss>,
 ) -> Result<()> {
     for path in modules {
-        // What is too large to read is no module of the user's.
-        let bytes = editor.read(path).ok().flatten().unwrap_or_default();
+        let bytes = match editor.read(path) {
+            // What is so large is a library, and none of the user's own scripts.
+            Err(error) if error.code() == Code::LimitExceeded => continue,
+            bytes => bytes?.unwrap_or_default(),
+        };
         let code = std::str::from_utf8(&bytes).unwrap_or_default();
         if let Some(code) = without_extensions(code, path, converter, losses) {
             editor.put(path, code)?;
@@ -59,7 +62,9 @@ fn without_extensions(
     for found in &script.uses {
         match found.call {
             Call::RunRequest(Some(path)) => arguments.push(path),
-            Call::RunRequest(None) => has_computed |= found.context != Context::Comment,
+            Call::RunRequest(None) => {
+                has_computed |= matches!(found.context, Context::Code | Context::Template)
+            }
             _ => {}
         }
     }

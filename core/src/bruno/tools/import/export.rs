@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::free_names::one_line;
+use super::free_names::visible;
 use super::har::{self, LeftOut};
 use super::surroundings::Surroundings;
 use super::tree::{Naming, Tree};
@@ -13,7 +13,6 @@ use crate::bruno::analysis::exports::Export;
 use crate::bruno::model::Hosts;
 use crate::bruno::store::{Collection, Subject, allowlist, stem};
 use crate::bruno::tools::losses::{Loss, listed};
-use crate::bruno::tools::reply::ChangeReply;
 use crate::{Code, Error, Location, RelPath, Result};
 
 /// What an export added.
@@ -113,6 +112,7 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
     secrets::follow_in_scripts(&mut tree);
     names.extend(surroundings.names().iter().cloned());
     let replaced = secrets::take_credentials(&mut tree, names);
+    tree.for_each_node(postman::move_key_to_url);
     let mut credentials = scopes::check_access(&mut tree, &reader)?;
     credentials.extend(replaced);
     name_after_caller(&mut tree, input.name.as_deref());
@@ -140,7 +140,7 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
     counts.environments = tree.environments.len();
     (counts.variables, counts.secrets, counts.losses) =
         (tree.all_variables().count(), changed.secrets, losses.len());
-    let mut change = ChangeReply::of_many(changed);
+    let mut change = audience.reply(changed);
     let losses = listed(losses, audience, "import", &mut change.warnings);
     let brings_environment =
         counts.environments > 0 || tree.variables.iter().any(|variable| variable.is_secret());
@@ -158,7 +158,7 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
 fn name_after_caller(tree: &mut Tree, given: Option<&str>) {
     match (tree.nodes.first_mut(), tree.environments.first_mut()) {
         (Some(folder), _) => {
-            folder.name = given.map_or_else(|| one_line(folder.name.trim_start_matches('.')), str::to_owned);
+            folder.name = given.map_or_else(|| visible(&folder.name), str::to_owned);
             folder.naming = Naming::Exact;
         }
         (None, Some(environment)) => environment.name = given.unwrap_or(&environment.name).to_owned(),

@@ -30,8 +30,7 @@ impl FreeNames {
         wanted: &str,
         path_for: impl Fn(&str) -> Result<RelPath>,
     ) -> Result<(String, RelPath)> {
-        // Every name that starts like this is reserved, with a number or without.
-        let wanted = one_line(wanted.trim_start_matches('.'));
+        let wanted = visible(wanted);
         let mut name = wanted.clone();
         for _ in 0..self.taken.len() + 2 {
             if let Ok(path) = path_for(&name)
@@ -59,5 +58,16 @@ pub(super) fn one_line(text: &str) -> String {
     match clip(&words.collect::<Vec<_>>().join(" "), LONGEST_NAME).trim_end() {
         "" => "Untitled".to_owned(),
         name => name.to_owned(),
+    }
+}
+
+/// The same without what would make its file a hidden one. Some such names are reserved, with any number.
+pub(super) fn visible(text: &str) -> String {
+    let name = one_line(text);
+    match names::portable(&name) {
+        Ok(file) if file.starts_with('.') => {
+            one_line(name.trim_start_matches(|c: char| !c.is_alphanumeric()))
+        }
+        _ => name,
     }
 }

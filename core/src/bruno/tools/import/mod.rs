@@ -23,13 +23,13 @@ use serde::{Deserialize, Serialize};
 use self::surroundings::Surroundings;
 use self::tree::{Naming, Node};
 use self::writer::Writer;
-use super::losses::{Audience, Loss};
+use super::losses::Loss;
 use crate::bruno::analysis::credentials::replace::{Credential, Credentials};
 use crate::bruno::analysis::exports::Export;
 use crate::bruno::model::url::Url;
 use crate::bruno::model::view::{Item, Request};
 use crate::bruno::store::{Collection, Store, Subject};
-use crate::bruno::tools::reply::ChangeReply;
+use crate::bruno::tools::reply::{Audience, ChangeReply};
 use crate::openapi::{Api, Parsed, is_description};
 use crate::ports::bru::Bru;
 use crate::{Call, Code, Error, Location, Result};
@@ -149,7 +149,7 @@ fn from_description(context: &Context<'_>, at: &Location, root: Parsed) -> Resul
         (imported, credentials) = (added.requests, added.credentials);
         Ok(Subject::Folder(added.folder))
     })?;
-    Ok(ImportReply::new(imported, ChangeReply::of_many(changed), credentials, &surroundings))
+    Ok(ImportReply::new(imported, context.audience.reply(changed), credentials, &surroundings))
 }
 
 /// The subject is the one request that was added, or else their folder.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
-use super::free_names::{FreeNames, one_line};
+use super::free_names::{FreeNames, one_line, visible};
 use super::renaming::{self, Renames};
 use super::surroundings::Surroundings;
 use super::tree::{Environment, Naming, Secrecy, Tree, Variable};
@@ -191,7 +191,7 @@ fn create(
     let collection = editor.collection.clone();
     let path_for = |name: &str| Ok(collection.environment_file(&names::portable(name)?));
     let path = match environment.naming {
-        Naming::Exact => path_for(&one_line(environment.name.trim_start_matches('.')))?,
+        Naming::Exact => path_for(&visible(&environment.name))?,
         Naming::Own | Naming::MadeUp => free.take(&environment.name, path_for)?.1,
     };
     editor

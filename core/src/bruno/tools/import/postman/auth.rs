@@ -5,9 +5,10 @@ use serde_json::{Map, Value, json};
 use super::Lost;
 use super::prepare::in_query;
 use crate::bruno::analysis::fidelity::is_never_performed;
+use crate::bruno::model::meaning::drop_idle_settings;
 use crate::bruno::model::url::Url;
-use crate::bruno::model::view::{Item, Login, elements, text};
-use crate::bruno::tools::import::tree::spelled;
+use crate::bruno::model::view::{Auth, Item, Login, elements, text};
+use crate::bruno::tools::import::tree::{Node, spelled};
 use crate::text::lines::clip;
 
 /// Postman's auth with its settings as one object. Null inherits.
@@ -34,8 +35,11 @@ pub(super) fn prepared(given: &Value, lost: &mut Lost<'_>) -> Value {
                 "Bruno fetches its own. To send that one, use bearer auth with a secret.",
             );
         }
-        if settings["grant_type"].is_null() {
-            settings["grant_type"] = "authorization_code".into();
+        // The converter has other defaults than Postman.
+        for (member, default) in [("grant_type", "authorization_code"), ("addTokenTo", "header")] {
+            if settings[member].is_null() {
+                settings[member] = default.into();
+            }
         }
     }
     json!({"type": kind, kind: settings})
@@ -82,11 +86,10 @@ pub(super) fn mended(source: &Value, mut auth: Value, lost: &mut Lost<'_>) -> Op
             );
             return Some(json!({"mode": "none"}));
         }
-        (_, "oauth2") => tidy_oauth2(&mut auth["oauth2"]),
+        (_, "oauth2") => tidy_oauth2(&mut auth),
         _ => {}
     }
-    let model = json!({"request": {"auth": auth}});
-    let view = Item::new(&model).request().auth();
+    let view = Auth::new(&auth);
     if view.mode() == "oauth2" && is_never_performed(view) {
         lost.add(
             "Its OAuth 2 login needs a browser or lacks a setting, so a run sends no token.",
@@ -96,39 +99,35 @@ pub(super) fn mended(source: &Value, mut auth: Value, lost: &mut Lost<'_>) -> Op
     Some(auth)
 }
 
-/// The converter fills in members that the grant or the token's place does not use, and that no file can hold.
-fn tidy_oauth2(settings: &mut Value) {
+/// The converter fills in members that the login does not use, and that YAML cannot hold.
+fn tidy_oauth2(auth: &mut Value) {
+    let settings = &mut auth["oauth2"];
     settings["autoFetchToken"] = true.into();
     settings["tokenHeaderPrefix"] = settings["tokenHeaderPrefix"].as_str().map_or("Bearer", str::trim).into();
-    let mut unused =
-        vec![if settings["tokenPlacement"] == "url" { "tokenHeaderPrefix" } else { "tokenQueryKey" }];
-    match text(&settings["grantType"]) {
-        "authorization_code" => {}
-        "implicit" => {
-            unused.extend(["accessTokenUrl", "refreshTokenUrl", "clientSecret", "credentialsPlacement"])
+    drop_idle_settings(auth);
+}
+
+/// A request's auth: its `own`, or `inherit` wherever `bru` then logs in as Postman does.
+pub(super) fn of_request(own: Option<Value>, inherited: &Value) -> Value {
+    let view = Auth::new(inherited);
+    match own {
+        Some(own) => own,
+        // `bru` passes over a folder without auth, and would send the login of what is above it.
+        None if view.mode() == "none" || matches!(view.login(), Some(Login::KeyInQuery { .. })) => {
+            inherited.clone()
         }
-        _ => unused.push("state"),
-    }
-    for member in unused {
-        settings[member].take();
+        None => json!({"mode": "inherit"}),
     }
 }
 
-/// Gives a request its `own` auth, or lets it inherit wherever `bru` then logs in as Postman does.
-pub(super) fn apply(model: &mut Value, own: Option<Value>, inherited: &Value) {
-    let holder = json!({"request": {"auth": own.as_ref().unwrap_or(inherited)}});
-    let auth = Item::new(&holder).request().auth();
-    model["request"]["auth"] = match (auth.login(), own) {
-        // `bru` fills in no variable in such a key, and drops it from a URL that starts with one.
-        (Some(Login::KeyInQuery { name, value }), _) => {
-            let url = Item::new(model).request().url();
-            let mark = if Url::split(url).query.is_some() { '&' } else { '?' };
-            model["request"]["url"] = format!("{url}{mark}{}={}", in_query(name), in_query(value)).into();
-            json!({"mode": "none"})
-        }
-        (_, Some(own)) => own,
-        // `bru` passes over a folder without auth, and would send the login of what is above it.
-        _ if auth.mode() == "none" => json!({"mode": "none"}),
-        _ => json!({"mode": "inherit"}),
-    };
+/// Moves a request's API key for the query into its URL. `bru` fills in no variable in such a key, and drops it
+/// from a URL that starts with one. In the URL nothing marks it as a credential, so this comes after they are taken.
+pub(in crate::bruno::tools::import) fn move_key_to_url(node: &mut Node) {
+    let request = Item::new(&node.model).request();
+    if let (Some(Login::KeyInQuery { name, value }), None) = (request.auth().login(), &node.children) {
+        let mark = if Url::split(request.url()).query.is_some() { '&' } else { '?' };
+        node.model["request"]["url"] =
+            format!("{}{mark}{}={}", request.url(), in_query(name), in_query(value)).into();
+        node.model["request"]["auth"] = json!({"mode": "none"});
+    }
 }

@@ -122,7 +122,7 @@ fn file_body(file: &Value, model: &mut Value, lost: &mut Lost<'_>) {
     let content_type =
         given.map(Row::text).or(request.body().content_type()).unwrap_or("application/octet-stream");
     model["request"]["body"] =
-        json!({"mode": "file", "file": [{"filePath": path, "contentType": content_type}]});
+        json!({"mode": "file", "file": [{"filePath": path, "contentType": content_type, "selected": true}]});
 }
 
 fn imply_header(model: &mut Value, name: &str, value: &str) {

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value, json};
 
-pub(super) use self::auth::with_prefix;
+pub(super) use self::auth::{move_key_to_url, with_prefix};
 use self::scripts::Script;
 use super::tree::{Environment, Naming, Node, Secrecy, Tree, Variable, spelled};
 use crate::bruno::analysis::contract::inert::prose;
@@ -255,7 +255,7 @@ impl Finishing {
             // There it runs after the scripts of its folders, as in Postman.
             (model["request"]["script"], model["request"]["tests"]) = (json!({"req": before}), after.into());
             mend::request(&request, &mut model, &mut lost);
-            auth::apply(&mut model, own_auth, inherited);
+            model["request"]["auth"] = auth::of_request(own_auth, inherited);
             model["examples"] = mend::examples(examples, pending.examples, &mut lost);
             if let Some((item_type, members)) = pending.stream {
                 mend::into_stream(&mut model, item_type, members, &mut lost);

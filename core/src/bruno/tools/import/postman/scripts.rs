@@ -36,6 +36,16 @@ const TEXT_OF_BODY: (&str, &str) = (
     "String(typeof res.getBody() === \"string\" ? res.getBody() : JSON.stringify(res.getBody()))",
 );
 
+/// Where `pm.variables` looks, in order.
+const GETTERS: [&str; 6] = [
+    "getVar",
+    "runner.iterationData?.get",
+    "getFolderVar",
+    "getEnvVar",
+    "getCollectionVar",
+    "getGlobalEnvVar",
+];
+
 const REWRITE: &str = "Rewrite that part for Bruno's script API; search_requests finds it.";
 
 /// One script of an item.
@@ -122,9 +132,7 @@ fn mended(translated: &str) -> String {
             _ => continue,
         };
         let lookup = |name: &str| {
-            let scopes =
-                ["", "Folder", "Env", "Collection", "GlobalEnv"].map(|it| format!("bru.get{it}Var({name})"));
-            let value = format!("({})", scopes.join(" ?? "));
+            let value = format!("({})", GETTERS.map(|getter| format!("bru.{getter}({name})")).join(" ?? "));
             if outcome.is_empty() { value } else { format!("({value}{outcome})") }
         };
         let end =
