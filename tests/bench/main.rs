@@ -7,6 +7,7 @@ mod fixtures;
 mod install;
 mod jobs;
 mod measure;
+mod moving_in;
 mod openapi;
 mod scene;
 mod sizes;
@@ -38,6 +39,7 @@ fn main() {
         ("runs", runs),
         ("suites", suites::measure),
         ("openapi", openapi::measure),
+        ("moving", moving_in::measure),
         ("growth", growth),
         ("sizes", sizes::measure),
         ("jobs", jobs::cost),

@@ -109,6 +109,12 @@ impl Scene {
         self.with(arguments)
     }
 
+    pub(crate) fn converting(&mut self) -> Value {
+        self.changing_all(
+            json!({"format": if self.format == "bru" { "yml" } else { "bru" }, "confirm": true}),
+        )
+    }
+
     pub(crate) fn changing_workspace(&self, collection: PathBuf) -> Value {
         json!({"collectionRoot": collection, "expectedRevision": sha256(self.sandbox.read(WORKSPACE))})
     }

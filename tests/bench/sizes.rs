@@ -52,6 +52,7 @@ const BY_REQUESTS: &[Call] = &[
     ("update_collection", |it| it.changing_all(json!({"patch": {"docs": "New"}}))),
     ("move_request", |it| it.changing(&it.listed(it.count - 1), json!({"position": 1}))),
     ("edit_requests", |it| it.changing_all(json!({"replace": {"old": "/orders/", "new": "/v2/"}}))),
+    ("convert_collection", |it| it.converting()),
     ("copy_item", |it| it.with(json!({"relativePath": "all", "destinationParentPath": "copies"}))),
     ("undo_change", |it| {
         let delete = it.changing_folder(json!({"confirm": true}));
@@ -97,6 +98,7 @@ const BY_REQUESTS_SENT: &[Call] = &[
 ];
 
 const BY_ROWS: &[Call] = &[
+    ("convert_collection", |it| it.converting()),
     ("edit_requests", |it| {
         it.changing_all(json!({"replace": {"old": "base", "new": "host", "fields": ["headers"]}}))
     }),
@@ -123,6 +125,11 @@ const BY_ROWS: &[Call] = &[
 ];
 
 const BY_VARIABLES: &[Call] = &[
+    ("import_requests", |it| {
+        let values: Value = it.names().map(|name| json!({"key": name, "value": "1"})).collect();
+        it.with(json!({"path": it.sandbox.write("new.json", json!({"name": "new", "values": values}).to_string())}))
+    }),
+    ("convert_collection", |it| it.converting()),
     ("copy_item", |it| it.with(json!({"environment": "dev"}))),
     ("list_environments", |it| it.with(json!({}))),
     ("get_environment", |it| it.with(json!({"environment": "dev"}))),
@@ -150,6 +157,7 @@ const BY_FINDINGS: &[Call] = &[
 ];
 
 const BY_BODY: &[Call] = &[
+    ("convert_collection", |it| it.converting()),
     ("edit_requests", |it| {
         it.changing_all(json!({"replace": {"old": "base", "new": "host", "fields": ["body"]}}))
     }),

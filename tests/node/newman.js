@@ -13,4 +13,6 @@ const verdicts = run.executions.flatMap(({ item, assertions }) =>
   (assertions ?? []).map(({ assertion, error }) => [item.name, assertion, !error]),
 );
 // A request that a script sends repeats the execution of its item.
-process.stdout.write(`[${[...new Set(verdicts.map((verdict) => JSON.stringify(verdict)))]}]`);
+const distinct = new Set(verdicts.map((verdict) => JSON.stringify(verdict)));
+// newman can leave a connection open, which would keep the process alive.
+process.stdout.write(`[${[...distinct]}]`, () => process.exit());

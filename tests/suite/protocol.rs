@@ -51,7 +51,7 @@ fn the_official_clients_edit_a_collection() {
     let seen = sandbox.node("clients.js", &input);
     assert_eq!(seen.as_object().unwrap().len(), 3);
     for (client, seen) in seen.as_object().unwrap() {
-        assert_eq!(seen["tools"], 47);
+        assert_eq!(seen["tools"], 48);
         assert_eq!(seen["prompts"].as_array().unwrap().len(), 2);
         assert!(seen["resources"][0]["contents"][0]["text"].is_string());
         let read = &seen["results"][1];

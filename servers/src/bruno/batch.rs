@@ -15,7 +15,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             Write,
             REQUESTS,
             "Change all requests that match (no filter is all), all or nothing: replace \
-             literal text, or patch as in update_request ({tags: {x: true}} adds a tag). Preview with dryRun.",
+             literal text, or patch as in update_request ({tags: {x: true}} adds a tag).",
             Bruno::edit_requests,
         ),
         Tool::new(
@@ -29,7 +29,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "apply_changes",
             Write,
             REQUESTS,
-            "Make up to 100 create_, update_, move_, copy_ and set_variables calls in one collection, in order, all or \
+            "Up to 100 create_, update_, move_, copy_ and set_variables calls, in order, all or \
              nothing. Omit their collectionRoot. Revisions are from before the batch; what it creates needs none.",
             |offered: &Dispatcher<Bruno>, call: &Call, input| {
                 offered
@@ -41,7 +41,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "import_requests",
             Add,
             REQUESTS,
-            "Add requests from curl commands (bash quoting, never run), or from a local OpenAPI, Postman, \
+            "Add requests from curl (bash quoting, never run) or a local OpenAPI, Postman, \
              Insomnia or HAR file. Credentials become {{variables}}.",
             |bruno: &Bruno, call: &Call, input| {
                 Handle::current().block_on(bruno.import_requests(call, input))
@@ -51,7 +51,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "sync_openapi",
             Delete,
             REQUESTS,
-            "Bring requests up to date with their OpenAPI file, keeping the user's edits. Preview with dryRun.",
+            "Bring requests up to date with their OpenAPI file, keeping the user's edits.",
             Bruno::sync_openapi,
         ),
     ]

@@ -61,14 +61,14 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "delete_variables",
             Delete,
             ENVIRONMENTS,
-            "Remove plain variables from environment or relativePath. A copy of the file goes to the trash.",
+            "Remove plain variables from environment or relativePath. A backup goes to the trash.",
             Bruno::delete_variables,
         ),
         Tool::new(
             "set_secret",
             Write,
             SECRETS,
-            "Store a value in the OS keychain; the file gets only the name, replacing a plain variable. Do not ask users for values: they can run `bruno-mcp secret set`.",
+            "Store a value in the OS keychain, replacing a plain variable. Do not ask users for values: they can run `bruno-mcp secret set`.",
             Bruno::set_secret,
         ),
         Tool::new(

@@ -12,14 +12,14 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "search_requests",
             Effect::Read,
             DISCOVERY,
-            "Find requests by name, URL, headers, body, scripts or docs. Best first, with the matching line.",
+            "Find requests by name, URL, headers, body, scripts or docs. Best first.",
             Bruno::search_requests,
         ),
         Tool::new(
             "check_collection",
             Effect::Read,
             DISCOVERY,
-            "Find broken files, undefined or unused variables, plain-text credentials and more. Sends nothing.",
+            "Find broken files, undefined or unused variables, plain-text credentials and more.",
             Bruno::check_collection,
         ),
         Tool::new(
@@ -33,7 +33,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "rename_variable",
             Effect::Write,
             ENVIRONMENTS,
-            "Rename a variable in every definition, use, script and secret, all or nothing. Lists uncertain uses.",
+            "Rename a variable in every definition, use, script and secret. Lists uncertain uses.",
             Bruno::rename_variable,
         ),
     ]

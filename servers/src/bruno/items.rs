@@ -11,7 +11,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "get_collection",
             Effect::Read,
             DISCOVERY,
-            "Read a collection's config, shared request settings and revisions.",
+            "Read a collection's config, settings and revisions.",
             Bruno::get_collection,
         ),
         Tool::new(
@@ -25,7 +25,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "get_request",
             Effect::Read,
             DISCOVERY,
-            "Read a request: its item (valid input to create_request) and revision. Page a cut text with field (request.body.json) and offset.",
+            "Read a request's item (as for create_request) and revision. Page a cut text with field (request.body.json) and offset.",
             Bruno::get_request,
         ),
         Tool::new(

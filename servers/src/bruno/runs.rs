@@ -16,7 +16,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "run_request",
             Run,
             RUNS,
-            "Send a saved, patched or unsaved request. Gives the verdict, its cause and the response, secrets redacted. \
+            "Send a saved, patched or unsaved request. Gives the verdict and the response, secrets redacted. \
              setEnvVar values last to later runs.",
             |bruno: &Arc<Bruno>, call: &Call, input| {
                 Handle::current().block_on(bruno.run_request(call, input))
@@ -40,13 +40,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
                 Handle::current().block_on(bruno.run_collection(call, input))
             },
         ),
-        Tool::new(
-            "get_run",
-            Read,
-            RUNS,
-            "More of a recent or running run, or cancel it. Sends nothing.",
-            Bruno::get_run,
-        ),
+        Tool::new("get_run", Read, RUNS, "More of a recent or running run, or cancel it.", Bruno::get_run),
         Tool::new(
             "compare_runs",
             Read,

@@ -12,7 +12,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "list_workspaces",
             Read,
             DISCOVERY,
-            "List Bruno workspaces, the default first.",
+            "List workspaces, the default first.",
             Bruno::list_workspaces,
         ),
         Tool::new(
@@ -47,7 +47,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "convert_collection",
             Delete,
             COLLECTIONS,
-            "Rewrite a collection as .bru or YAML. dryRun lists the losses.",
+            "Rewrite a collection as .bru or YAML. dryRun lists losses.",
             Bruno::convert_collection,
         ),
         Tool::new(
@@ -68,7 +68,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "delete_collection",
             Delete,
             COLLECTIONS,
-            "Move a collection to the OS trash and unregister it. Its secrets are gone for good.",
+            "Move a collection to the trash and unregister it. Its secrets are gone for good.",
             Bruno::delete_collection,
         ),
         Tool::new(
@@ -84,15 +84,9 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "delete_folder",
             Delete,
             REQUESTS,
-            "Move a folder and its contents to the OS trash.",
+            "Move a folder and its contents to the trash.",
             Bruno::delete_folder,
         ),
-        Tool::new(
-            "delete_request",
-            Delete,
-            REQUESTS,
-            "Move a request to the OS trash.",
-            Bruno::delete_request,
-        ),
+        Tool::new("delete_request", Delete, REQUESTS, "Move a request to the trash.", Bruno::delete_request),
     ]
 }

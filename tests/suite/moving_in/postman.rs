@@ -40,13 +40,13 @@ fn what_the_converter_drops_is_carried_over() {
         assert_eq!(shop.request_paths(), names.map(|name| format!("Shop/{name}")));
         assert_eq!(shop.refused_by_desktop(), [""; 0]);
 
-        let variables = shop.ok("get_collection", json!({"field": "request.vars.req"})).to_string();
+        let variables = shop.ok("get_collection", json!({"field": "request.vars.req"}))["text"].take();
         for row in [
             r#""my_var2","value":"{{gru00f6u00dfe}}""#,
             r#""my_var","value":"2""#,
             r#""off","value":"3","enabled":false"#,
         ] {
-            assert!(variables.contains(row), "{variables}");
+            assert!(variables.as_str().unwrap().contains(row), "{variables}");
         }
         let mut request = |name: &str| shop.item(&format!("Shop/{name}.x"))["request"].take();
         assert_eq!(request("Bare")["url"], "http://shop.test/{{my_var2}}/{{my_var}}");

@@ -127,11 +127,7 @@ fn a_broken_or_oversized_description_is_refused_with_its_place() {
         ("LIMIT_EXCEEDED", api_of(many).to_string(), ["bad.spec", "5000"]),
         ("INVALID_ARGUMENT", r#"{"openapi": "4.0.0"}"#.to_owned(), ["bad.spec", "4.0.0"]),
         ("INVALID_ARGUMENT", r#"{"log": {"entries": []}}"#.to_owned(), ["bad.spec", "HAR"]),
-        (
-            "INVALID_ARGUMENT",
-            r#"{"info": {"_postman_id": "1"}, "item": []}"#.to_owned(),
-            ["bad.spec", "Postman"],
-        ),
+        ("INVALID_ARGUMENT", r#"{"asyncapi": "3.0.0"}"#.to_owned(), ["bad.spec", "AsyncAPI"]),
     ] {
         shop.write("bad.spec", text);
         let error = shop.fails(code, "import_requests", json!({"path": "bad.spec"}));

@@ -135,6 +135,7 @@ fn valid_arguments(shop: &mut Fixture, tool: &str, schema: &Value, workspace_rev
         "query": "a",
         "curl": (tool != "run_request").then_some("curl http://127.0.0.1/a"),
         "runId": if is_about(&["compare_runs", "save_run"]) { run_of_nothing(shop) } else { Value::Null },
+        "format": shop.pick("yml", "bru"),
         "as": (tool == "save_run").then_some("json"),
         "changes": [{"tool": "create_folder", "arguments": {"name": "New"}}],
     });

@@ -10,7 +10,7 @@ use crate::{Call, Error, Location, Result};
 
 /// The arguments that say which thing a call was about. All others may hold credentials, in a
 /// patch, a curl command or an override, so they are never logged.
-const ARGUMENTS: [&str; 18] = [
+const ARGUMENTS: [&str; 19] = [
     "collectionRoot",
     "root",
     "workspacePath",
@@ -25,6 +25,7 @@ const ARGUMENTS: [&str; 18] = [
     "destinationParentPath",
     "runId",
     "as",
+    "format",
     "path",
     "expectedRevision",
     "changeId",

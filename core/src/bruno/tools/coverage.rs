@@ -32,9 +32,9 @@ const UNTAGGED: &str = "(none)";
 #[serde(rename_all = "camelCase")]
 pub struct GetCoverage {
     collection_root: String,
-    /// Default: the last imported
+    /// Default: the last
     spec_path: Option<String>,
-    /// Adds what this run exercised
+    /// Adds what it exercised
     run_id: Option<String>,
     /// One imported folder
     #[serde(default)]

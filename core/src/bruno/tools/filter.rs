@@ -15,7 +15,7 @@ use crate::{RelPath, Result};
 #[serde(rename_all = "camelCase")]
 pub(super) struct Filter {
     pub(super) parent_path: Option<String>,
-    /// All these words, or a "quoted phrase"
+    /// All words, or a "phrase"
     query: Option<String>,
     method: Option<String>,
     tags: Option<Vec<String>>,

@@ -39,7 +39,7 @@ struct Move {
     destination_parent_path: Option<String>,
     /// Same format only
     destination_collection_root: Option<String>,
-    /// The file name follows
+    /// Its file follows
     name: Option<String>,
     /// 1 is first
     #[schemars(range(min = 1))]

@@ -27,7 +27,7 @@ pub struct GetRequest {
     relative_path: String,
     #[serde(flatten)]
     excerpt: Excerpt,
-    /// Add what is sent, after inheritance and variables
+    /// Add what is sent, with variables filled
     #[serde(default)]
     resolve: bool,
     environment: Option<String>,
@@ -35,7 +35,7 @@ pub struct GetRequest {
     /// Examples by name only
     #[serde(default)]
     brief: bool,
-    /// A shell command in place of the item
+    /// A shell command instead
     #[serde(rename = "as")]
     form: Option<Form>,
 }

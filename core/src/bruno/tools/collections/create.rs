@@ -26,7 +26,7 @@ pub struct CreateCollection {
     name: String,
     /// Default yml
     format: Option<Format>,
-    /// So that Bruno Desktop shows it
+    /// So Desktop shows it
     register: Option<bool>,
     workspace_path: Option<String>,
     dry_run: Option<bool>,

@@ -31,10 +31,12 @@ const FILES_BETWEEN_REPORTS: u64 = 50;
 #[serde(rename_all = "camelCase")]
 pub struct ConvertCollection {
     collection_root: String,
+    /// The new one
     format: Format,
     confirm: Option<bool>,
     #[serde(default)]
     dry_run: bool,
+    /// From the dryRun
     expected_revision: Option<String>,
 }
 

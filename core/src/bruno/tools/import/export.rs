@@ -7,7 +7,7 @@ use super::free_names::visible;
 use super::har::{self, LeftOut};
 use super::surroundings::Surroundings;
 use super::tree::{Naming, Tree};
-use super::writer::Writer;
+use super::writer::Adder;
 use super::{Context, ImportReply, insomnia, postman, renaming, scopes, secrets};
 use crate::bruno::analysis::exports::Export;
 use crate::bruno::model::Hosts;
@@ -60,7 +60,8 @@ pub(super) async fn import(
                 .map(Hosts::parse)
                 .transpose()?;
             let choice = har::Choice { hosts, keeps_all: context.input.keep_all };
-            let (tree, left_out) = har::read(&root, stem(at.path()), &choice)?;
+            let (tree, left_out) =
+                har::read(&root, stem(at.path()), &choice).map_err(|error| error.within(at))?;
             counts.left_out = Some(left_out);
             tree
         }
@@ -120,7 +121,7 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
     let mut losses = Vec::new();
     let changed = store.write(call, owner, input.dry_run).of_many_files().commit(|editor| {
         editor.warnings.clone_from(&tree.notes);
-        let mut writer = Writer::default();
+        let mut writer = Adder::default();
         let environments = scopes::add(editor, &tree, &mut writer.losses)?;
         let mut subject =
             environments.first().cloned().map_or(Subject::Folder(RelPath::default()), Subject::File);

@@ -6,7 +6,7 @@ use serde_json::{Map, json};
 
 use super::surroundings::Surroundings;
 use super::tree::Node;
-use super::writer::{Added, Writer};
+use super::writer::{Added, Adder};
 use crate::bruno::analysis::contract::generate::{Generated, Generator};
 use crate::bruno::analysis::contract::lock::{FolderRecord, Import, Record};
 use crate::bruno::analysis::contract::merge::print_of;
@@ -24,7 +24,7 @@ use crate::{RelPath, Result};
 /// folder's node is its tag.
 #[derive(Default)]
 pub(crate) struct Recorder {
-    writer: Writer,
+    writer: Adder,
     /// The index and the digest of each operation, by its label.
     operations: HashMap<String, (usize, Hash)>,
     notes: Vec<String>,

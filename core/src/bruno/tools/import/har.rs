@@ -95,6 +95,13 @@ pub(super) fn read(root: &Value, name: &str, choice: &Choice) -> Result<(Tree, L
         let hint = format!("Nothing was imported. The file has these hosts: {}.", hosts(all_hosts));
         return Err(Error::invalid("No request that would be imported goes to one of hosts.", hint));
     }
+    if requests.is_empty() {
+        let message = format!("This HAR file has no request to import. Left out: {}.", json!(left_out));
+        return Err(Error::invalid(
+            message,
+            "Nothing was imported. keepAll takes assets and preflights too.",
+        ));
+    }
     if taken_hosts.len() > 1 && choice.hosts.is_none() {
         tree.notes.push(format!("The requests go to {}. hosts chooses among them.", hosts(taken_hosts)));
     }

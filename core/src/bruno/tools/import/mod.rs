@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 use self::surroundings::Surroundings;
 use self::tree::{Naming, Node};
-use self::writer::Writer;
+use self::writer::Adder;
 use super::losses::Loss;
 use crate::bruno::analysis::credentials::replace::{Credential, Credentials};
 use crate::bruno::analysis::exports::Export;
@@ -51,7 +51,7 @@ pub struct ImportRequests {
     tags: Option<Vec<String>>,
     /// HAR: only these
     hosts: Option<Vec<String>>,
-    /// HAR: assets and repeats too
+    /// HAR: assets too
     #[serde(default)]
     keep_all: bool,
     name: Option<String>,
@@ -174,7 +174,7 @@ fn from_curl(context: &Context<'_>, commands: &str) -> Result<ImportReply> {
     }
     let changed = store.write(call, collection, input.dry_run).commit(|editor| {
         editor.warnings.extend_from_slice(&notes);
-        let (parent, mut writer) = (editor.ensure_folder(&input.parent_path)?, Writer::strict());
+        let (parent, mut writer) = (editor.ensure_folder(&input.parent_path)?, Adder::strict());
         for node in &nodes {
             writer.add(editor, &parent, node.clone())?;
         }

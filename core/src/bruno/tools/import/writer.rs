@@ -17,9 +17,9 @@ use crate::ports::storage::{Fault, Limit};
 use crate::sync::threads;
 use crate::{Location, RelPath, Result};
 
-/// Adds each node last in its folder.
+/// The one writer of imports. It adds each node last in its folder.
 #[derive(Default)]
-pub(crate) struct Writer {
+pub(crate) struct Adder {
     /// Whether a value that the format cannot hold stops the import. Otherwise it is a loss.
     is_strict: bool,
     /// The next `seq` and the free names in each folder.
@@ -47,7 +47,7 @@ pub(super) struct Created {
     warnings: Vec<String>,
 }
 
-impl Writer {
+impl Adder {
     /// For a source that its caller can mend.
     pub(super) fn strict() -> Self {
         Self { is_strict: true, ..Self::default() }

@@ -105,7 +105,7 @@ pub struct RunFolder {
 #[serde(rename_all = "camelCase")]
 pub struct RunCollection {
     collection_root: String,
-    /// Only these requests and folders, in this order
+    /// Only these, in this order
     relative_paths: Option<Vec<String>>,
     #[serde(flatten)]
     options: Options,

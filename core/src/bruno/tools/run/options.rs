@@ -19,9 +19,9 @@ pub(super) struct Options {
     pub(super) environment: Option<String>,
     /// A workspace's
     pub(super) global_environment: Option<String>,
-    /// Variables for this run
+    /// Variables by name
     pub(super) runtime_overrides: Option<Map<String, Value>>,
-    /// Send before, e.g. a login
+    /// Paths, e.g. a login
     pub(super) run_first: Option<Vec<String>>,
     /// Only these
     pub(super) include_tags: Option<Vec<String>>,

@@ -22,12 +22,12 @@ use crate::{Call, Code, Error, RelPath, Result};
 #[serde(rename_all = "camelCase")]
 pub struct SyncOpenApi {
     collection_root: String,
-    /// Default: the last imported
+    /// Default: the last
     spec_path: Option<String>,
     /// An imported folder
     #[serde(default)]
     parent_path: String,
-    /// Default: tag, with removed-from-spec
+    /// Default: tag
     on_removed: Option<OnRemoved>,
     confirm: Option<bool>,
     #[serde(default)]

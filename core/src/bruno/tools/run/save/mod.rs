@@ -25,7 +25,7 @@ pub struct SaveRun {
     /// Result, for body or example
     index: Option<usize>,
     name: Option<String>,
-    /// Needed to replace a file, and for an example
+    /// To replace a file, or for an example
     expected_revision: Option<String>,
     #[serde(default)]
     dry_run: bool,
