@@ -35,6 +35,7 @@ fn modules() -> Value {
         "./main.cjs": include_str!("preload/main.cjs"),
         "./notes.cjs": include_str!("preload/notes.cjs"),
         "./patch.cjs": include_str!("preload/patch.cjs"),
+        "./postman-scripts.cjs": include_str!("preload/postman-scripts.cjs"),
         "./postman.cjs": include_str!("preload/postman.cjs"),
         "./requests.cjs": include_str!("preload/requests.cjs"),
         "./results.cjs": include_str!("preload/results.cjs"),

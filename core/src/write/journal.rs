@@ -38,6 +38,15 @@ struct Record {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     late_moves: Vec<(Location, Location)>,
     trash: Option<Location>,
+    /// The plan's switch file, if the change adds or removes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    switch: Option<Switch>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Switch {
+    at: Location,
+    is_added: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +76,7 @@ impl<'a> Journals<'a> {
             files: files.collect(),
             late_moves: schedule.late_moves.clone(),
             trash: schedule.trash.clone(),
+            switch: Switch::of(plan, schedule),
         };
         let keys: Vec<String> = folders.iter().map(key).collect();
         let file = self.folder.join(format!("v1-{}.0.json", keys.join("-")));
@@ -118,6 +128,15 @@ impl<'a> Journals<'a> {
     }
 }
 
+impl Switch {
+    fn of(plan: &Plan, schedule: &Schedule) -> Option<Self> {
+        let (at, trashed) = (plan.switch.as_ref()?, schedule.trash.as_ref()?);
+        let is_added = plan.puts.get(at).is_some_and(|put| put.before().is_none());
+        let is_removed = trashed == at || schedule.late_moves.iter().any(|(from, _)| from == at);
+        if is_added || is_removed { Some(Self { at: at.clone(), is_added }) } else { None }
+    }
+}
+
 impl Journal {
     pub(super) fn file(&self) -> &Location {
         &self.file
@@ -159,6 +178,9 @@ impl Journal {
                 // That was the last thing to do, so the change is complete.
                 return self.close(storage);
             }
+            if self.is_in_use(storage)? {
+                return self.complete(storage);
+            }
             for (from, to) in self.record.late_moves.iter().rev().cloned() {
                 take_back(storage, &Step::Rename { from, to })?;
             }
@@ -173,6 +195,38 @@ impl Journal {
         }
         self.close(storage)
     }
+
+    /// Whether other programs have switched to the new files, and someone has edited one. After a rollback, no
+    /// program would read that edit.
+    fn is_in_use(&self, storage: &dyn Storage) -> Result<bool> {
+        let Some(Switch { at, is_added }) = &self.record.switch else { return Ok(false) };
+        if storage.metadata(at)?.is_some() != *is_added {
+            return Ok(false);
+        }
+        for file in &self.record.files {
+            if storage.read(&file.at, Limit::NONE)?.is_some_and(|now| !file.is_as_written(&now.bytes)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Sends the rest of the old files to the trash, and closes the journal.
+    fn complete(&self, storage: &dyn Storage) -> Result<()> {
+        for (from, to) in &self.record.late_moves {
+            if storage.metadata(to)?.is_none() && storage.metadata(from)?.is_some() {
+                storage.rename(from, to)?;
+            }
+        }
+        self.record.trash.iter().try_for_each(|at| storage.trash(at))?;
+        self.close(storage)
+    }
+}
+
+impl FileRecord {
+    fn is_as_written(&self, bytes: &[u8]) -> bool {
+        Revision::of(bytes).to_string() == self.after
+    }
 }
 
 fn restore(storage: &dyn Storage, staging: &mut Staging<'_>, file: &FileRecord) -> Result<()> {
@@ -180,7 +234,7 @@ fn restore(storage: &dyn Storage, staging: &mut Staging<'_>, file: &FileRecord) 
         Err(error) if matches!(error.fault, Fault::NotAFile | Fault::Escapes | Fault::LinkLoop) => None,
         now => now?,
     };
-    if now.is_none_or(|now| Revision::of(now.bytes).to_string() != file.after) {
+    if now.is_none_or(|now| !file.is_as_written(&now.bytes)) {
         return Ok(());
     }
     match file.before.as_ref().map(|before| BASE64.decode(before)) {

@@ -95,3 +95,13 @@ fn a_recording_that_would_make_the_collection_too_large_is_refused() {
     let error = shop.fails("LIMIT_EXCEEDED", "import_requests", shop.export(recording("http://shop.test")));
     assert!(error["message"].to_string().contains("7 files"), "{error}");
 }
+
+#[test]
+fn an_upload_that_the_page_named_is_switched_off() {
+    let mut shop = Fixture::new("bru");
+    let form = json!({"postData": {"mimeType": "multipart/form-data", "params": [{"name": "f", "fileName": ".env"}]}});
+    let reply =
+        shop.import_export(json!({"log": {"entries": [entry("POST", "http://shop.test/a", &[], form)]}}));
+    assert_losses(&reply, &[("Entry 1", "upload is disabled")]);
+    assert_eq!(shop.item("export/POST a.x")["request"]["body"]["multipartForm"][0]["enabled"], false);
+}

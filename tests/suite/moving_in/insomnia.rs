@@ -30,7 +30,7 @@ fn version_4_is_imported_once_with_its_logins_scripts_and_variables() {
             "environment",
             "Base",
             "Shop",
-            json!({"data": {"api": {"base": api.url()}, "who": "base", "key": ""}}),
+            json!({"data": {"api": {"base": api.url()}, "list": ["p", "q"], "who": "base", "key": ""}}),
         ),
         resource("environment", "Dev", "Base", json!({"data": {"who": "dev"}})),
         resource(
@@ -76,7 +76,7 @@ fn version_4_is_imported_once_with_its_logins_scripts_and_variables() {
             "Lost parent",
             json!({
                 "method": "PUT",
-                "url": "{{_.api.base}}/yaml",
+                "url": "{{_.api['base']}}/yaml/{{ _.list[1] }}",
                 "headers": [{"name": "Content-Type", "value": "application/yaml"}, {"name": "X-Id", "value": "{% uuid 'v4' %}"}],
                 "body": {"mimeType": "application/yaml", "text": "a: 1"},
             }),
@@ -93,7 +93,7 @@ fn version_4_is_imported_once_with_its_logins_scripts_and_variables() {
         let sent = api.take();
         assert_eq!(
             Vec::from_iter(sent.iter().map(|it| &it.url)),
-            ["/first?a=1&q=x%20y%26z%2Fdev", "/second?k=dev", "/yaml"]
+            ["/first?a=1&q=x%20y%26z%2Fdev", "/second?k=dev", "/yaml/q"]
         );
         let headers = ["authorization", "x-shelf", "x-made"].map(|name| sent[0].header(name).unwrap());
         assert_eq!(headers, ["Token dev", "north", "dev"]);
@@ -135,7 +135,7 @@ fn streams_are_carried_over_and_the_rest_is_listed() {
             "Shop",
             json!({
                 "method": "GET",
-                "url": "http://shop.test/{% response 'body', 'req_1' %}/{{ a | upper }}",
+                "url": "http://shop.test/{% response 'body', '5%' %}/{{ a | upper }}",
                 "authentication": {"type": "hawk", "key": "made-up-2"},
             }),
         ),

@@ -94,7 +94,7 @@ fn a_run_sends_and_judges_as_newman_does() {
         assert_eq!(shop.refused_by_desktop(), [""; 0]);
         let needed =
             replies[0]["credentials"].as_array().unwrap().iter().map(|it| it["variable"].as_str().unwrap());
-        assert_eq!(Vec::from_iter(needed), ["username", "password2"]);
+        assert_eq!(Vec::from_iter(needed), ["password2"]);
         shop.assert_nowhere("made-up-", &json!(replies));
 
         let run = shop.ok(
@@ -103,7 +103,7 @@ fn a_run_sends_and_judges_as_newman_does() {
                 "environment": "dev",
                 "globalEnvironment": "Globals",
                 "jsonFilePath": files["iterationData"],
-                "runtimeOverrides": {"username": "ada", "password2": BASIC},
+                "runtimeOverrides": {"password2": BASIC},
             }),
         );
         let is_compared = |sent: &&Value| version != "4.0.0" || sent["url"] != "/digest";
@@ -126,6 +126,10 @@ fn a_run_sends_and_judges_as_newman_does() {
             verdicts.extend(list("failures").map(|failure| json!([name, failure["check"], false])));
             verdicts.extend(list("checksPassed").map(|check| json!([name, check, true])));
         }
-        assert_eq!(json!(verdicts), expected_verdicts, "{format} {version}: {report}");
+        let mut expected_verdicts = expected_verdicts.as_array().unwrap().clone();
+        // A report has a request's failures first.
+        verdicts.sort_by_key(Value::to_string);
+        expected_verdicts.sort_by_key(Value::to_string);
+        assert_eq!(verdicts, expected_verdicts, "{format} {version}: {report}");
     }
 }

@@ -79,7 +79,7 @@ fn what_bruno_has_no_place_for_is_listed() {
             {"name": "Network", "request": request, "protocolProfileBehavior": {"strictSSL": false, "disableCookies": true}},
             with_script("Vault", script("test", "await pm.vault.get('a'); xml2Json('<a/>'); // pm.other")),
             with_script("Broken", script("test", "pm.test('a', () => {")),
-            with_script("Module", script("prerequest", "require('csv-parse'); pm.request.url.query.add('a');")),
+            with_script("Module", script("prerequest", "require('csv-parse'); pm.request.url.query.add(shared); own = 1; pm.sendRequest({url: own, auth: {}});")),
         ],
     }));
     for mut shop in shops_with_each_bru() {
@@ -107,7 +107,9 @@ fn what_bruno_has_no_place_for_is_listed() {
                 ("Vault", "xml2Json"),
                 ("Broken", "syntax error"),
                 ("Module", "csv-parse"),
-                ("Module", "getUrl().query"),
+                ("Module", "pm.request.url.query.add"),
+                ("Module", "uses shared,"),
+                ("Module", "auth in pm.sendRequest"),
             ],
         );
         let done = shop.import_export(&source);
@@ -144,15 +146,21 @@ fn no_script_is_run_and_credentials_in_scripts_become_variables() {
     let code = format!("}}); require('fs').writeFileSync({}, ''); (function () {{", json!(witness));
     let with_credentials = "const password = 'made-up-1'; pm.environment.set('apiKey', \"made-up-2\");\n\
         const token = pm.response.json().token, label = token ? token : 'missing';";
+    let mut disabled = script("test", "const secret = 'made-up-4';");
+    disabled["disabled"] = true.into();
+    let signing = "// password: 'made-up-5'\nCryptoJS.HmacSHA256(btoa('me:made-up-6'), 'made-up-7'); pm.expect({pin: 'It is wrong'});";
     let named = json!({"name": "http://shop.test/?api_key=made-up-3", "request": "http://shop.test/?api_key=made-up-3"});
     let items = json!([
         with_script("Escapes", script("test", &code)),
         with_script("Keys", script("test", with_credentials)),
+        with_script("Off", disabled),
+        with_script("Signs", script("test", signing)),
         named
     ]);
     let reply = shop.import_export(collection(json!({"item": items})));
     assert!(!witness.exists());
     shop.assert_nowhere("made-up-", &reply);
+    assert_eq!(reply["credentials"].as_array().unwrap().len(), 7, "{reply}");
     assert_eq!(
         shop.item("Shop/Keys.x")["request"]["tests"],
         "const password = bru.interpolate('{{password}}'); bru.setEnvVar('apiKey', bru.interpolate(\"{{apiKey2}}\"));\n\

@@ -3,7 +3,7 @@
 use brukit_tests::{FORMATS, Keyring};
 use serde_json::{Value, json};
 
-use super::collection;
+use super::{assert_losses, collection};
 use crate::fixture::{Fixture, rows};
 
 fn environment() -> Value {
@@ -41,9 +41,9 @@ fn an_environments_secrets_and_credentials_are_stored() {
         assert!(keyring.values().is_empty());
 
         let reply = shop.import_export(environment());
-        assert_eq!(keyring.values(), ["made-up-1", "made-up-2"]);
+        assert_eq!(keyring.values(), ["http://shop.test/made-up-1", "made-up-1", "made-up-2"]);
         assert_eq!(reply["credentials"], json!([{"variable": "later", "from": "environment: Prod/EU"}]));
-        let expected = json!({"signing_key": true, "hook": "http://shop.test/{{signing_key}}", "apiKey": true, "later": false});
+        let expected = json!({"signing_key": true, "hook": true, "apiKey": true, "later": false});
         assert_eq!(state(&mut shop, "Prod-EU"), expected);
         shop.fails("ALREADY_EXISTS", "import_requests", shop.export(environment()));
 
@@ -107,6 +107,9 @@ fn without_a_keychain_or_its_toolset_a_declared_secret_stops_the_import() {
         shop.import_export(json!({"name": "dev", "values": [{"key": "apiKey", "value": "made-up-2"}]}));
     assert_eq!(reply["credentials"][0]["variable"], "apiKey");
     shop.assert_nowhere("made-up-", &json!([error, reply]));
+    shop.import_export(collection(json!({"variable": [{"key": "password", "value": "made-up-3"}]})));
+    let later = shop.import_export(json!({"name": "later", "values": []}));
+    assert!(later["warnings"].to_string().contains("gets no values"), "{later}");
 
     for (offered, withheld) in [("requests,environments", "secrets"), ("requests,secrets", "environments")] {
         let keyring = Keyring::start();
@@ -116,4 +119,32 @@ fn without_a_keychain_or_its_toolset_a_declared_secret_stops_the_import() {
         let error = shop.fails("REFUSED", "import_requests", shop.export(environment()));
         assert!(error["message"].to_string().contains(withheld) && keyring.values().is_empty(), "{error}");
     }
+}
+
+#[test]
+fn a_secrets_value_is_found_escaped_and_in_names_and_stays_in_its_environment() {
+    let keyring = Keyring::start();
+    let mut shop = shop_with("yml", &keyring);
+    let value = "made-up@\"1\"/#";
+    let request = json!({
+        "name": format!("Uses {value}"), "method": "POST", "url": "http://shop.test",
+        "parameters": [{"name": "p", "value": value}],
+        "body": {"mimeType": "application/json", "text": json!({"a": value}).to_string()},
+        "scripts": {"preRequest": format!("const a = {{'{value}': 1}}; require('{value}');")},
+    });
+    let mine = json!({"name": "Mine", "isPrivate": true, "data": {"signing": value}});
+    let environments =
+        json!({"name": "Base", "subEnvironments": [mine, {"name": "Other", "data": {"same": value}}]});
+    let reply = shop.import_export(json!({"type": "collection.insomnia.rest/5.0", "name": "Shop", "collection": [request], "environments": environments}));
+    assert_losses(
+        &reply,
+        &[("Uses {{signing}}", "spelled out"), ("Uses {{signing}}", "module \"{{signing}}\"")],
+    );
+    shop.assert_nowhere("made-up", &reply);
+    assert_eq!(state(&mut shop, "Other"), json!({"same": true}));
+    let script = shop.item("Shop/Uses {{signing}}.x")["request"]["script"]["req"].take();
+    assert!(
+        script.as_str().unwrap().starts_with("const a = {[bru.interpolate('{{signing}}')]: 1};"),
+        "{script}"
+    );
 }

@@ -2,7 +2,9 @@
 'use strict';
 
 const fs = require('node:fs');
+const { createRequire } = require('node:module');
 const vm = require('node:vm');
+const { finish, repair } = require('./postman-scripts.cjs');
 
 /**
  * @typedef {object} Translation
@@ -16,6 +18,7 @@ const info = { name: 'Import', schema: 'https://schema.getpostman.com/json/colle
 /** @param {NodeRequire} cli @param {Translation} job */
 async function translate(cli, job) {
   const { postmanToBruno } = cli('@usebruno/converters');
+  const j = createRequire(cli.resolve('@usebruno/converters'))('jscodeshift');
   const { requests, scripts } = JSON.parse(fs.readFileSync(job.input, 'utf8'));
   for (const level of /** @type {const} */ (['log', 'warn', 'error'])) console[level] = () => {};
 
@@ -32,10 +35,13 @@ async function translate(cli, job) {
   for (const item of requests) {
     output.requests.push((await convert({ item: [item] }))?.items[0] ?? null);
   }
-  for (const code of scripts) {
+  for (const original of scripts) {
+    const { code: repaired, unsupported, caveats } = repair(j, original);
     // Unlike `postmanTranslation`, a whole conversion also rewrites `pm.require`.
-    const collection = await convert({ event: [{ listen: 'test', script: { exec: [code] } }] });
-    output.scripts.push({ code: collection?.root.request.script.res ?? code, hasSyntaxError: !compiles(code) });
+    const collection = await convert({ event: [{ listen: 'test', script: { exec: [repaired] } }] });
+    const { code, unknown } = finish(j, collection?.root.request.script.res ?? repaired);
+    unknown.forEach((name) => unsupported.add(name));
+    output.scripts.push({ code, hasSyntaxError: !compiles(original), unsupported: [...unsupported], caveats });
   }
   // Half of a surrogate pair is no text to any other reader.
   const wellFormed = (/** @type {string} */ _, /** @type {unknown} */ value) =>

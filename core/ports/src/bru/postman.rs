@@ -32,8 +32,12 @@ pub struct Translation {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct TranslatedScript {
-    /// The script as Bruno's own import would have it.
+    /// The script as Bruno's own import would have it, with the converter's known faults mended.
     pub code: String,
     /// Whether the original is not valid JavaScript, so that the converter could only replace words in it.
     pub has_syntax_error: bool,
+    /// What it uses that Bruno does not have, such as `pm.vault.get`.
+    pub unsupported: Vec<String>,
+    /// How what it uses works otherwise in Bruno, in sentences.
+    pub caveats: Vec<String>,
 }

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use super::changes::Recording;
 use super::reader::settings_revision;
 use super::secrets::KeychainWrite;
-use super::{Collection, Editor, Reader, Store, Subject, format_of};
+use super::{Collection, Editor, OwnerKind, Reader, Store, Subject, format_of};
 use crate::bruno::analysis::contract::lock::LOCK_FILE;
 use crate::bruno::analysis::credentials::mask;
 use crate::bruno::model::Format;
 use crate::revision::Revision;
 use crate::text::diff::Diff;
 use crate::write::{Written, refuse_if_cancelled};
-use crate::{Call, Error, Location, RelPath, Result};
+use crate::{Call, Code, Error, Location, RelPath, Result};
 
 const DIFF_BUDGET: usize = 5_000;
 
@@ -146,6 +146,7 @@ impl<'a> Write<'a> {
             // While a collection has the files of both formats, this one decides which Bruno reads.
             transaction.switch_with(collection.at(Format::Yml.marker_file()));
             let subject = plan(&mut editor)?;
+            self.refuse_if_converted()?;
             // An undo writes what was there before, marks or not.
             if editor.undoes.is_empty() {
                 editor.refuse_marks_for_lost_text()?;
@@ -175,6 +176,21 @@ impl<'a> Write<'a> {
             }
         }
         Ok(changed)
+    }
+
+    /// A collection's format is found before its lock is taken, and a conversion may have come in between.
+    fn refuse_if_converted(&self) -> Result<()> {
+        for opened in std::iter::once(self.collection).chain(self.source) {
+            if opened.kind == OwnerKind::Collection
+                && let Ok(Some(now)) = self.store.detect(&opened.location)
+                && now.format != opened.format
+            {
+                let message =
+                    format!("{} was converted to .{} meanwhile.", now.location, now.format.extension());
+                return Err(Error::new(Code::RevisionConflict, message, "Nothing was changed. Try again."));
+            }
+        }
+        Ok(())
     }
 
     fn planned(&self, editor: &Editor<'_>, subject: Subject) -> Result<Planned> {

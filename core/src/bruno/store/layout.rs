@@ -73,8 +73,11 @@ impl Store {
         };
         self.ports.storage.metadata(&target)?.ok_or_else(|| not_found("does not exist"))?;
         for folder in std::iter::successors(Some(target.clone()), Location::parent) {
-            if let Some(mut collection) = self.detect(&folder)? {
-                collection.warnings.extend(self.writer.settle(&folder)?);
+            if let Some(found) = self.detect(&folder)? {
+                // Rolling back a conversion changes the format.
+                let unfinished = self.writer.settle(&folder)?;
+                let mut collection = self.detect(&folder)?.unwrap_or(found);
+                collection.warnings.extend(unfinished);
                 return Ok((collection, target.below(&folder).unwrap_or_default()));
             }
         }

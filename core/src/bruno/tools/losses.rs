@@ -29,8 +29,13 @@ pub(crate) struct Loss {
 
 impl Loss {
     pub(super) fn new(item: impl ToString, what: impl Into<String>, remedy: impl Into<String>) -> Self {
-        let (item, what) = (short(&item.to_string()), short(&what.into()));
-        Self { item, what, remedy: remedy.into(), count: None, others: Vec::new() }
+        Self {
+            item: item.to_string(),
+            what: what.into(),
+            remedy: remedy.into(),
+            count: None,
+            others: Vec::new(),
+        }
     }
 
     pub(super) fn of_concession(item: impl ToString, concession: &Concession) -> Self {
@@ -52,8 +57,10 @@ pub(super) fn listed(
     command: &str,
     warnings: &mut Vec<String>,
 ) -> Vec<Loss> {
+    // They are cut only now, since a credential that was cut would not have been found in them.
+    let all = all.into_iter().map(|loss| Loss { item: short(&loss.item), what: short(&loss.what), ..loss });
     if audience == Audience::Terminal {
-        return all;
+        return all.collect();
     }
     let (mut kinds, mut places) = (Vec::<Loss>::new(), HashMap::new());
     for loss in all {

@@ -256,6 +256,43 @@ fn a_stopped_conversion_or_undo_leaves_one_whole_collection_for_bruno() {
 }
 
 #[test]
+fn a_stopped_conversion_is_completed_if_a_new_file_was_edited_since() {
+    for format in FORMATS {
+        let mut bench = Bench::new(format);
+        let (convert, old) = (conversion(&mut bench), bench.world());
+        let (root, edited) = (bench.shop.root.clone(), bench.shop.pick("a.yml", "a.bru"));
+        let has_switched = (0..100).any(|stop| {
+            bench.reset(&old);
+            drop(bench.run(&bench.ports(Failing::FromChange(stop)), &convert));
+            root.join("opencollection.yml").exists() == (format == "bru")
+        });
+        assert!(has_switched && bench.shop.has_journals());
+        bench.shop.write(edited, bench.shop.read(edited).replace("/items", "/edited"));
+
+        let listing = bench.ok(&action(Bruno::list_items, bench.shop.with(json!({}))));
+
+        assert!(listing.to_string().contains("/edited") && listing["total"] == 4, "{listing}");
+        let now = bench.world();
+        assert!(now.disk.files.keys().all(|path| !path.starts_with("shop/") || !path.ends_with(format)));
+        assert!(now.trash.contains(&old.disk.files[&format!("shop/a.{format}")]));
+    }
+}
+
+#[test]
+fn a_write_that_waited_behind_a_conversion_is_refused() {
+    let mut bench = Bench::new("bru");
+    let create = action(Bruno::create_folder, bench.shop.with(json!({"name": "Late"})));
+    let (ports, marker) = (bench.ports(Failing::Nothing), bench.shop.root.join("opencollection.yml"));
+    *ports.intruder.lock().unwrap() = Some(Box::new(move |operation| {
+        if operation.starts_with("lock") {
+            std::fs::write(&marker, "opencollection: 1.0.0\n").unwrap();
+        }
+    }));
+    assert_eq!(bench.run(&ports, &create).unwrap_err().code(), brukit_core::Code::RevisionConflict);
+    assert!(!bench.shop.root.join("Late").exists());
+}
+
+#[test]
 fn a_save_by_the_app_in_the_middle_of_a_change_of_several_files_is_kept() {
     for format in FORMATS {
         let mut bench = Bench::new(format);

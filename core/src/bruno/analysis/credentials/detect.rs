@@ -65,9 +65,14 @@ static NAMED: LazyLock<[Regex; 4]> = LazyLock::new(|| {
 /// The same in a text that is nothing but a form or a URL, where only `&` ends a value.
 static IN_FORM: LazyLock<Regex> = LazyLock::new(|| compile(r"(?:^|[?&])([A-Za-z0-9_.%\[\]-]{1,64})=([^&]*)"));
 
-/// The end of the code before a value that is assigned, is a member's, or is given to a setter with its name.
+/// The end of the code before a value that is assigned, is a member's, is given to a setter with its name, signs
+/// something or is encoded.
 static NAMED_IN_CODE: LazyLock<Regex> = LazyLock::new(|| {
-    compile(r#"(?-u)(?:(\w+)\s*=|[{,]\s*["']?([\w.-]+)["']?\s*:|\.set\w+\(\s*["']([\w.-]+)["']\s*,)\s*$"#)
+    compile(concat!(
+        r#"(?:([A-Za-z0-9_]+)\s*=|(?:^|[{,])\s*["']?([A-Za-z0-9_.-]+)["']?\s*:"#,
+        r#"|\.set[A-Za-z]+\(\s*["']([A-Za-z0-9_.-]+)["']\s*,"#,
+        r"|(Hmac)[A-Z0-9]+\((?:[^()]|\([^()]*\))*,|(btoa)\()\s*$",
+    ))
 });
 
 /// The start of the next setting in a connection string.
@@ -108,14 +113,32 @@ pub(super) fn in_script(code: &str) -> Vec<Find> {
 }
 
 /// All that may be a credential in a script: what has a known form, and what is in its strings or is named as one.
+/// Comments are often code that was switched off.
 pub(super) fn in_literals(code: &str) -> Vec<Find> {
+    let (script, mut finds) = (Script::without_uses(code), by_form(code));
+    finds.extend(named_literals(code, &script));
+    for comment in script.comments() {
+        let inside = code[comment.clone()].trim_start_matches(['/', '*', ' ']);
+        let found = named_literals(inside, &Script::without_uses(inside));
+        finds.extend(found.into_iter().map(|find| find.moved_by(comment.end - inside.len())));
+    }
+    finds
+}
+
+fn named_literals(code: &str, script: &Script<'_>) -> Vec<Find> {
     const LONGEST_NAMING: usize = 100;
-    let mut finds = by_form(code);
-    for literal in Script::without_uses(code).literals().filter(|it| is_literal(it.text)) {
+    let mut finds = Vec::new();
+    for literal in script.literals().filter(|literal| is_literal(literal.text)) {
         let start = code.floor_char_boundary(literal.start.saturating_sub(LONGEST_NAMING));
         let naming = NAMED_IN_CODE.captures(&code[start..literal.start - 1]);
         let name =
-            naming.and_then(|naming| naming.iter().skip(1).flatten().next()).map_or("", |name| name.as_str());
+            match naming.and_then(|naming| naming.iter().skip(1).flatten().next()).map(|it| it.as_str()) {
+                // A sentence is a message about a credential.
+                _ if literal.text.matches(' ').count() > 1 => "",
+                Some("Hmac") => "signingKey",
+                Some("btoa") if literal.text.trim_end_matches(':').contains(':') => "credentials",
+                name => name.unwrap_or_default(),
+            };
         let found = in_value(name, literal.text, literal.text, MOST_LAYERS);
         finds.extend(found.into_iter().map(|find| find.moved_by(literal.start)));
     }

@@ -15,6 +15,7 @@ const ANYWHERE: &[&str] = &[
     "clientassertion",
     "jwtassertion",
     "codeverifier",
+    "samlresponse",
     "secret",
     "apikey",
     "accesskey",

@@ -13,6 +13,7 @@ use super::detect::{Find, by_form, in_literals, inside, whole, without_overlaps}
 use super::looks_like_credential;
 use crate::bruno::analysis::scripts::Script;
 use crate::bruno::analysis::variables::{Field, Role, rewrite_fields};
+use crate::bruno::model::view::{Auth, Item};
 use crate::text::lines::{clip, replace_ranges};
 
 /// A shorter credential could stand elsewhere in a request by chance.
@@ -30,6 +31,7 @@ pub(crate) struct Credentials {
     repeatable: HashMap<Vec<u8>, BTreeSet<usize>>,
     /// The last number that was put after each name.
     numbers: HashMap<String, usize>,
+    keeps_user_names: bool,
 }
 
 /// A variable that stands for a credential.
@@ -97,8 +99,11 @@ pub(crate) fn with_variables(
             let (start, end) = (literal.start, literal.start + literal.text.len());
             let next = replacements.get(replacements.partition_point(|(range, _)| range.start < start));
             if next.is_some_and(|(range, _)| range.end <= end) {
-                calls.push((start - 1..start - 1, "bru.interpolate(".to_owned()));
-                calls.push((end + 1..end + 1, ")".to_owned()));
+                let is_key = field.text[..start - 1].trim_end().ends_with(['{', ','])
+                    && field.text[end + 1..].trim_start().starts_with(':');
+                let (open, close) =
+                    if is_key { ("[bru.interpolate(", ")]") } else { ("bru.interpolate(", ")") };
+                calls.extend([(start - 1..start - 1, open.to_owned()), (end + 1..end + 1, close.to_owned())]);
             }
         }
         replacements.append(&mut calls);
@@ -114,13 +119,20 @@ impl Credentials {
         Self { taken, ..Self::default() }
     }
 
+    /// Leaves a login's user name as it is where the password is plainly the secret.
+    pub(crate) fn keeping_user_names(self) -> Self {
+        Self { keeps_user_names: true, ..self }
+    }
+
     pub(crate) fn into_found(self) -> Vec<Credential> {
         self.found
     }
 
     /// Replaces every credential in the model of a request or a folder.
     pub(crate) fn take_from(&mut self, model: &mut Value) {
+        let keeps_user_name = self.keeps_user_names && has_plain_user_name(Item::new(model).request().auth());
         replace_credentials(model, &mut |found| match found.is_sent {
+            true if keeps_user_name && found.name == "username" => None,
             true => Some(self.variable_for(found.name, found.value, found.pointer)),
             false => Some(variable_name(found.name)),
         });
@@ -176,6 +188,12 @@ impl Credentials {
         self.found.push(Credential::new(&variable, name, pointer));
         variable
     }
+}
+
+/// A service that takes its key as the user name wants a long one, and no password or any.
+fn has_plain_user_name(auth: Auth<'_>) -> bool {
+    let name = auth.setting("username");
+    auth.setting("password").len() > 1 && (name.len() < SHORTEST_REPEATED || name.contains('@'))
 }
 
 /// The name of a field, if its place or its row says that all of it is a credential.

@@ -54,6 +54,11 @@ fn without_extensions(
     converter: &Converter<'_>,
     losses: &mut Vec<Loss>,
 ) -> Option<String> {
+    let marker = converter.from.format.marker_file();
+    if code.contains(marker) {
+        let what = format!("A script names {marker}, which goes to the trash.");
+        losses.push(Loss::new(file, what, "If it reads that file, give it the value as a variable."));
+    }
     if !code.contains("runRequest") {
         return None;
     }

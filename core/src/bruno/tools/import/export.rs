@@ -106,10 +106,11 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
     let Context { store, call, input, audience, .. } = *context;
     let reader = store.reader(context.collection);
     let surroundings = Surroundings::read(&reader)?;
-    secrets::recognise(&mut tree);
     let mut names = renaming::make_valid(&mut tree);
-    scopes::avoid_clashes(&mut tree, &mut names, &reader, &surroundings)?;
+    secrets::recognise(&mut tree);
     secrets::hide_values(&mut tree)?;
+    secrets::keep_rows_in_force(&mut tree);
+    scopes::avoid_clashes(&mut tree, &mut names, &reader, &surroundings)?;
     secrets::follow_in_scripts(&mut tree);
     names.extend(surroundings.names().iter().cloned());
     let replaced = secrets::take_credentials(&mut tree, names);

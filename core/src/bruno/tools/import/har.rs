@@ -10,7 +10,7 @@ use super::name_after_url;
 use super::tree::{Naming, Node, Tree};
 use crate::bruno::analysis::contract::inert;
 use crate::bruno::model::url::{Url, decode};
-use crate::bruno::model::view::{Item, elements, text};
+use crate::bruno::model::view::{Item, Row, elements, text};
 use crate::bruno::model::{Host, Hosts};
 use crate::bruno::tools::losses::Loss;
 use crate::revision::Revision;
@@ -217,5 +217,12 @@ fn model(request: &Value, mut headers: Vec<String>, losses: &mut Vec<String>) ->
     if has_spaced_braces {
         losses.push("Its {{ became { {, so that Bruno fills in no variable there.".to_owned());
     }
-    curl::recorded((text(&request["method"]), &url), headers, spelled, parts, losses)
+    let mut model = curl::recorded((text(&request["method"]), &url), headers, spelled, parts, losses)?;
+    // The page chose the file's name, and could name one of the collection's own.
+    let fields = model.pointer_mut("/request/body/multipartForm").and_then(Value::as_array_mut);
+    for upload in fields.into_iter().flatten().filter(|row| Row::new(row).is_file()) {
+        upload["enabled"] = false.into();
+        losses.push("Its upload is disabled, since a recording has only the name of the file.".to_owned());
+    }
+    Ok(model)
 }

@@ -1,6 +1,6 @@
 //! Adding an export's variables to the collection and to environments, and its secrets to the keychain.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -13,7 +13,9 @@ use crate::bruno::analysis::credentials::replace::Credential;
 use crate::bruno::model::view::{EnvironmentView, Row, Rows};
 use crate::bruno::model::{FileKind, Format};
 use crate::bruno::settings::Toolset;
-use crate::bruno::store::{ENVIRONMENTS, Editor, LoadedEnvironment, OwnerKind, Reader, names, stem};
+use crate::bruno::store::{
+    ENVIRONMENTS, Editor, LoadedEnvironment, OwnerKind, Reader, SecretKey, names, stem,
+};
 use crate::bruno::tools::losses::Loss;
 use crate::ports::secrets::Secret;
 use crate::text::listing::some_of;
@@ -35,15 +37,15 @@ pub(super) fn avoid_clashes(
         return Ok(());
     }
     let (settings, shared) = (reader.settings(&RelPath::default())?, shared_secrets(reader)?);
-    let existing = settings.item().request().variables();
+    let existing: HashMap<&str, Row<'_>> =
+        settings.item().request().variables().enabled().map(|row| (row.name(), row)).collect();
+    let shared: HashSet<&str> =
+        shared.iter().flat_map(|it| EnvironmentView::new(it.document.model()).secret_names()).collect();
     let mut renames = Renames::new();
     for variable in tree.variables.iter().filter(|variable| variable.is_enabled || variable.is_secret()) {
         let name = variable.name.as_str();
-        let own = existing.enabled().filter(|row| row.name() == name).last();
-        let is_shared =
-            shared.iter().any(|it| EnvironmentView::new(it.document.model()).secret_names().contains(&name));
-        let clashes = match own {
-            _ if is_shared || surroundings.global_with(name).is_some() => true,
+        let clashes = match existing.get(name) {
+            _ if shared.contains(name) || surroundings.global_with(name).is_some() => true,
             Some(row) => variable.is_secret() || row.spelled_value().unwrap_or_default() != variable.text(),
             None => {
                 variable.is_secret()
@@ -215,13 +217,18 @@ fn create(
         let own: HashSet<&str> =
             environment.variables.iter().map(|variable| variable.name.as_str()).collect();
         let secrets = EnvironmentView::new(shared.document.model()).variables().enabled();
-        for row in secrets.filter(|row| row.is_secret() && !own.contains(row.name())) {
-            editor.store.require(Toolset::Secrets, &format!("Copying the secrets of {SHARED_SECRETS:?}"))?;
-            rows.push(row.model().clone());
-            editor.copy_secret(
-                collection.secret(SHARED_SECRETS, row.name()),
-                collection.secret(name, row.name()),
-            );
+        let secrets: Vec<Row<'_>> =
+            secrets.filter(|row| row.is_secret() && !own.contains(row.name())).collect();
+        rows.extend(secrets.iter().map(|row| row.model().clone()));
+        let keys: Vec<SecretKey> =
+            secrets.iter().map(|row| collection.secret(SHARED_SECRETS, row.name())).collect();
+        if editor.store.offers(Toolset::Secrets) && editor.store.have_values(&keys).is_ok() {
+            keys.into_iter()
+                .for_each(|key| editor.copy_secret(key.clone(), collection.secret(name, &key.name)));
+        } else if !keys.is_empty() {
+            editor.warnings.push(format!(
+                "The keychain cannot be used, so {name:?} gets no values from {SHARED_SECRETS:?}."
+            ));
         }
     }
     let mut model = json!({ "variables": rows });

@@ -5,45 +5,47 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::{Value, json};
 
+use super::curl::encode_field;
+use super::postman::in_query;
 use super::tree::{Secrecy, Tree, Variable};
 use crate::bruno::analysis::credentials::credentials_in;
 use crate::bruno::analysis::credentials::replace::{Credential, Credentials, with_variables};
 use crate::bruno::analysis::scripts::{Call, Script};
 use crate::bruno::analysis::variables::{Field, Role, fields, rewrite_fields};
+use crate::bruno::tools::losses::Loss;
 use crate::text::lines::replace_ranges;
 use crate::{Code, Error, Result};
 
-/// Marks the variables that hold credentials, and leaves one row for each secret: the one that is in force.
+/// Marks the variables that hold credentials.
 pub(super) fn recognise(tree: &mut Tree) {
-    for variables in
-        std::iter::once(&mut tree.variables).chain(tree.environments.iter_mut().map(|it| &mut it.variables))
-    {
-        let mut secrets: HashMap<String, (Secrecy, usize)> = HashMap::new();
-        for variable in variables.iter() {
-            let secrecy = if variable.is_secret() { variable.secrecy } else { secrecy_of(variable) };
-            if secrecy != Secrecy::Plain {
-                let (known, _) = secrets.entry(variable.name.clone()).or_insert((secrecy, usize::MAX));
-                *known = secrecy.max(*known);
-            }
-        }
-        // The last row that is switched on wins, and otherwise the first.
+    for variable in tree.all_variables().filter(|variable| !variable.is_secret()) {
+        variable.secrecy = secrecy_of(variable);
+    }
+}
+
+/// Leaves one row for each secret: the last that is switched on, or else the first.
+pub(super) fn keep_rows_in_force(tree: &mut Tree) {
+    let environments = tree.environments.iter_mut().map(|environment| &mut environment.variables);
+    for variables in std::iter::once(&mut tree.variables).chain(environments) {
+        let mut names: HashMap<String, (Secrecy, usize)> = HashMap::new();
         for (index, variable) in variables.iter().enumerate() {
-            if let Some((_, winner)) = secrets.get_mut(&variable.name)
-                && (variable.is_enabled || *winner == usize::MAX)
-            {
+            let (secrecy, winner) = names.entry(variable.name.clone()).or_insert((variable.secrecy, index));
+            *secrecy = variable.secrecy.max(*secrecy);
+            if variable.is_enabled {
                 *winner = index;
             }
         }
-        for (index, mut variable) in std::mem::take(variables).into_iter().enumerate() {
-            match secrets.get(&variable.name) {
-                Some((_, winner)) if *winner != index => tree.notes.push(format!(
-                    "A secret has one value, so a row of {:?} that is not in force was left out.",
-                    variable.name
-                )),
-                found => {
-                    variable.secrecy = found.map_or(Secrecy::Plain, |(secrecy, _)| *secrecy);
-                    variables.push(variable);
-                }
+        for (index, variable) in std::mem::take(variables).into_iter().enumerate() {
+            let (secrecy, winner) = names[&variable.name];
+            if secrecy == Secrecy::Plain || winner == index {
+                variables.push(Variable { secrecy, ..variable });
+            } else {
+                let what = "A secret has one value, so a second row of this name was left out.";
+                tree.losses.push(Loss::new(
+                    variable.name,
+                    what,
+                    "If you need that value, set it under another name.",
+                ));
             }
         }
     }
@@ -55,50 +57,66 @@ fn secrecy_of(variable: &Variable) -> Secrecy {
     if has_credential { Secrecy::Recognised } else { Secrecy::Plain }
 }
 
-/// Puts each secret's `{{name}}` wherever else its value stands.
+/// Puts each secret's `{{name}}` wherever its value stands in a request or a folder. Another variable that has the
+/// value becomes a secret itself, since its environment need not have that name.
 pub(super) fn hide_values(tree: &mut Tree) -> Result<()> {
-    let known = |variables: &[Variable]| -> Vec<(String, String)> {
-        let secrets = variables.iter().filter(|variable| variable.is_secret());
-        secrets.map(|it| (it.text(), it.name.clone())).filter(|(value, _)| is_telling(value)).collect()
-    };
-    let mut all = known(&tree.variables);
-    all.extend(tree.environments.iter().flat_map(|environment| known(&environment.variables)));
-    if all.is_empty() {
+    let shared = tree.variables.len();
+    let (mut spellings, mut secrets) = (Vec::new(), Vec::new());
+    for (index, secret) in tree.all_variables().enumerate().filter(|(_, it)| it.is_secret()) {
+        let value = secret.text();
+        if !is_telling(&value) {
+            continue;
+        }
+        let (in_json, in_form) = (json!(value).to_string(), encode_field(&value));
+        let escaped = [
+            in_json[1..in_json.len() - 1].to_owned(),
+            in_form.replace('+', "%20"),
+            in_form,
+            in_query(&value),
+        ];
+        for spelling in BTreeSet::from_iter(escaped.into_iter().chain([value.clone()])) {
+            secrets.push((secret.name.clone(), secret.secrecy, index < shared && spelling == value));
+            spellings.push(spelling);
+        }
+    }
+    if spellings.is_empty() {
         return Ok(());
     }
-    let finder = AhoCorasick::builder()
-        .match_kind(MatchKind::LeftmostLongest)
-        .build(all.iter().map(|(value, _)| value));
-    let finder = finder.map_err(|_| {
-        Error::new(
-            Code::LimitExceeded,
-            "The export's secrets are too large.",
-            "Nothing was imported. Shorten them.",
-        )
-    })?;
+    let finder =
+        AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(spellings).map_err(|_| {
+            Error::new(
+                Code::LimitExceeded,
+                "The export's secrets are too large.",
+                "Nothing was imported. Shorten them.",
+            )
+        })?;
     let hidden = |field: &Field<'_>| {
-        let found =
-            finder.find_iter(field.text).map(|it| (it.range(), format!("{{{{{}}}}}", all[it.pattern()].1)));
+        let found = finder
+            .find_iter(field.text)
+            .map(|it| (it.range(), format!("{{{{{}}}}}", secrets[it.pattern()].0)));
         with_variables(field, found.collect())
     };
-    let hide_in = |text: &mut String| {
-        if let Some(new) = hidden(&Field::alone(text, Role::Prose)) {
-            *text = new;
-        }
-    };
+    let mut losses = Vec::new();
     tree.for_each_node(|node| {
-        rewrite_fields(&mut node.model, |_, field| hidden(field));
-        hide_in(&mut node.name);
-        hide_in(&mut node.item);
-    });
-    tree.losses.iter_mut().for_each(|loss| hide_in(&mut loss.item));
-    for variable in tree.all_variables() {
-        hide_in(&mut variable.description);
-        if !variable.is_secret()
-            && let Some(new) = hidden(&Field::alone(&variable.text(), Role::VariableValue))
-        {
-            variable.value = new.into();
+        let mut inexact = BTreeSet::new();
+        rewrite_fields(&mut node.model, |_, field| {
+            let found = finder.find_iter(field.text).map(|it| &secrets[it.pattern()]);
+            inexact.extend(found.filter(|(.., is_exact)| field.is_live && !is_exact).map(|(name, ..)| name));
+            hidden(field)
+        });
+        for name in inexact {
+            losses.push(Loss::new(
+                &node.item,
+                format!("It had the value of the secret {name:?} spelled out, and now has {{{{{name}}}}}."),
+                "That is the value in the run's environment, with no escapes. Check that it is the one to send.",
+            ));
         }
+    });
+    tree.losses.append(&mut losses);
+    tree.for_each_label(|text| hidden(&Field::alone(text, Role::Prose)).unwrap_or_else(|| text.to_owned()));
+    for variable in tree.all_variables() {
+        let found = finder.find_iter(&variable.text()).map(|it| secrets[it.pattern()].1).max();
+        variable.secrecy = variable.secrecy.max(found.unwrap_or(Secrecy::Plain));
     }
     Ok(())
 }
@@ -135,12 +153,9 @@ pub(super) fn follow_in_scripts(tree: &mut Tree) {
 
 /// Replaces the credentials that are left in requests and folders with variables whose names are not `taken`.
 pub(super) fn take_credentials(tree: &mut Tree, taken: BTreeSet<String>) -> Vec<Credential> {
-    let mut credentials = Credentials::beside(taken);
+    let mut credentials = Credentials::beside(taken).keeping_user_names();
     tree.for_each_node(|node| credentials.take_from(&mut node.model));
     // A name may be a URL with its query, and a name becomes a path.
-    let mut hide_in = |text: &mut String| *text = credentials.without_any(text);
-    tree.for_each_node(|node| [&mut node.name, &mut node.item].into_iter().for_each(&mut hide_in));
-    tree.losses.iter_mut().for_each(|loss| hide_in(&mut loss.item));
-    tree.all_variables().for_each(|variable| hide_in(&mut variable.description));
+    tree.for_each_label(|text| credentials.without_any(text));
     credentials.into_found()
 }

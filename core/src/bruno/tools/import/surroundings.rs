@@ -1,7 +1,7 @@
 //! The variables that a collection has already, which an import must not take over.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
@@ -17,6 +17,9 @@ pub(crate) struct Surroundings<'a> {
     reader: &'a Reader<'a>,
     snapshot: Arc<Snapshot>,
     scopes: Scopes,
+    /// For each variable, the first of the collection's environments that defines it, and the first global one.
+    in_environments: HashMap<String, String>,
+    in_globals: HashMap<String, String>,
     /// Most syncs need no new name, and so need not read every file.
     names: OnceCell<BTreeSet<String>>,
 }
@@ -24,7 +27,16 @@ pub(crate) struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub(crate) fn read(reader: &'a Reader<'a>) -> Result<Self> {
         let scopes = reader.scopes(Choice::Every, Choice::Every)?;
-        Ok(Self { reader, snapshot: reader.snapshot()?, scopes, names: OnceCell::new() })
+        let [in_environments, in_globals] =
+            [&scopes.environments, &scopes.globals].map(|all| by_variable(all));
+        Ok(Self {
+            reader,
+            snapshot: reader.snapshot()?,
+            scopes,
+            in_environments,
+            in_globals,
+            names: OnceCell::new(),
+        })
     }
 
     /// Every name that the collection or a global environment around it defines, sets or uses.
@@ -49,12 +61,12 @@ impl<'a> Surroundings<'a> {
 
     /// The name of one of the collection's environments that defines `variable`.
     pub(super) fn environment_with(&self, variable: &str) -> Option<&str> {
-        first_with(&self.scopes.environments, variable)
+        self.in_environments.get(variable).map(String::as_str)
     }
 
     /// The same among the global ones.
     pub(super) fn global_with(&self, variable: &str) -> Option<&str> {
-        first_with(&self.scopes.globals, variable)
+        self.in_globals.get(variable).map(String::as_str)
     }
 
     /// Tells the caller that variables now stand for credentials, and how they get their values.
@@ -77,8 +89,7 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-fn first_with<'e>(environments: &'e [LoadedEnvironment], variable: &str) -> Option<&'e str> {
-    let found =
-        environments.iter().find(|loaded| loaded.flat.variables.iter().any(|own| own.name == variable))?;
-    Some(&found.flat.name)
+fn by_variable(environments: &[LoadedEnvironment]) -> HashMap<String, String> {
+    let last_first = environments.iter().rev().map(|loaded| &loaded.flat);
+    last_first.flat_map(|it| it.variables.iter().map(|own| (own.name.clone(), it.name.clone()))).collect()
 }

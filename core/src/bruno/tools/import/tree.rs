@@ -75,6 +75,15 @@ impl Tree {
         }
     }
 
+    /// Rewrites the texts that are shown or become a path, and are in no model.
+    pub(super) fn for_each_label(&mut self, rewrite: impl Fn(&str) -> String) {
+        let change = |text: &mut String| *text = rewrite(text);
+        self.for_each_node(|node| [&mut node.name, &mut node.item].into_iter().for_each(change));
+        self.losses.iter_mut().flat_map(|loss| [&mut loss.item, &mut loss.what]).for_each(change);
+        self.environments.iter_mut().map(|environment| &mut environment.name).for_each(change);
+        self.all_variables().map(|variable| &mut variable.description).for_each(change);
+    }
+
     /// The collection's, and those of each environment.
     pub(super) fn all_variables(&mut self) -> impl Iterator<Item = &mut Variable> {
         self.variables.iter_mut().chain(self.environments.iter_mut().flat_map(|it| &mut it.variables))
@@ -113,6 +122,9 @@ impl Variable {
             _ if self.is_secret() => row["secret"] = true.into(),
             Value::Number(_) => (row["value"], row["dataType"]) = (self.value.clone(), "number".into()),
             Value::Bool(_) => (row["value"], row["dataType"]) = (self.value.clone(), "boolean".into()),
+            Value::Array(_) | Value::Object(_) => {
+                (row["value"], row["dataType"]) = (self.value.clone(), "object".into())
+            }
             _ => row["value"] = self.text().into(),
         }
         row

@@ -37,10 +37,10 @@ pub(super) fn recorded(
 ) -> Result<Value> {
     let (method, urls, data) =
         (Some(method.to_owned()), vec![url.to_owned()], Data { text, files: Vec::new() });
-    request::item(
-        Options { method, urls, headers, data, parts, is_glob_off: true, ..Options::default() },
-        notes,
-    )
+    let options = Options { method, urls, headers, data, parts, is_glob_off: true, ..Options::default() };
+    let model = request::item(options, notes);
+    notes.retain(|note| note != request::FILE_NOTE);
+    model
 }
 
 /// Reads one or more curl commands, quoted as for bash.

@@ -7,7 +7,7 @@ use super::flags::Options;
 use crate::bruno::model::url::{Url, decode};
 use crate::{Error, Result};
 
-const FILE_NOTE: &str =
+pub(super) const FILE_NOTE: &str =
     "The request uploads a file, which was not read. Bruno looks for it from the collection's folder.";
 
 pub(super) fn item(mut options: Options, notes: &mut Vec<String>) -> Result<Value> {

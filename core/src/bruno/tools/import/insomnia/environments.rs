@@ -71,6 +71,7 @@ fn flatten(name: &str, value: &Value, variables: &mut Vec<Variable>) {
         Value::Object(members) => {
             members.iter().for_each(|(key, member)| flatten(&format!("{name}.{key}"), member, variables));
         }
+        Value::Array(_) => variables.push(Variable::plain(name, value.clone())),
         value => variables.push(Variable::plain(name, spelled(value).into())),
     }
 }

@@ -10,7 +10,7 @@ use crate::bruno::tools::import::postman::Lost;
 /// `{{ _.name }}`, `{{ _['a name'] }}` and `{{ name }}`, or a `{% tag %}` with its arguments.
 static TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
     let variable = r#"\{\{\s*(?:_\[['"]([^'"\]]+)['"]\]|(?:_\.)?([^\s{}|]+))\s*(\|[^{}]*)?\}\}"#;
-    Regex::new(&format!(r"{variable}|\{{%\s*([A-Za-z0-9_]{{1,40}})([^%]*)%\}}"))
+    Regex::new(&format!(r"{variable}|\{{%\s*([A-Za-z0-9_]{{1,40}})((?:[^%{{]|%[^}}]|\{{[^%])*)%\}}"))
         .expect("the pattern is a valid literal")
 });
 
@@ -32,7 +32,7 @@ fn replacement(found: &Captures<'_>, lost: &mut Lost<'_>) -> String {
         if found.get(3).is_some() {
             lost.add("A filter on a variable is not applied.", REMEDY);
         }
-        return format!("{{{{{}}}}}", name.as_str());
+        return format!("{{{{{}}}}}", name.as_str().replace("['", ".").replace("']", ""));
     }
     let format = found[5].split(',').next().unwrap_or_default().trim().trim_matches(['\'', '"']);
     match (&found[4], format) {

@@ -24,6 +24,10 @@ pub(super) fn prepared(given: &Value, lost: &mut Lost<'_>) -> Value {
             .map(|row| (spelled(&row["key"]), row["value"].clone()))
             .collect::<Map<_, _>>(),
     });
+    // Postman then sends no header.
+    if kind == "bearer" && spelled(&settings["token"]).is_empty() {
+        return json!({"type": "noauth"});
+    }
     if kind == "oauth2" {
         let token = spelled(&settings["accessToken"]);
         if text(&settings["accessTokenUrl"]).is_empty() && text(&settings["authUrl"]).is_empty() {
@@ -36,7 +40,9 @@ pub(super) fn prepared(given: &Value, lost: &mut Lost<'_>) -> Value {
             );
         }
         // The converter has other defaults than Postman.
-        for (member, default) in [("grant_type", "authorization_code"), ("addTokenTo", "header")] {
+        for (member, default) in
+            [("grant_type", "authorization_code"), ("addTokenTo", "header"), ("headerPrefix", "Bearer")]
+        {
             if settings[member].is_null() {
                 settings[member] = default.into();
             }
@@ -86,7 +92,7 @@ pub(super) fn mended(source: &Value, mut auth: Value, lost: &mut Lost<'_>) -> Op
             );
             return Some(json!({"mode": "none"}));
         }
-        (_, "oauth2") => tidy_oauth2(&mut auth),
+        (_, "oauth2") => mend_oauth2(&source[kind], &mut auth, lost),
         _ => {}
     }
     let view = Auth::new(&auth);
@@ -99,11 +105,22 @@ pub(super) fn mended(source: &Value, mut auth: Value, lost: &mut Lost<'_>) -> Op
     Some(auth)
 }
 
-/// The converter fills in members that the login does not use, and that YAML cannot hold.
-fn tidy_oauth2(auth: &mut Value) {
+/// The converter of bru 4.0 reads less of such a login, and each fills in members that YAML cannot hold.
+fn mend_oauth2(source: &Value, auth: &mut Value, lost: &mut Lost<'_>) {
     let settings = &mut auth["oauth2"];
+    let mut extras = ["authRequestParams", "tokenRequestParams", "refreshRequestParams"].into_iter();
+    if extras.any(|list| !elements(&source[list]).is_empty()) && settings["additionalParameters"].is_null()
+        || source["grant_type"] == "implicit" && settings["grantType"] != "implicit"
+    {
+        lost.add(
+            "The converter of this bru drops the grant or the extra parameters of its OAuth 2 login.",
+            "Import it again after `bruno-mcp install-bru`, or add them.",
+        );
+    }
     settings["autoFetchToken"] = true.into();
-    settings["tokenHeaderPrefix"] = settings["tokenHeaderPrefix"].as_str().map_or("Bearer", str::trim).into();
+    settings["credentialsId"] = spelled(&source["tokenName"]).into();
+    settings["tokenHeaderPrefix"] = text(&source["headerPrefix"]).trim().into();
+    settings["tokenQueryKey"] = "access_token".into();
     drop_idle_settings(auth);
 }
 

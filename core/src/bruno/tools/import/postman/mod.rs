@@ -9,11 +9,12 @@ mod order;
 mod prepare;
 mod scripts;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value, json};
 
 pub(super) use self::auth::{move_key_to_url, with_prefix};
+pub(super) use self::prepare::in_query;
 use self::scripts::Script;
 use super::tree::{Environment, Naming, Node, Secrecy, Tree, Variable, spelled};
 use crate::bruno::analysis::contract::inert::prose;
@@ -91,6 +92,13 @@ fn draft(item: &Value, losses: &mut Vec<Loss>) -> Draft {
         rows.filter(|row| row.is_object()).for_each(|row| row["disabled"] = true.into());
     }
     let is_folder = item["request"].is_null() || !children.is_empty();
+    if is_folder && !item["request"].is_null() {
+        losses.push(Loss::new(
+            &name,
+            "It is a folder, and its own request was left out.",
+            "Add it with create_request.",
+        ));
+    }
     Draft { name, source, children: is_folder.then_some(children), stream: None }
 }
 
@@ -134,8 +142,10 @@ impl Import {
     }
 
     /// `is_sequential` says whether the collection runs the scripts after a response from the outside in.
-    pub(super) fn finish(self, translation: Translation, is_sequential: bool) -> Tree {
+    pub(super) fn finish(mut self, translation: Translation, is_sequential: bool) -> Tree {
         let Translation { requests, scripts, .. } = translation;
+        let caveats: BTreeSet<&String> = scripts.iter().flat_map(|script| &script.caveats).collect();
+        self.tree.notes.extend(caveats.into_iter().cloned());
         let mut finishing = Finishing { requests, scripts, is_sequential, tree: self.tree };
         let root = finishing.node(self.root, &json!({"mode": "none"}), false);
         Tree { nodes: Vec::from_iter(root), ..finishing.tree }

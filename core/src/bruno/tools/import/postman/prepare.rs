@@ -112,6 +112,8 @@ fn url(given: &Value) -> Value {
             (around("", spelled(&given["protocol"]), "://"), around(":", spelled(&given["port"]), ""));
         raw = format!("{scheme}{}{host}{port}{slash}{path}", around("", login, "@"));
     }
+    let mut variables = elements(&given["variable"]).to_vec();
+    variables.retain(|row| !fill_before_suffix(&mut raw, row));
     let mut query = elements(&given["query"]).to_vec();
     query.retain(|row| row.is_object() && !(spelled(&row["key"]) + &spelled(&row["value"])).is_empty());
     let mut pairs = Vec::new();
@@ -126,11 +128,23 @@ fn url(given: &Value) -> Value {
     if !pairs.is_empty() {
         raw = format!("{raw}?{}", pairs.join("&"));
     }
-    json!({"raw": raw, "query": query, "variable": given["variable"]})
+    json!({"raw": raw, "query": query, "variable": variables})
+}
+
+/// Postman fills in `:id.json`, where Bruno sees another name. So there the path variable's value takes its place.
+/// It returns whether that was the only use of the variable.
+fn fill_before_suffix(url: &mut String, variable: &Value) -> bool {
+    let (name, value) = (spelled(&variable["key"]), spelled(&variable["value"]));
+    let with_suffix = format!("/:{name}.");
+    if value.is_empty() || !url.contains(&with_suffix) {
+        return false;
+    }
+    *url = url.replace(&with_suffix, &format!("/{value}."));
+    Url::split(url).placeholders().iter().all(|(_, other)| *other != name)
 }
 
 /// Escapes what would end a name or a value, or its line. The rest is escaped when it is sent.
-pub(super) fn in_query(text: &str) -> String {
+pub(in crate::bruno::tools::import) fn in_query(text: &str) -> String {
     let escapes = [('&', "%26"), ('#', "%23"), ('\n', "%0A"), ('\r', "%0D"), ('\t', "%09")];
     escapes.iter().fold(text.to_owned(), |text, (character, escape)| text.replace(*character, escape))
 }
