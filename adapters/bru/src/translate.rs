@@ -68,8 +68,8 @@ impl BruCli {
             Error::new(
                 Code::CliUnavailable,
                 format!("Bruno's converters could not be run with the bru at {}.", cli.path.display()),
-                "Nothing was changed. Ask the user to run `bruno-mcp install-bru`, and to unset BRUNO_CLI_PATH if \
-                 it is set.",
+                "Nothing was changed. Ask the user to run `bruno-mcp install-bru`. BRUNO_CLI_PATH must not \
+                 name another bru.",
             )
         })
     }

@@ -145,13 +145,7 @@ fn a_killed_edit_of_2000_requests_is_whole_or_not_at_all() {
             std::fs::read_to_string(&middle).unwrap().contains("/v2/")
         }];
         for (has_come, is_half_way) in signs.into_iter().zip([false, true]) {
-            let (mut server, started) = (shop.sandbox.bruno(), std::time::Instant::now());
-            server.begin("edit_requests", arguments.clone());
-            while !has_come() {
-                assert!(started.elapsed().as_secs() < 120, "the edit never got that far");
-                std::thread::sleep(Duration::from_micros(200));
-            }
-            server.kill();
+            kill_when(&shop, "edit_requests", &arguments, has_come);
             assert_eq!((1..2_000).contains(&count_new(&shop)), is_half_way, "the kill missed");
 
             let listing = shop.sandbox.bruno().ok("list_items", shop.with(json!({"limit": 1})));
@@ -163,6 +157,47 @@ fn a_killed_edit_of_2000_requests_is_whole_or_not_at_all() {
         shop.ok("undo_change", json!({"changeId": change}));
         shop.disk().matches(&old).unwrap();
     }
+}
+
+#[test]
+fn a_killed_conversion_is_whole_or_not_at_all() {
+    for format in FORMATS {
+        let mut shop = Fixture::new(format);
+        for number in 0..1_000 {
+            shop.request(&format!("f{}/r{number}", number / 50), &get("{{host}}/items"));
+        }
+        let other = shop.pick("yml", "bru");
+        let mut arguments = shop.with(json!({"format": other, "confirm": true}));
+        arguments["expectedRevision"] = shop.collection_revision();
+        let old = shop.disk();
+
+        // It is killed among the new files, which come in falling order, and then among the old ones that go.
+        let (new, gone) = (shop.root.join(format!("f7/r350.{other}")), shop.root.join(shop.file("f0/r0")));
+        let signs: [&dyn Fn() -> bool; 2] = [&|| new.exists(), &|| !gone.exists()];
+        for has_come in signs {
+            kill_when(&shop, "convert_collection", &arguments, has_come);
+            assert!(shop.has_journals(), "the kill missed");
+            let is_yaml = shop.root.join("opencollection.yml").exists();
+            let is_read =
+                |path: &&String| path.contains("/r") && path.ends_with(if is_yaml { ".yml" } else { ".bru" });
+            assert_eq!(tree(&shop.root).keys().filter(is_read).count(), 1_000);
+
+            let listing = shop.sandbox.bruno().ok("list_items", shop.with(json!({"limit": 1})));
+            assert_eq!(listing["collectionRevision"], arguments["expectedRevision"]);
+            shop.disk().without_leftovers().matches(&old).unwrap();
+        }
+    }
+}
+
+/// Makes a call in a new server, and kills that as soon as `has_come`.
+fn kill_when(shop: &Fixture, tool: &str, arguments: &Value, has_come: &dyn Fn() -> bool) {
+    let (mut server, started) = (shop.sandbox.bruno(), std::time::Instant::now());
+    server.begin(tool, arguments.clone());
+    while !has_come() {
+        assert!(started.elapsed().as_secs() < 120, "{tool} never got that far");
+        std::thread::sleep(Duration::from_micros(200));
+    }
+    server.kill();
 }
 
 /// A change of one file, a move that renumbers its new siblings, and a change of every file.

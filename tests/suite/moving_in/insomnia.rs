@@ -136,6 +136,8 @@ fn streams_are_carried_over_and_the_rest_is_listed() {
             json!({
                 "method": "GET",
                 "url": "http://shop.test/{% response 'body', '5%' %}/{{ a | upper }}",
+                "settingDisableRenderRequestBody": true,
+                "body": {"text": "{{a}}"},
                 "authentication": {"type": "hawk", "key": "made-up-2"},
             }),
         ),
@@ -154,6 +156,7 @@ fn streams_are_carried_over_and_the_rest_is_listed() {
                 ("Tag", "{% response %}"),
                 ("Tag", "filter"),
                 ("Tag", "hawk"),
+                ("Tag", "with its braces"),
             ],
         );
         shop.assert_nowhere("made-up-", &reply);
@@ -187,6 +190,8 @@ collection:
         scripts: {afterResponse: "insomnia.environment.set('a', 1);"}
         settings: {followRedirects: "off"}
       - {name: No URL, meta: {id: req_2}, method: GET}
+cookieJar: {name: Jar}
+testSuites: [{name: Suite}]
 environments:
   name: Base
   data: {base: "http://shop.test"}
@@ -194,7 +199,7 @@ environments:
 "#;
     let mut shop = Fixture::new("yml");
     let reply = shop.import_export(source);
-    assert_losses(&reply, &[]);
+    assert_losses(&reply, &[("Shop", "testSuites")]);
     assert_eq!(shop.request_paths(), ["Shop/Books/Add", "Shop/Books/No URL"]);
     let item = shop.item("Shop/Books/Add.x");
     let request = &item["request"];

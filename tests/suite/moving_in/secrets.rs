@@ -148,3 +148,16 @@ fn a_secrets_value_is_found_escaped_and_in_names_and_stays_in_its_environment() 
         "{script}"
     );
 }
+
+#[test]
+fn a_value_that_only_repeats_its_name_is_left_where_else_it_stands() {
+    let mut shop = Fixture::new("yml");
+    let form =
+        json!({"mode": "urlencoded", "urlencoded": [{"key": "client_secret", "value": "{{clientSecret}}"}]});
+    shop.import_export(collection(json!({
+        "variable": [{"key": "clientSecret", "value": "client_secret"}],
+        "item": [{"name": "A", "request": {"method": "POST", "url": "http://shop.test", "body": form}}],
+    })));
+    let row = shop.item("Shop/A.x")["request"]["body"]["formUrlEncoded"][0].take();
+    assert_eq!([&row["name"], &row["value"]], ["client_secret", "{{clientSecret}}"]);
+}

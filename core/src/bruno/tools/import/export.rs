@@ -52,13 +52,10 @@ pub(super) async fn import(
             tree
         }
         Export::Har => {
-            let hosts = context
-                .input
-                .hosts
-                .as_deref()
-                .filter(|hosts| !hosts.is_empty())
-                .map(Hosts::parse)
-                .transpose()?;
+            let hosts = match context.input.hosts.as_deref() {
+                None | Some([]) => None,
+                Some(hosts) => Some(Hosts::parse(hosts)?),
+            };
             let choice = har::Choice { hosts, keeps_all: context.input.keep_all };
             let (tree, left_out) =
                 har::read(&root, stem(at.path()), &choice).map_err(|error| error.within(at))?;
@@ -108,7 +105,7 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
     let surroundings = Surroundings::read(&reader)?;
     let mut names = renaming::make_valid(&mut tree);
     secrets::recognise(&mut tree);
-    secrets::hide_values(&mut tree)?;
+    secrets::hide_values(&mut tree, &names)?;
     secrets::keep_rows_in_force(&mut tree);
     scopes::avoid_clashes(&mut tree, &mut names, &reader, &surroundings)?;
     secrets::follow_in_scripts(&mut tree);
@@ -131,7 +128,6 @@ fn add(context: &Context<'_>, owner: &Collection, mut tree: Tree, mut counts: Co
             subject =
                 Subject::Folder(writer.add(editor, &parent, node.clone()).map_err(with_hint_for_folder)?);
         }
-        call.caller.progress(0, None, "Writing the files");
         let requests = writer.finish(editor, |_, _| ())?;
         (counts.requests, counts.folders) = (requests.len(), writer.folders.len());
         editor.warnings.extend(requests.into_iter().flat_map(|request| request.warnings));

@@ -9,7 +9,7 @@ use super::curl::encode_field;
 use super::postman::in_query;
 use super::tree::{Secrecy, Tree, Variable};
 use crate::bruno::analysis::credentials::credentials_in;
-use crate::bruno::analysis::credentials::replace::{Credential, Credentials, with_variables};
+use crate::bruno::analysis::credentials::replace::{Credential, Credentials, variable_name, with_variables};
 use crate::bruno::analysis::scripts::{Call, Script};
 use crate::bruno::analysis::variables::{Field, Role, fields, rewrite_fields};
 use crate::bruno::tools::losses::Loss;
@@ -58,13 +58,17 @@ fn secrecy_of(variable: &Variable) -> Secrecy {
 }
 
 /// Puts each secret's `{{name}}` wherever its value stands in a request or a folder. Another variable that has the
-/// value becomes a secret itself, since its environment need not have that name.
-pub(super) fn hide_values(tree: &mut Tree) -> Result<()> {
+/// value becomes a secret itself, since its environment need not have that name. `names` are those of all variables.
+pub(super) fn hide_values(tree: &mut Tree, names: &BTreeSet<String>) -> Result<()> {
     let shared = tree.variables.len();
     let (mut spellings, mut secrets) = (Vec::new(), Vec::new());
     for (index, secret) in tree.all_variables().enumerate().filter(|(_, it)| it.is_secret()) {
         let value = secret.text();
-        if !is_telling(&value) {
+        // A collection that is shared often has a variable's name where its value is to go.
+        if !is_telling(&value)
+            || names.contains(&value)
+            || variable_name(&value) == variable_name(&secret.name)
+        {
             continue;
         }
         let (in_json, in_form) = (json!(value).to_string(), encode_field(&value));

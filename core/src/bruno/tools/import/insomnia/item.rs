@@ -50,6 +50,11 @@ pub(super) fn request(own: &Value, kind: Kind<'_>, lost: &mut Lost<'_>) -> Draft
         sent[member] = own[member].clone();
     }
     templates::translate(&mut sent, lost);
+    let is_verbatim =
+        own["settingDisableRenderRequestBody"] == true || own["settings"]["renderRequestBody"] == false;
+    if is_verbatim && text(&own["body"]["text"]).contains("{{") {
+        lost.add("Its body was sent with its braces, and Bruno fills them in.", "Set that body in a script.");
+    }
     let setting = |flat: &str, nested: &str| own.get(flat).unwrap_or(&own["settings"][nested]);
     let mut source = shared(own);
     source["protocolProfileBehavior"] = json!({

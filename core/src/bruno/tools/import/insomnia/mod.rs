@@ -44,9 +44,10 @@ fn version_5(root: &Value, tree: &mut Tree) -> Draft {
     if base.is_object() {
         environments::read(base, elements(&base["subEnvironments"]).iter(), tree);
     }
-    for part in ["cookieJar", "certificates", "spec", "testSuites", "routes"] {
-        let contents = if part == "cookieJar" { &root[part]["cookies"] } else { &root[part] };
-        if contents.is_object() || !elements(contents).is_empty() {
+    for (part, contents) in root.as_object().into_iter().flatten() {
+        let contents = if part == "cookieJar" { &contents["cookies"] } else { contents };
+        let is_read = ["meta", "collection", "environments"].contains(&part.as_str());
+        if !is_read && (contents.is_object() || !elements(contents).is_empty()) {
             tree.losses.push(Loss::new(name, format!("Its {part} is not imported."), DO_WITHOUT));
         }
     }
