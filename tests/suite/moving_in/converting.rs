@@ -133,12 +133,16 @@ fn what_yaml_has_no_place_for_is_listed_and_the_rest_is_kept() {
     assert_eq!(item["request"]["script"]["req"], "const path = 'A'; bru.runRequest(path);");
     assert_eq!(shop.read("old/Kept.bru"), "anything");
 
+    shop.write("environments/prod.x", "name: Production\n");
+    shop.write("lib.js", "require('./opencollection.yml');");
     shop.write("A.x", format!("# Mine.\n{}owner: me\n", shop.read("A.x")));
     assert_losses(
         &shop.convert(),
         &[
             ("old", "ignore list"),
             ("A.yml", "comments"),
+            ("prod.yml", "its name"),
+            ("lib.js", "names opencollection.yml"),
             ("A.yml", "key owner"),
             ("A.yml", "computes a path"),
         ],

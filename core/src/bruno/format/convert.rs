@@ -53,11 +53,7 @@ pub(crate) fn convert_model(
         }
         FileKind::Folder if Item::new(&model).name().is_empty() => model["meta"]["name"] = name.into(),
         FileKind::Environment if format == Format::Yml => model["name"] = name.into(),
-        FileKind::Environment => {
-            if model["name"].take().as_str().is_some_and(|own| own != name) {
-                losses.push("its name, which is not that of its file".to_owned());
-            }
-        }
+        FileKind::Environment => model["name"] = Value::Null,
         FileKind::Collection => {
             // Some versions of Bruno repeat the collection's name in `collection.bru`. None reads it there.
             model["meta"].take();

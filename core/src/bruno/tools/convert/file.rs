@@ -99,6 +99,9 @@ impl Converter<'_> {
         }
 
         lacks.extend(old.unread());
+        if kind == FileKind::Environment && !["", name].contains(&old.item().name()) {
+            lacks.push("its name, which is not that of its file".to_owned());
+        }
         let lost = |lack: &String| Loss::new(path, format!("It loses {lack}."), IS_IN_THE_OLD_FILE);
         converted.losses.extend(lacks.iter().map(lost));
         let (config, marker) = (FieldPath::default().member("config"), self.from.marker_file());
