@@ -1,4 +1,4 @@
-//! Scripts, before and after their translation.
+//! An item's events as scripts for the converter, and their translations as Bruno's two scripts.
 
 use serde_json::Value;
 
