@@ -350,12 +350,12 @@ impl Bruno {
 
     /// Adds the requests of curl commands, an OpenAPI file or another tool's export: all of them, or none.
     pub async fn import_requests(&self, call: &Call, input: import::ImportRequests) -> Result<Value> {
-        render(tools::import::import((&self.store, &*self.bru), call, input, Audience::Model).await)
+        render(tools::import::import(&self.store, &*self.bru, call, input, Audience::Model).await)
     }
 
     /// The same for a person at a terminal, who gets every loss and credential.
     pub async fn import_requests_in_full(&self, call: &Call, input: import::ImportRequests) -> Result<Value> {
-        render(tools::import::import((&self.store, &*self.bru), call, input, Audience::Terminal).await)
+        render(tools::import::import(&self.store, &*self.bru, call, input, Audience::Terminal).await)
     }
 
     /// Merges what a description says now into the requests, and keeps the user's edits.

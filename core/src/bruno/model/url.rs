@@ -64,6 +64,11 @@ impl<'a> Url<'a> {
         Some(self.authority.rsplit_once('@')?.0)
     }
 
+    /// The host with its port, without the login.
+    pub(crate) fn host(&self) -> &'a str {
+        self.authority.rsplit('@').next().unwrap_or_default()
+    }
+
     /// Where in the URL the password of its login is.
     pub(crate) fn password(&self) -> Option<Range<usize>> {
         let (user, password) = self.login()?.split_once(':')?;

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::schema::AUTH_MODES;
+use crate::text::json;
 
 /// The one auth mode whose member has another name.
 const AKAMAI: (&str, &str) = ("akamai-edgegrid", "akamaiEdgegrid");
@@ -232,8 +233,7 @@ impl<'a> Row<'a> {
     pub(crate) fn spelled_value(self) -> Option<String> {
         match self.0.get("value")? {
             Value::Null => None,
-            Value::String(text) => Some(text.clone()),
-            other => Some(other.to_string()),
+            value => Some(json::spelled(value)),
         }
     }
 

@@ -238,7 +238,7 @@ impl<'g, 'a> Generator<'g, 'a> {
         };
         self.on_first_server(server).unwrap_or_else(|| {
             let url = Url::split(server);
-            let host = url.authority.rsplit('@').next().unwrap_or_default();
+            let host = url.host();
             let variable = format!("baseUrl_{}", host.replace(|c: char| !c.is_ascii_alphanumeric(), "_"));
             let (origin, path) = (urls::escaped(&format!("{}{host}", url.scheme)), urls::escaped(url.path));
             notes.push(format!(

@@ -127,7 +127,7 @@ impl Generator<'_, '_> {
         match self.on_first_server(url).or_else(|| self.beside_first_server(url)) {
             Some(own) if !url.is_empty() => own,
             _ if url.contains("://") => {
-                let host = Url::split(url).authority.rsplit('@').next().unwrap_or_default();
+                let host = Url::split(url).host();
                 let note = format!("The login goes to {:?} in every environment.", urls::escaped(host));
                 if !self.notes.contains(&note) {
                     self.notes.push(note);

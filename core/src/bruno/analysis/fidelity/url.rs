@@ -39,7 +39,7 @@ pub(crate) fn parses_unfilled(url: &str) -> bool {
         let host = url.authority.split_once(':').map(|(host, _)| format!("{host}://"));
         return host.is_some_and(|scheme| Url::split(&scheme).has_literal_scheme());
     }
-    let host = url.authority.rsplit('@').next().unwrap_or_default();
+    let host = url.host();
     url.has_literal_scheme() && !host.split_once(':').is_some_and(|(_, port)| port.contains("{{"))
 }
 

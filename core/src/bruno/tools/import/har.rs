@@ -63,7 +63,7 @@ pub(super) fn read(root: &Value, name: &str, choice: &Choice) -> Result<(Tree, L
             left_out.not_http += 1;
             continue;
         };
-        let host = url.authority.rsplit('@').next().unwrap_or_default();
+        let host = url.host();
         all_hosts.insert(host);
         let is_chosen =
             |hosts: &Hosts| Host::parse(host).is_some_and(|it| hosts.include(&it.or_port(default_port)));

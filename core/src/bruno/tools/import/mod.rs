@@ -86,7 +86,8 @@ struct Context<'a> {
 }
 
 pub(crate) async fn import(
-    (store, bru): (&Store, &dyn Bru),
+    store: &Store,
+    bru: &dyn Bru,
     call: &Call,
     input: ImportRequests,
     audience: Audience,

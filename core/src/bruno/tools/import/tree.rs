@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::bruno::tools::losses::Loss;
+use crate::text::json;
 
 /// All that an import adds. Its credentials are still in it.
 #[derive(Default)]
@@ -133,9 +134,5 @@ impl Variable {
 
 /// A value of an export as text, where any JSON may stand.
 pub(super) fn spelled(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
+    if value.is_null() { String::new() } else { json::spelled(value) }
 }

@@ -67,7 +67,7 @@ impl Adder {
         };
         let collection = &editor.collection;
         let file = collection.settings_file(&path);
-        let rules = Rules { is_strict: self.is_strict, ..Rules::lenient(editor) };
+        let rules = self.rules(editor);
         let Created { document, concessions, warnings } =
             rules.create(FileKind::Folder, node.model, &collection.at(&file))?;
         editor.put(&file, document.text())?;
@@ -78,6 +78,10 @@ impl Adder {
             self.add(editor, &path, child)?;
         }
         Ok(path)
+    }
+
+    fn rules(&self, editor: &Editor<'_>) -> Rules {
+        Rules { is_strict: self.is_strict, ..Rules::lenient(editor) }
     }
 
     fn place(&mut self, editor: &mut Editor<'_>, parent: &RelPath, node: &mut Node) -> Result<RelPath> {
@@ -118,7 +122,7 @@ impl Adder {
         keep: impl Fn(&str, &Document) -> T + Sync,
     ) -> Result<Vec<Added<T>>> {
         let collection = &editor.collection;
-        let rules = Rules { is_strict: self.is_strict, ..Rules::lenient(editor) };
+        let rules = self.rules(editor);
         let waiting = std::mem::take(&mut self.waiting);
         editor.refuse_growth(waiting.len() + self.folders.len(), 0)?;
         let made =

@@ -37,7 +37,7 @@ pub(super) fn with_scheme(url: String) -> String {
 pub(super) fn with_path_values(url: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
     let url = parsed(url);
     let url = Url::split(&url);
-    let mut result = [url.scheme, url.authority.rsplit('@').next().unwrap_or_default()].concat();
+    let mut result = [url.scheme, url.host()].concat();
     for segment in url.path.split('/').filter(|segment| !segment.is_empty()) {
         result.push('/');
         let mut values = Vec::new();

@@ -124,7 +124,7 @@ impl Counts {
 /// The host as the URL has it and, if no part of it is unknown or hidden, with its port.
 fn host_of(url: &str) -> (String, Option<Host>) {
     let url = Url::split(url);
-    let name = url.authority.rsplit('@').next().unwrap_or_default();
+    let name = url.host();
     let port = if url.scheme.eq_ignore_ascii_case("https://") { 443 } else { 80 };
     (name.to_owned(), Host::parse(name).map(|host| host.or_port(port)))
 }

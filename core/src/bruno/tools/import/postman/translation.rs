@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::scripts::{self, Script};
 use super::{Draft, Lost, auth, description, mend, order, prepare, variables};
@@ -23,8 +23,10 @@ struct Pending {
     item: String,
     /// What went to the converter.
     request: Value,
-    /// The indexes in the job of that, and of its saved responses.
-    places: [Option<usize>; 2],
+    /// Its index in the job.
+    place: usize,
+    /// That of its saved responses, if it has any.
+    place_of_examples: Option<usize>,
     examples: usize,
     scripts: Vec<Script>,
     settings: Value,
@@ -38,7 +40,7 @@ impl Import {
     /// Adds to `tree` what is lost whatever the converter does, and gives the job for that.
     pub(in crate::bruno::tools::import) fn prepare(root: Draft, tree: Tree) -> (Self, PostmanJob) {
         let mut preparing = Preparing { job: PostmanJob::default(), known_scripts: HashMap::new(), tree };
-        let root = preparing.pending(root, "", &Map::new());
+        let root = preparing.pending(root, "", &Value::Null);
         (Self { root, tree: preparing.tree }, preparing.job)
     }
 
@@ -66,12 +68,12 @@ struct Preparing {
 
 impl Preparing {
     /// `inherited` is the `protocolProfileBehavior` of the folders above.
-    fn pending(&mut self, draft: Draft, above: &str, inherited: &Map<String, Value>) -> Pending {
+    fn pending(&mut self, draft: Draft, above: &str, inherited: &Value) -> Pending {
         let Draft { name, source, children, stream } = draft;
         let item = if above.is_empty() { name.clone() } else { format!("{above} / {name}") };
         let mut lost = Lost { item: &item, losses: &mut self.tree.losses };
         prepare::compare_members(&source, &mut lost);
-        let mut behaviour = inherited.clone();
+        let mut behaviour = inherited.as_object().cloned().unwrap_or_default();
         behaviour.extend(source["protocolProfileBehavior"].as_object().cloned().unwrap_or_default());
         let behaviour = Value::Object(behaviour);
         let request = match children {
@@ -96,18 +98,18 @@ impl Preparing {
         };
         let place = submit(json!({"request": request}));
         // Apart, so that a response which the converter refuses does not cost the request.
-        let of_examples = (examples > 0)
+        let place_of_examples = (examples > 0)
             .then(|| submit(json!({"request": {"method": "GET", "url": "-"}, "response": responses})));
         let variables = self.own_variables(&source["variable"], &name);
         let docs = [&source["description"], &source["request"]["description"]].map(description).join("\n\n");
-        let inherited = behaviour.as_object().cloned().unwrap_or_default();
         let children =
-            children.map(|all| all.into_iter().map(|child| self.pending(child, &item, &inherited)).collect());
+            children.map(|all| all.into_iter().map(|child| self.pending(child, &item, &behaviour)).collect());
         Pending {
             name,
             item,
             request,
-            places: [Some(place), of_examples],
+            place,
+            place_of_examples,
             examples,
             scripts,
             settings: prepare::settings(&behaviour),
@@ -147,8 +149,9 @@ struct Finishing {
 impl Finishing {
     /// `inherited` is the auth of the nearest folder that has one.
     fn node(&mut self, pending: Pending, inherited: &Value, has_tests_above: bool) -> Option<Node> {
-        let Pending { name, item, request, places, scripts, children, .. } = pending;
-        let [translated, examples] = places.map(|place| self.requests.get_mut(place?)?.take());
+        let Pending { name, item, request, place, place_of_examples, scripts, children, .. } = pending;
+        let mut take = |place: usize| self.requests.get_mut(place)?.take();
+        let (translated, examples) = (take(place), place_of_examples.and_then(take));
         let mut lost = Lost { item: &item, losses: &mut self.tree.losses };
         let mut model = match (translated, &children) {
             (Some(model), _) => mend::without_ids(model),
