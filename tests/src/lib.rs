@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 pub use api::{Api, Received, Response};
 pub use gitea::Gitea;
 pub use keyring::Keyring;
-pub use memory::{kilobytes, memory_over_scripts, peak_memory};
+pub use memory::{kilobytes, memory_over_scripts, peak_memory, peak_of_bru};
 pub use sandbox::{Outcome, Sandbox, Tree, tree};
 pub use server::{Answer, Server};
 use sha2::{Digest, Sha256};

@@ -1,6 +1,9 @@
 //! The memory of processes, as Linux tells it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -23,7 +26,7 @@ pub fn memory_over_scripts(version: &str, scripts: usize) -> (f64, f64) {
     let api = Api::start({
         let (server_id, peaks, bru_id) = (server_id.clone(), peaks.clone(), OnceLock::new());
         move |_| {
-            let bru_id = *bru_id.get_or_init(|| child_of(*server_id.wait()));
+            let bru_id = *bru_id.get_or_init(|| child_of(*server_id.wait()).unwrap());
             peaks.lock().unwrap().push(peak_of(bru_id));
             Response::json(200, &json!({"id": 1}))
         }
@@ -46,14 +49,33 @@ pub fn memory_over_scripts(version: &str, scripts: usize) -> (f64, f64) {
     (peaks[requests / 4], peaks[requests - 1])
 }
 
+/// Does `work`, and gives the most memory in MB that a `bru` of the server held meanwhile.
+pub fn peak_of_bru(server_id: u32, work: impl FnOnce()) -> f64 {
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let watcher = scope.spawn(|| {
+            let mut peak = 0;
+            while !is_done.load(Ordering::Relaxed) {
+                peak = peak.max(child_of(server_id).and_then(|id| status(id, "VmHWM")).unwrap_or(0));
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            peak as f64 * 1024.0 / 1e6
+        });
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        is_done.store(true, Ordering::Relaxed);
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        watcher.join().unwrap()
+    })
+}
+
 fn peak_of(id: u32) -> f64 {
     status(id, "VmHWM").unwrap() as f64 * 1024.0 / 1e6
 }
 
-fn child_of(parent: u32) -> u32 {
+fn child_of(parent: u32) -> Option<u32> {
     let entries = std::fs::read_dir("/proc").unwrap().flatten();
     let mut ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    ids.find(|&id| status(id, "PPid") == Some(parent.into())).unwrap()
+    ids.find(|&id| status(id, "PPid") == Some(parent.into()))
 }
 
 /// A number from the status of a process, unless that has ended.

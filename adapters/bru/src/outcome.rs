@@ -203,6 +203,10 @@ fn keep_only_verdicts(result: &mut RunResult) {
             (response.status_text, response.headers, response.body) =
                 (String::new(), Default::default(), Body::Absent);
             response.bytes = BodyBytes::NotKept;
+            if let Some(stream) = &mut response.stream {
+                stream.left_out += std::mem::take(&mut stream.messages).len();
+                stream.close_reason = None;
+            }
         }
     }
 }

@@ -31,10 +31,10 @@ impl Labels {
                 return Some((path, Finish::Skipped));
             }
             let code = rest.split(' ').next().and_then(|code| code.parse::<u16>().ok());
-            let finish = match code.filter(|code| (100..1000).contains(code) && rest.ends_with(" ms")) {
-                Some(code) => Finish::Status(code),
-                None if rest.starts_with("request skipped") => Finish::Skipped,
-                None => Finish::Error,
+            let finish = match code {
+                Some(code @ ..1000) if rest.ends_with(" ms") => Finish::Status(code),
+                _ if rest.starts_with("request skipped") => Finish::Skipped,
+                _ => Finish::Error,
             };
             Some((find(label)?, finish))
         })

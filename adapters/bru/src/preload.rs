@@ -30,6 +30,10 @@ fn modules() -> Value {
     json!({
         "./engine.cjs": include_str!("preload/engine.cjs"),
         "./files.cjs": include_str!("preload/files.cjs"),
+        "./grpc-hooks.cjs": include_str!("preload/grpc-hooks.cjs"),
+        "./grpc-messages.cjs": include_str!("preload/grpc-messages.cjs"),
+        "./grpc-methods.cjs": include_str!("preload/grpc-methods.cjs"),
+        "./grpc.cjs": include_str!("preload/grpc.cjs"),
         "./hosts.cjs": include_str!("preload/hosts.cjs"),
         "./loading.cjs": include_str!("preload/loading.cjs"),
         "./main.cjs": include_str!("preload/main.cjs"),
@@ -41,6 +45,10 @@ fn modules() -> Value {
         "./results.cjs": include_str!("preload/results.cjs"),
         "./run.cjs": include_str!("preload/run.cjs"),
         "./scripts.cjs": include_str!("preload/scripts.cjs"),
+        "./server-events.cjs": include_str!("preload/server-events.cjs"),
+        "./streams.cjs": include_str!("preload/streams.cjs"),
+        "./transcript.cjs": include_str!("preload/transcript.cjs"),
+        "./websocket.cjs": include_str!("preload/websocket.cjs"),
     })
 }
 

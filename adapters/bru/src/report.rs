@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use brukit_ports::bru::{Body, BodyBytes, Check, JsonText, Request, RequestResult, Response, Skip};
+use brukit_ports::bru::{Body, BodyBytes, Check, JsonText, Request, RequestResult, Response, Skip, Stream};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -69,6 +69,8 @@ struct ReportedResponse {
     base64: Option<String>,
     was_redirected: bool,
     kept_as: Option<u64>,
+    stream: Option<Stream>,
+    is_web_socket: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -165,6 +167,7 @@ impl ReportedResponse {
         response.size_bytes = self.size.value().as_u64();
         response.headers = self.headers.into_object();
         (response.was_redirected, response.kept_as) = (self.was_redirected, self.kept_as);
+        (response.stream, response.answers_web_socket) = (self.stream, self.is_web_socket);
         if let Some(bytes) = self.base64.and_then(|text| BASE64.decode(text).ok()) {
             response.bytes = BodyBytes::Kept(bytes);
         }

@@ -42,7 +42,11 @@ impl Run {
             folder: &stage.folder,
             arguments: &arguments::of_run(job, stage),
             variables: &job.process_variables,
-            run: stage.description(job, bru.settings.report_limit.most),
+            run: stage.description(
+                job,
+                bru.settings.report_limit.most,
+                bru.ports.clock.now().as_millisecond(),
+            ),
             translation: serde_json::Value::Null,
         };
         let (file, clock) = (invocation.write(bru)?, &bru.ports.clock);

@@ -4,7 +4,7 @@
 //! The copy lies as deep below `tree/` as the collection lies below the top of its filesystem, so
 //! that a path with `..` stays in the private folder.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Component;
 
 use brukit_ports::bru::{FileContents, Job};
@@ -58,8 +58,9 @@ impl Stage {
         self.private.location().join(path)
     }
 
-    /// The `Run` of `preload/run.cjs`.
-    pub(crate) fn description(&self, job: &Job, body_bytes: u64) -> Value {
+    /// The `Run` of `preload/run.cjs`, for one that starts at `now`, in milliseconds since 1970.
+    pub(crate) fn description(&self, job: &Job, body_bytes: u64, now: i64) -> Value {
+        let tokens: BTreeMap<_, _> = job.tokens.iter().map(|(path, token)| (path, token.expose())).collect();
         let mut description = json!({
             "copy": self.at(&self.folder).to_string(),
             "original": job.collection.to_string_lossy(),
@@ -72,6 +73,10 @@ impl Stage {
             "allowedHosts": job.allowed_hosts,
             "readOnlyHosts": job.read_only_hosts,
             "withoutLogin": job.without_login,
+            "tokens": tokens,
+            "listenMs": job.listen.map(|time| time.as_millis() as f64),
+            "maxMessages": job.max_messages,
+            "endsAt": now as f64 + job.timeout.as_millis() as f64,
             "hasVault": job.environment.external_secrets.is_some(),
             "mayLackGuards": job.may_lack_guards,
         });

@@ -75,6 +75,7 @@ pub mod items {
 pub mod run {
     pub use super::tools::run::command::RunCommand;
     pub use super::tools::run::compare::CompareRuns;
+    pub use super::tools::run::login::{LoginTarget, PendingLogin};
     pub use super::tools::run::report::ReportFormat;
     pub use super::tools::run::save::SaveRun;
     pub use super::tools::run::{GetRun, RunCollection, RunFolder, RunRequest};
@@ -397,6 +398,21 @@ impl Bruno {
     /// began and did not reach its end is no error here: that is its member `error`.
     pub async fn run_command(&self, call: &Call, input: run::RunCommand) -> Result<Value> {
         tools::run::command::run(&self.runner, call, input).await
+    }
+
+    /// Starts the authorization-code grant of a request, a folder or a collection. Nothing is sent yet.
+    pub fn begin_login(&self, input: run::LoginTarget) -> Result<run::PendingLogin> {
+        tools::run::login::begin(&self.runner, input)
+    }
+
+    /// Ends a login with the `query` that the browser brought to `callback`, and stores its tokens.
+    pub async fn finish_login(&self, login: run::PendingLogin, callback: &str, query: &str) -> Result<Value> {
+        render(tools::run::login::finish(&self.runner, login, callback, query).await)
+    }
+
+    /// Removes a stored login, or all those of a collection. It is for a person at a terminal.
+    pub fn logout(&self, input: run::LoginTarget) -> Result<Value> {
+        render(tools::run::login::logout(&self.runner, input))
     }
 
     /// What differs between a run and an earlier or a saved one.

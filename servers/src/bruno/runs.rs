@@ -16,7 +16,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "run_request",
             Run,
             RUNS,
-            "Send a saved, patched or unsaved request. Gives the verdict and the response, secrets redacted. \
+            "Send a saved, patched or unsaved request, also WebSocket or gRPC. Gives the verdict and the response, secrets redacted. \
              setEnvVar values last to later runs.",
             |bruno: &Arc<Bruno>, call: &Call, input| {
                 Handle::current().block_on(bruno.run_request(call, input))

@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 use super::doctor::Check;
 use super::install::{Mount, PROGRAM_VARIABLES};
 use super::{
-    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, moving_in, openapi,
-    secret,
+    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, login, moving_in,
+    openapi, secret,
 };
 use crate::catalogue::{Product, Reply, Selection};
 
@@ -56,6 +56,10 @@ enum Command {
     Check(check::Arguments),
     /// Send a collection's requests and write reports; exits with 1 if the run fails, and 2 if it cannot be made
     Run(Box<super::run::Arguments>),
+    /// Log in with a browser for a collection's OAuth 2 authorization-code grant; runs then use the tokens
+    Login(Box<login::Login>),
+    /// Remove stored logins from the keychain
+    Logout(Box<login::Target>),
     /// Compare a collection with its API description, or bring it up to date
     Openapi(openapi::Arguments),
     /// Add an export of Postman or Insomnia, a HAR file or an API description; exits with 1 if it lists losses
@@ -80,6 +84,8 @@ pub fn main() -> ExitCode {
         Some(Command::Import(arguments)) => Some(arguments.manner.json),
         Some(Command::Convert(arguments)) => Some(arguments.manner.json),
         Some(Command::Run(arguments)) => Some(arguments.wants_json()),
+        Some(Command::Login(arguments)) => Some(arguments.target.json),
+        Some(Command::Logout(target)) => Some(target.json),
         _ => None,
     };
     if let Some(wants_json) = with_verdict {
@@ -105,6 +111,8 @@ fn run(line: CommandLine) -> Result<ExitCode> {
         Some(Command::Run(arguments)) => {
             return super::run::run(*arguments, &config, &line.roots, line.shared.read_only);
         }
+        Some(Command::Login(arguments)) => return login::login(*arguments, &config, &line.roots),
+        Some(Command::Logout(target)) => return login::logout(&target, &config, &line.roots),
         Some(Command::Secret(arguments)) => return secret::run(arguments, settings),
         Some(Command::InstallBru { cli_version }) => {
             return install_bru::run(&settings.run.managed_cli_folder, &cli_version);

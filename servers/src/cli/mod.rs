@@ -10,6 +10,7 @@ mod destination;
 mod doctor;
 mod install;
 mod install_bru;
+mod login;
 mod moving_in;
 mod openapi;
 mod progress;
@@ -17,6 +18,7 @@ mod registry;
 mod run;
 mod runtime;
 mod secret;
+mod sending;
 mod servers;
 mod uninstall;
 

@@ -12,6 +12,9 @@ mod guards;
 mod hosts;
 #[cfg(target_os = "linux")]
 mod lifetime;
+#[cfg(target_os = "linux")]
+mod logins;
+mod node_server;
 mod options;
 mod receipts;
 mod reports;
@@ -19,6 +22,7 @@ mod results;
 mod scripts;
 #[cfg(target_os = "linux")]
 mod secrets;
+mod streams;
 mod tls;
 mod unsaved;
 mod verdict;
@@ -97,13 +101,13 @@ impl Shop {
         self.server = Server::start(&mut command);
     }
 
-    /// Adds a GET of `/<path>`, with the members of `request` on top. `tags` and `type` go to the item.
+    /// Adds a GET of `/<path>`, with the members of `request` on top. `tags`, `type` and `settings` go to the item.
     fn add(&mut self, path: &str, mut request: Value) {
         let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
         let members = request.as_object_mut().unwrap();
         members.entry("url").or_insert(format!("{{{{base}}}}/{path}").into());
         let mut item: Value =
-            ["tags", "type"].iter().filter_map(|key| members.shift_remove_entry(*key)).collect();
+            ["tags", "type", "settings"].iter().filter_map(|key| members.shift_remove_entry(*key)).collect();
         item["request"] = request;
         self.ok("create_request", json!({"parentPath": parent, "name": name, "item": item}));
     }

@@ -21,14 +21,14 @@ pub(super) fn with_keyring(pair: (&'static str, &'static str), keyring: &Keyring
 }
 
 /// The reply and all that `get_run` has.
-fn everything_about(shop: &mut Shop, reply: &Value) -> String {
+pub(super) fn everything_about(shop: &mut Shop, reply: &Value) -> String {
     let count = reply["summary"]["requests"].as_u64().unwrap();
     let parts = (0..count).map(|index| json!({"index": index})).chain([json!({"output": true})]);
     parts.fold(reply.to_string(), |all, part| all + &shop.get_run(reply, part).to_string())
 }
 
 #[track_caller]
-fn assert_hidden(text: &str, secrets: &[&str]) {
+pub(super) fn assert_hidden(text: &str, secrets: &[&str]) {
     let canaries =
         secrets.iter().flat_map(|secret| secret.split(|c: char| !c.is_ascii_alphanumeric() && c != '-'));
     for canary in canaries.filter(|canary| !canary.is_empty()) {

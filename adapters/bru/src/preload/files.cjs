@@ -12,14 +12,14 @@ const { currentRun, exchanges } = require('./run.cjs');
 function guardFiles() {
   before(fs, 'createReadStream', (given) => {
     const run = currentRun();
-    if (run && typeof given[0] === 'string') given[0] = confine(run, given[0]);
+    if (run && typeof given[0] === 'string') given[0] = confine(run, given[0], 'upload');
   });
 
   before(fs, 'readFileSync', (given) => {
     const run = currentRun();
     if (!run || typeof given[0] !== 'string') return;
     // The server has checked a file body, but by its own reading of the request.
-    if (given.length === 1 && exchanges.getStore()?.isPreparing) confine(run, given[0]);
+    if (given.length === 1 && exchanges.getStore()?.isPreparing) confine(run, given[0], 'upload');
     // Certificates and signing keys are read where they are, and never copied.
     if (!fs.existsSync(given[0])) given[0] = original(run, given[0]);
   });
@@ -31,16 +31,16 @@ function original(run, given) {
   return isInside(run.tree, file) ? path.resolve(run.original, path.relative(run.copy, file)) : file;
 }
 
-/** @param {Run} run @param {string} given @returns {string} The real path of an allowed upload. */
-function confine(run, given) {
+/** @param {Run} run @param {string} given @param {string} what @returns {string} The real path of an allowed file. */
+function confine(run, given, what) {
   const file = original(run, given);
   const real = attempt(() => fs.realpathSync.native(file));
   const allowed = run.roots.some((root) => isInside(root, real ?? file));
   if (!allowed || isInside(run.privateFolder, real ?? file)) {
-    throw new Error(`PATH_NOT_ALLOWED: the upload ${file} is outside the allowed roots.`);
+    throw new Error(`PATH_NOT_ALLOWED: the ${what} ${file} is outside the allowed roots.`);
   }
-  if (!real || !fs.statSync(real).isFile()) throw new Error(`The upload ${file} is not a file.`);
+  if (!real || !fs.statSync(real).isFile()) throw new Error(`The ${what} ${file} is not a file.`);
   return real;
 }
 
-module.exports = { guardFiles };
+module.exports = { confine, guardFiles };

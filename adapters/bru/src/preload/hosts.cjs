@@ -20,7 +20,7 @@ const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 /** Many servers take the method from one of these. */
 const METHOD_HEADERS = ['x-http-method-override', 'x-http-method', 'x-method-override'];
 
-/** @type {AsyncLocalStorage<Place>} The target of the checked HTTP request for which a socket is opened. */
+/** @type {AsyncLocalStorage<Place & {isLookedUp?: boolean}>} The target of the checked request for which a socket is opened. */
 const checkedTargets = new AsyncLocalStorage();
 
 function guardConnections() {
@@ -56,6 +56,19 @@ function guardConnections() {
     }
     return connect.apply(this, given);
   };
+}
+
+/**
+ * Checks the target of a gRPC call, and lets `connect` reach it. That client looks the name up itself, so its
+ * sockets show only an address.
+ * @template T
+ * @param {string} url
+ * @param {() => T} connect
+ */
+function connectingTo(url, connect) {
+  const [run, target] = [runWithRules(), placeOfUrl(url)];
+  if (run) checkUnseen(run, target);
+  return checkedTargets.run({ ...target, isLookedUp: true }, connect);
 }
 
 function runWithRules() {
@@ -117,6 +130,7 @@ function checkSocket(run, given) {
   }
   const peer = place(options.host, options.port);
   const target = checkedTargets.getStore();
+  if (target?.isLookedUp && net.isIP(options.host) && peer.port === target.port) return;
   if (!target || !(isSame(peer, target) || isUsersProxy(peer))) checkUnseen(run, peer);
 }
 
@@ -205,4 +219,4 @@ function canonical(given) {
   return name?.replace(/\.$/, '') ?? JSON.stringify(given);
 }
 
-module.exports = { guardConnections };
+module.exports = { connectingTo, guardConnections };

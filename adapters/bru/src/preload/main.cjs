@@ -5,6 +5,8 @@ const childProcess = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { guardFiles } = require('./files.cjs');
+const { runGrpcHooks } = require('./grpc-hooks.cjs');
+const { guardMethodSearches } = require('./grpc-methods.cjs');
 const { guardConnections } = require('./hosts.cjs');
 const { loadAhead, skipOtherCommands } = require('./loading.cjs');
 const { observeTraffic, observeValues } = require('./notes.cjs');
@@ -13,6 +15,8 @@ const { translate } = require('./postman.cjs');
 const { followRequests } = require('./requests.cjs');
 const { beginRun } = require('./run.cjs');
 const { startScriptsFast } = require('./scripts.cjs');
+const { watchServerEvents } = require('./server-events.cjs');
+const { fillStreams } = require('./streams.cjs');
 
 /**
  * @typedef {object} Setup
@@ -72,6 +76,10 @@ function install(cli, setup) {
   observeTraffic();
   observeValues();
   followRequests(cli);
+  watchServerEvents();
+  fillStreams();
+  guardMethodSearches();
+  runGrpcHooks();
   if (setup.hasFastScripts) startScriptsFast(cli);
 }
 

@@ -9,6 +9,8 @@ const { notePostponed, noteResponse } = require('./notes.cjs');
 const { attempt, hook } = require('./patch.cjs');
 const { cut, tellResult, withoutDetails } = require('./results.cjs');
 const { currentRun, exchanges, passGate, requireGuard, tell } = require('./run.cjs');
+const { serverEventsOf } = require('./server-events.cjs');
+const { prepareStream, sentStream, streamAdapter } = require('./streams.cjs');
 
 /**
  * @typedef {import('./run.cjs').Run} Run
@@ -23,15 +25,17 @@ let calling;
 /** @param {NodeRequire} cli */
 function followRequests(cli) {
   requireGuard(hook('runSingleRequest', (original, given) => runRequest(cli, original, given)));
-  requireGuard(hook('prepareRequest', prepareRequest));
-  requireGuard(hook('getOAuth2Token', fetchToken));
+  requireGuard(hook('prepareRequest', (original, given) => prepareRequest(cli, original, given)));
+  requireGuard(hook('getOAuth2Token', (original, given) => fetchToken(cli, original, given)));
   // The CLI makes a client for each request, after its scripts, its variables and its login.
   requireGuard(hook('makeAxiosInstance', (original, given) => {
     notePostponed();
     const [run, exchange] = [currentRun(), exchanges.getStore()];
     const refusal = run && exchange && whyNotSend(run, exchange);
     if (refusal) throw new Error(refusal);
-    return original(...given);
+    const client = original(...given);
+    if (exchange?.stream) client.defaults.adapter = streamAdapter(cli, exchange, exchange.stream, given[0].httpsAgentRequestFields);
+    return client;
   }));
 
   // These only improve a result.
@@ -39,6 +43,7 @@ function followRequests(cli) {
     const [parsed, exchange] = [original(...given), exchanges.getStore()];
     if (exchange) {
       exchange.bytes = parsed?.dataBuffer;
+      exchange.transcript ??= serverEventsOf(given[0].request);
       attempt(() => keepBody(exchange, given[0], () => original(given[0], true).data));
     }
     noteResponse(parsed?.data, parsed?.dataBuffer);
@@ -62,6 +67,8 @@ async function runRequest(cli, original, given) {
   const passed = given.map((argument) => (typeof argument === 'function' ? calledBy(exchange, argument) : argument));
   const result = await exchanges.run(exchange, original, ...passed);
   notePostponed();
+  if (exchange.stream) result.request = sentStream(exchange, exchange.stream, result.request);
+  result.error ??= exchange.transcript?.fault ?? null;
   tellResult(run, exchange, result, given.find((argument) => argument?.runnerIterationDetails)?.runnerIterationDetails);
   return caller ? result : withoutDetails(exchange, result);
 }
@@ -99,14 +106,17 @@ function calledBy(exchange, runByPath) {
   };
 }
 
-/** @param {Original} original @param {any[]} given */
-async function prepareRequest(original, given) {
+/** @param {NodeRequire} cli @param {Original} original @param {any[]} given */
+async function prepareRequest(cli, original, given) {
   const exchange = exchanges.getStore();
   if (!exchange) return original(...given);
   exchange.isPreparing = true;
   try {
-    const request = await original(...given);
+    const isStream = ['ws-request', 'grpc-request'].includes(given[0].type);
+    const request = await (isStream ? prepareStream(cli, exchange, original, given) : original(...given));
     const { auth, body } = given[0].request;
+    // The CLI passes over a grant that it cannot perform. With these settings it asks for the token, and places it.
+    if (storedToken(exchange)) request.oauth2 = placementOf(auth.oauth2);
     exchange.request = request;
     exchange.wantsToken = Boolean(request.oauth2);
     if (auth?.oauth2?.tokenPlacement === 'url') exchange.tokenKey = auth.oauth2.tokenQueryKey || 'access_token';
@@ -117,16 +127,42 @@ async function prepareRequest(original, given) {
   }
 }
 
+/** @param {Exchange} exchange @returns {string | undefined} */
+function storedToken({ path }) {
+  const tokens = currentRun()?.tokens ?? {};
+  return Object.hasOwn(tokens, path) ? tokens[path] : undefined;
+}
+
+/** @param {any} settings Those of an OAuth 2 login. */
+function placementOf({ credentialsId, tokenPlacement, tokenHeaderPrefix, tokenQueryKey, tokenSource }) {
+  return {
+    grantType: 'client_credentials',
+    accessTokenUrl: 'http://stored-login.invalid',
+    credentialsId,
+    tokenSource: tokenSource || 'access_token',
+    tokenPlacement: tokenPlacement || 'header',
+    tokenHeaderPrefix,
+    tokenQueryKey: tokenQueryKey || 'access_token',
+  };
+}
+
 /**
  * The CLI only logs a failure, and sends the request without a token.
+ * @param {NodeRequire} cli
  * @param {Original} original
  * @param {any[]} given
  */
-async function fetchToken(original, given) {
+async function fetchToken(cli, original, given) {
   const exchange = exchanges.getStore();
   if (!exchange) return original(...given);
+  const stored = storedToken(exchange);
+  if (stored) {
+    // This makes it the variable `$oauth2.<credentialsId>.access_token`.
+    const { accessTokenUrl: url, credentialsId, tokenSource } = given[0];
+    attempt(() => cli('../src/store/tokenStore').saveCredential({ url, credentialsId, credentials: { [tokenSource]: stored } }));
+  }
   try {
-    const token = await original(...given);
+    const token = stored ?? await original(...given);
     if (token) exchange.wantsToken = false;
     return token;
   } catch (/** @type {any} */ error) {

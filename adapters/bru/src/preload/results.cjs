@@ -14,6 +14,8 @@ const { tell } = require('./run.cjs');
 const CHECK_LISTS = ['preRequestTestResults', 'postResponseTestResults', 'assertionResults', 'testResults'];
 /** The characters of a message or a compared value that are kept in any case. */
 const SHORT = 1000;
+/** Stands for the room that a stream's message takes beside its text. */
+const MESSAGE_OVERHEAD = ' '.repeat(100);
 
 /** The bytes given so far. Requests that passed cannot use up the room of those that need a look. */
 const used = { passed: 0, other: 0, exact: 0 };
@@ -64,7 +66,10 @@ function tellResult(run, exchange, result, iterations) {
     const { keptAs, wasRedirected } = exchange;
     const body = bodyOf(response, exchange.bytes, fits);
     const base64 = exactBytes(run, exchange, response.data, body)?.toString('base64');
-    told.response = { status, statusText, responseTime, size, headers: plain(response.headers), keptAs, wasRedirected, base64, ...body };
+    const stream = exchange.transcript && streamOf(exchange.path, exchange.transcript, fits);
+    const isWebSocket = exchange.stream?.isGrpc === false;
+    const headers = plain(response.headers);
+    told.response = { status, statusText, responseTime, size, headers, keptAs, wasRedirected, base64, stream, isWebSocket, ...body };
   }
   if (request) {
     const isFile = Buffer.isBuffer(request.data) || typeof request.data?.pipe === 'function';
@@ -95,6 +100,25 @@ function bodyOf({ data, headers }, bytes, fits) {
   // What is nested too deep to be written again goes as the text that arrived.
   const json = attempt(() => JSON.stringify(data)) ?? attempt(() => JSON.stringify(bytes?.toString()));
   return json && fits(json) ? { json } : { isLeftOut: true };
+}
+
+/**
+ * @param {string} path
+ * @param {import('./transcript.cjs').Transcript} transcript
+ * @param {(text: string) => boolean} fits
+ */
+function streamOf(path, transcript, fits) {
+  const { kind, received, stoppedAt, closeCode, closeReason } = transcript;
+  const remark = transcript.remark();
+  if (remark) tell('remark', `${path} ${remark}`);
+  const messages = [];
+  for (const { data, ...rest } of transcript.messages) {
+    const message = { ...rest, json: JSON.stringify(data) };
+    if (!fits(`${message.json}${rest.event ?? ''}${rest.id ?? ''}${MESSAGE_OVERHEAD}`)) break;
+    messages.push(message);
+  }
+  const leftOut = transcript.messages.length - messages.length;
+  return { kind, messages, leftOut, received, stoppedAt, closeCode, closeReason: closeReason || undefined };
 }
 
 /**

@@ -19,7 +19,11 @@ const fs = require('node:fs');
  * @property {HostRule[]} allowedHosts A host has to be in each.
  * @property {HostRule | null} readOnlyHosts
  * @property {Record<string, string>} withoutLogin The requests whose login the CLI will not perform, with the reason.
+ * @property {Record<string, string>} tokens The token of the user's login, for each request that has one.
  * @property {{allowed: string[], exempt: string[]} | null} methods What targets may use, and the requests that are none.
+ * @property {number | null} listenMs
+ * @property {number | null} maxMessages
+ * @property {number} endsAt When the server stops the run, as `Date.now` gives it.
  * @property {boolean} hasVault
  * @property {boolean} mayLackGuards
  *
@@ -41,6 +45,8 @@ const fs = require('node:fs');
  * @property {Buffer} [bytes] The body of its response.
  * @property {number} [keptAs] The number of the file that has that body as text.
  * @property {boolean} [wasRedirected]
+ * @property {import('./streams.cjs').Stream} [stream] Set for a WebSocket or gRPC request.
+ * @property {import('./transcript.cjs').Transcript} [transcript]
  */
 
 /** @type {Run | undefined} */

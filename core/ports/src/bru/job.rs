@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value};
 
+use crate::secrets::Secret;
 use crate::{Location, RelPath};
 
 /// One run. It holds secrets, so it has no `Debug`. Every path in it has been confined.
@@ -39,6 +40,12 @@ pub struct Job {
     pub may_lack_guards: bool,
     /// The requests that are sent only if they have an `Authorization` header by then, each with the reason.
     pub without_login: BTreeMap<RelPath, String>,
+    /// The tokens of the user's own logins, by the request that is sent with each.
+    pub tokens: BTreeMap<RelPath, Secret>,
+    /// How long to listen to a stream, if not for the usual time.
+    pub listen: Option<Duration>,
+    /// After how many messages to stop listening, if before the most that a stream may have.
+    pub max_messages: Option<u32>,
     /// The methods, in upper case, that a target may have once its scripts have run. With none, any.
     pub methods: Vec<String>,
     /// The text of a file of trusted certificates.

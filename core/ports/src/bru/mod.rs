@@ -3,6 +3,7 @@
 mod job;
 mod postman;
 mod result;
+mod stream;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ pub use result::{
     Body, BodyBytes, Check, Finish, JsonText, Observed, Request, RequestResult, Response, RunResult, Skip,
     Unredacted,
 };
+pub use stream::{BinaryFrame, Message, Stream, StreamKind, StreamLimit};
 
 use crate::process::Task;
 use crate::storage::Limit;

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::Stream;
 use crate::Error;
 
 /// A value that has not been through redaction.
@@ -59,7 +60,7 @@ pub enum Observed {
 }
 
 /// A JSON value that is kept as text, because many parsed bodies would take many times their size.
-#[derive(Clone)]
+#[derive(Clone, serde::Deserialize)]
 pub struct JsonText(Box<str>);
 
 impl JsonText {
@@ -165,7 +166,7 @@ pub struct Request {
 #[derive(Default)]
 #[non_exhaustive]
 pub struct Response {
-    /// The HTTP status.
+    /// The HTTP status, or that of a gRPC call.
     pub status: u64,
     /// Such as `Not Found`.
     pub status_text: String,
@@ -183,6 +184,11 @@ pub struct Response {
     pub kept_as: Option<u64>,
     /// Its body's bytes, where [`Response::body`] does not spell them.
     pub bytes: BodyBytes,
+    /// Its messages, if it is a WebSocket that opened, a gRPC call or server-sent events. The body of the
+    /// first two is made of the received ones.
+    pub stream: Option<Stream>,
+    /// Whether the request asked for a WebSocket, granted or not.
+    pub answers_web_socket: bool,
 }
 
 /// The bytes of a body that is binary, or whose text lost something when it was decoded and parsed.
@@ -230,7 +236,7 @@ impl Body {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Finish {
-    /// With a response of this HTTP status.
+    /// With a response of this HTTP or gRPC status.
     Status(u16),
     /// Without a response.
     Error,

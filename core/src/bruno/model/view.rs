@@ -15,6 +15,10 @@ const AKAMAI: (&str, &str) = ("akamai-edgegrid", "akamaiEdgegrid");
 /// The JSON pointers of a file's scripts, in the order in which they run.
 pub(crate) const SCRIPTS: [&str; 3] = ["/request/script/req", "/request/script/res", "/request/tests"];
 
+/// The members of `script` that a gRPC request has in place of `req` and `res`.
+pub(crate) const GRPC_SCRIPTS: &[&str] =
+    &["beforeCallStart", "beforeMessageSend", "afterMessageReceive", "afterCallEnd"];
+
 /// The text of a member; empty if it is no text.
 pub(crate) fn text(member: &Value) -> &str {
     member.as_str().unwrap_or_default()
@@ -81,6 +85,15 @@ impl<'a> Item<'a> {
         matches!(self.item_type(), "http-request" | "graphql-request")
     }
 
+    pub(crate) fn is_grpc(self) -> bool {
+        self.item_type() == "grpc-request"
+    }
+
+    /// Whether it is a WebSocket or a gRPC request.
+    pub(crate) fn is_stream(self) -> bool {
+        self.is_grpc() || self.item_type() == "ws-request"
+    }
+
     pub(crate) fn encodes_url(self) -> bool {
         self.0["settings"]["encodeUrl"] == true
     }
@@ -131,7 +144,15 @@ impl<'a> Item<'a> {
     }
 
     pub(crate) fn scripts(self) -> impl Iterator<Item = &'a str> {
-        SCRIPTS.into_iter().filter_map(move |pointer| self.script(pointer))
+        let of_http = SCRIPTS.into_iter().filter_map(move |pointer| self.script(pointer));
+        of_http.chain(self.grpc_scripts().map(|(_, code)| code))
+    }
+
+    /// Those of [`GRPC_SCRIPTS`] that are not blank, each with its code.
+    pub(crate) fn grpc_scripts(self) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let scripts = &self.0["request"]["script"];
+        let all = GRPC_SCRIPTS.iter().map(|name| (*name, text(&scripts[name])));
+        all.filter(|(_, code)| !code.trim().is_empty())
     }
 }
 
@@ -295,6 +316,23 @@ impl<'a> Auth<'a> {
 
     pub(crate) fn has_known_mode(self) -> bool {
         AUTH_MODES.contains(&self.mode())
+    }
+
+    /// Whether it is the OAuth 2 grant for which the user logs in with a browser.
+    pub(crate) fn is_code_grant(self) -> bool {
+        self.mode() == "oauth2" && self.setting("grantType") == "authorization_code"
+    }
+
+    /// The names and values that an OAuth 2 login adds to its `authorization`, `token` or `refresh` request,
+    /// in the `place` `headers`, `queryparams` or `body`.
+    pub(crate) fn extras(
+        self,
+        step: &str,
+        place: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let rows = Rows::new(&self.settings()["additionalParameters"][step]).enabled();
+        rows.filter(move |row| row.0["sendIn"] == place && !row.name().is_empty())
+            .map(|row| (row.name(), row.text()))
     }
 
     /// Whether an OAuth 2 login fetches its token without being asked to.

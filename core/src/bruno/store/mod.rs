@@ -57,7 +57,7 @@ pub(crate) use layout::{Collection, DOTENV, ENVIRONMENTS, OwnerKind, folders_abo
 pub(crate) use outputs::Replace;
 pub(crate) use reader::Reader;
 pub(crate) use scopes::{Choice, Dotenv, Scopes};
-pub(crate) use secrets::{Rebind, SecretKey};
+pub(crate) use secrets::{Logins, Rebind, SecretKey, StoredLogin};
 pub(crate) use siblings::Sibling;
 pub(crate) use snapshot::{File, Node, Snapshot};
 pub(crate) use stale_references::MovedItem;

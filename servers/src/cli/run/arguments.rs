@@ -1,17 +1,20 @@
 //! The flags of `bruno-mcp run`, and the options of a run that they stand for.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use brukit_core::bruno::run::ReportFormat;
 use brukit_core::ports::secrets::Secret;
-use brukit_core::{Error, Result, without_dots};
+use brukit_core::{Error, Result};
 use clap::{Args, value_parser};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::cli::working_folder;
+use crate::cli::sending::{Sending, absolute, file, split};
 
 /// How the messages of a run name its options, and how they read here.
-const FLAGS: [(&str, &str); 17] = [
+const FLAGS: [(&str, &str); 20] = [
+    ("includeStreams: true", "--include-streams"),
+    ("listenMs", "--listen-ms"),
+    ("maxMessages", "--max-messages"),
     ("allowDeveloperSandbox: true", "--allow-developer-sandbox"),
     ("allowInsecureTls: true", "--allow-insecure-tls"),
     ("If the user accepts that", "If you accept that"),
@@ -37,15 +40,8 @@ pub(crate) struct Arguments {
     /// the working folder]
     #[arg(value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
-    /// The environment [default: the collection's own default]
-    #[arg(short, long, visible_alias = "env", value_name = "NAME")]
-    environment: Option<String>,
-    /// An environment of the workspace
-    #[arg(long, value_name = "NAME")]
-    pub(super) global_environment: Option<String>,
-    /// Give a variable this value, which is not kept secret; repeatable
-    #[arg(long = "var", value_name = "NAME=VALUE")]
-    variables: Vec<String>,
+    #[command(flatten)]
+    pub(super) sending: Sending,
     /// Take the secret NAME from this variable of the process, in place of the keychain; repeatable
     #[arg(long, value_name = "NAME=VARIABLE")]
     secret_from_env: Vec<String>,
@@ -79,6 +75,15 @@ pub(crate) struct Arguments {
     /// Send only requests with an assertion or a test
     #[arg(long)]
     tests_only: bool,
+    /// Send the WebSocket and gRPC requests in folders too
+    #[arg(long)]
+    include_streams: bool,
+    /// Stop listening to a stream after this long [default: 3000 for a WebSocket, otherwise 20000]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=86_400_000))]
+    listen_ms: Option<u32>,
+    /// Stop listening to a stream once it has sent this many messages
+    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=10_000))]
+    max_messages: Option<u32>,
     /// List what would be sent, and send nothing
     #[arg(long, conflicts_with_all = ["junit", "html"])]
     pub(super) dry_run: bool,
@@ -103,21 +108,6 @@ pub(crate) struct Arguments {
     /// Stop the whole run after this long [default: BRUNO_MCP_RUN_TIMEOUT_MS if it is set, or an hour]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=86_400_000))]
     timeout_ms: Option<u32>,
-    /// Trust the authorities in this PEM file too
-    #[arg(long, value_name = "FILE")]
-    ca_cert: Option<PathBuf>,
-    /// Present the client certificates that this JSON file lists
-    #[arg(long, value_name = "FILE")]
-    client_cert_config: Option<PathBuf>,
-    /// Bypass every proxy
-    #[arg(long)]
-    no_proxy: bool,
-    /// Skip TLS verification; needs --allow-insecure-tls
-    #[arg(long)]
-    insecure: bool,
-    /// Accept that requests and secrets go to servers that are not verified
-    #[arg(long)]
-    allow_insecure_tls: bool,
     /// Where scripts run; developer needs --allow-developer-sandbox
     #[arg(long, value_parser = ["safe", "developer"], default_value = "safe")]
     sandbox: String,
@@ -133,17 +123,7 @@ impl Arguments {
 
     /// The options as `run_collection` takes them, without the targets.
     pub(super) fn options(&self) -> Result<Value> {
-        let mut overrides = Map::new();
-        for pair in &self.variables {
-            let (name, value) = split(pair, "--var takes NAME=VALUE")?;
-            overrides.insert(name.to_owned(), value.into());
-        }
-        let file =
-            |path: &Option<PathBuf>| path.as_ref().map(|path| absolute(path).to_string_lossy().into_owned());
-        Ok(json!({
-            "environment": self.environment,
-            "globalEnvironment": self.global_environment,
-            "runtimeOverrides": overrides,
+        self.sending.options(json!({
             "includeTags": self.include_tags,
             "excludeTags": self.exclude_tags,
             "methods": self.methods,
@@ -154,25 +134,22 @@ impl Arguments {
             "testsOnly": self.tests_only,
             "sandbox": self.sandbox,
             "allowDeveloperSandbox": self.allow_developer_sandbox,
-            "insecure": self.insecure,
-            "allowInsecureTls": self.allow_insecure_tls,
-            "caCertPath": file(&self.ca_cert),
-            "clientCertConfigPath": file(&self.client_cert_config),
-            "noProxy": self.no_proxy,
             "csvFilePath": file(&self.csv_file),
             "jsonFilePath": file(&self.json_file),
             "iterations": self.iterations,
             "parallel": self.parallel,
             "delayMs": self.delay_ms,
             "timeoutMs": self.timeout_ms,
+            "includeStreams": self.include_streams,
+            "listenMs": self.listen_ms,
+            "maxMessages": self.max_messages,
         }))
     }
 
-    /// The folders of the files that the run reads. Those of its reports are no roots, since a request
-    /// could upload from there.
-    pub(super) fn folders_of_inputs(&self) -> impl Iterator<Item = PathBuf> {
-        let files = [&self.spec, &self.csv_file, &self.json_file, &self.ca_cert, &self.client_cert_config];
-        files.into_iter().flatten().filter_map(|file| absolute(file).parent().map(Path::to_owned))
+    /// The files that the run reads. The folders of its reports are no roots, since a request could upload
+    /// from there.
+    pub(super) fn inputs(&self) -> [&Option<PathBuf>; 3] {
+        [&self.spec, &self.csv_file, &self.json_file]
     }
 
     pub(super) fn reports(&self) -> Vec<(ReportFormat, PathBuf)> {
@@ -203,16 +180,4 @@ impl Arguments {
 /// A message of a run with the flags in the place of the tools' arguments.
 pub(super) fn in_flags(text: &str) -> String {
     FLAGS.iter().fold(text.to_owned(), |text, (argument, flag)| text.replace(argument, flag))
-}
-
-/// What lacks its name is not quoted back, because it may be a credential.
-fn split<'a>(pair: &'a str, rule: &str) -> Result<(&'a str, &'a str)> {
-    match pair.split_once('=') {
-        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim(), value)),
-        _ => Err(Error::invalid(format!("{rule}."), "Write the name, = and the rest as one word.")),
-    }
-}
-
-fn absolute(path: &Path) -> PathBuf {
-    without_dots(&working_folder().join(path))
 }

@@ -76,6 +76,9 @@ fn causes(result: &Value) -> Vec<String> {
     if let Some(sent) = result.get("request") {
         causes.push(format!("{} {}", text(&sent["method"]), text(&sent["url"])));
     }
+    if let Some(said) = result["response"].get("grpcMessage").or(result["response"].get("closeReason")) {
+        causes.push(format!("the server said: {said}"));
+    }
     if let Some(body) = result["response"].get("body").filter(|body| *body != "") {
         causes.push(format!("body: {body}"));
     }

@@ -28,7 +28,7 @@ const TIMEOUT: Duration = Duration::from_secs(3600);
 /// How long a run gets to end after a signal.
 const TIME_TO_END: Duration = Duration::from_secs(5);
 
-/// `roots` are those of the command line. The configured ones are for agents, and do not count here.
+/// `roots` are those of the command line.
 pub(super) fn run(
     arguments: Arguments,
     config: &Config,
@@ -39,17 +39,9 @@ pub(super) fn run(
         let message = "A run sends requests, and --read-only forbids that.";
         return Err(Error::invalid(message, "Add --dry-run to see what it would send."));
     }
-    let (mut settings, here) = (settings(config), working_folder());
+    let mut settings = settings(config);
     let (root, targets) = targets(&connect(settings.clone()), &arguments.paths)?;
-    settings.allowed_roots = roots.iter().map(|root| here.join(root)).collect();
-    settings.allowed_roots.push(root.clone());
-    settings.allowed_roots.extend(arguments.folders_of_inputs());
-    if arguments.global_environment.is_some() {
-        // In CI no Desktop knows the workspace, so it is found as `bru` finds it.
-        let workspace = root.ancestors().find(|folder| folder.join("workspace.yml").is_file());
-        settings.allowed_roots.extend(workspace.map(Path::to_owned));
-    }
-    settings.run.warm_for = None;
+    arguments.sending.confine(&mut settings, &root, roots, &arguments.inputs());
     if config.provenance.iter().all(|it| it.key != "bruno.run_timeout_ms" || it.source == "default") {
         settings.run.timeout = TIMEOUT;
     }

@@ -6,7 +6,7 @@ use crate::bruno::model::Format;
 use crate::bruno::model::url::{Url, halves};
 use crate::bruno::model::view::{Auth, Login};
 
-const MODE: &str = "/request/auth/mode";
+pub(super) const MODE: &str = "/request/auth/mode";
 
 pub(super) fn review(review: &mut Review<'_>) {
     let Some((layer, auth)) = review.chain.auth() else { return };
@@ -20,6 +20,11 @@ pub(super) fn review(review: &mut Review<'_>) {
     };
     if let Some((member, reason)) = why_no_login(auth) {
         return report(Effect::NoLogin, member, &reason);
+    }
+    if auth.is_code_grant() {
+        let message = "The OAuth 2 grant authorization_code needs a browser, so plain bru does not log in. Runs \
+                       through bruno-mcp do, once the user has run `bruno-mcp login`.";
+        return report(Effect::UsersLogin, "grantType", message);
     }
     if auth.mode() == "oauth2" && auth.setting("tokenSource") == "id_token" {
         report(
@@ -68,13 +73,17 @@ pub(crate) fn is_never_performed(auth: Auth<'_>) -> bool {
 }
 
 /// The setting that keeps `bru` from logging in, whatever the request, and the reason.
-fn why_no_login(auth: Auth<'_>) -> Option<(&'static str, String)> {
+pub(crate) fn why_no_login(auth: Auth<'_>) -> Option<(&'static str, String)> {
     let first_blank =
         |members: &[&'static str]| members.iter().copied().find(|it| auth.setting(it).is_empty());
     let lacks = |member, login: &str| {
         (member, format!("The {login} has no {member}, so bru does not log in. Fill it in."))
     };
     match auth.mode() {
+        "oauth2" if auth.is_code_grant() => {
+            let member = first_blank(&["authorizationUrl", "accessTokenUrl", "clientId"])?;
+            Some(lacks(member, "OAuth 2 grant authorization_code"))
+        }
         "oauth2" => {
             let needed: &[_] = match auth.setting("grantType") {
                 "client_credentials" => &["accessTokenUrl", "clientId"],
@@ -115,12 +124,12 @@ fn why_no_login(auth: Auth<'_>) -> Option<(&'static str, String)> {
 
 fn unsupported_grant(grant: &str) -> String {
     let cause = match grant {
-        "authorization_code" | "implicit" => format!("The OAuth 2 grant {grant} needs Desktop's browser"),
-        _ => "The OAuth 2 login has no known grantType".to_owned(),
+        "implicit" => "The OAuth 2 grant implicit needs Desktop's browser",
+        _ => "The OAuth 2 login has no known grantType",
     };
     format!(
-        "{cause}, so bru does not log in. Use the client_credentials or password grant, or bearer auth with a \
-         token that is kept in a secret."
+        "{cause}, so bru does not log in. Use the authorization_code, client_credentials or password grant, or \
+         bearer auth with a token that is kept in a secret."
     )
 }
 

@@ -9,6 +9,7 @@ mod body;
 mod connection;
 mod headers;
 mod login;
+mod streams;
 #[cfg(test)]
 mod tests;
 mod url;
@@ -20,7 +21,7 @@ use crate::bruno::model::view::{Item, SCRIPTS};
 pub(crate) use body::{fits_form, is_parsed_as_json};
 pub(crate) use connection::certificate_files;
 pub(crate) use headers::is_dropped_from_header;
-pub(crate) use login::is_never_performed;
+pub(crate) use login::{is_never_performed, why_no_login};
 pub(crate) use url::parses_unfilled;
 
 /// One way in which a request is not sent as it is written.
@@ -42,6 +43,8 @@ pub(crate) struct Difference {
 pub(crate) enum Effect {
     /// The login that is configured is sure not to be performed.
     NoLogin,
+    /// It is performed only with the tokens that `bruno-mcp login` has stored.
+    UsersLogin,
     /// Something else is dropped or changed.
     Altered,
     /// `bru` skips the request, and says why.
@@ -66,6 +69,10 @@ pub(crate) fn differences(chain: &Chain<'_>, in_force: &InForce<'_>, usage: &Usa
         headers::review(&mut review);
         body::review(&mut review);
         connection::review(&mut review);
+        assertions::review(&mut review);
+        variables::review_prompts(&mut review, usage);
+    } else if own.item().is_stream() {
+        streams::review(&mut review);
         assertions::review(&mut review);
         variables::review_prompts(&mut review, usage);
     }

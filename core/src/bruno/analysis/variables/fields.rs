@@ -180,6 +180,8 @@ impl<'a> Walk<'a> {
                 match mode {
                     "mode" => {}
                     "json" => walk.all(body, Role::CommentedJson, is_live),
+                    // Every message is sent, whichever of them is selected in Desktop.
+                    "ws" => walk.elements(body, |walk, message| walk.all(message, Role::Template, is_live)),
                     _ => walk.all(body, Role::Template, is_live),
                 }
             }),

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::mentions::{self, Action, placeholders, root_of, without_braces};
 use super::{Chain, Definition, EXTERNAL_PREFIX, PROCESS_PREFIX, Role, Scope, Variables};
-use crate::bruno::model::view::SCRIPTS;
+use crate::bruno::model::view::{GRPC_SCRIPTS, SCRIPTS};
 use crate::text::json::{spelled, strings_in};
 use crate::text::suggest;
 
@@ -105,13 +105,12 @@ impl<'a> InForce<'a> {
                 own.define(layer.scope, layer.source, row.name(), Some(row.value()));
             }
             own.add_set_by(layer.source, layer.model);
-            let early = mentions::find(Role::Script, layer.item().script(SCRIPTS[0]).unwrap_or_default());
-            set_early.extend(
-                early
-                    .iter()
-                    .filter(|found| found.is_live && found.action == Action::Sets)
-                    .map(|found| found.name),
-            );
+            let of_grpc = layer.item().grpc_scripts().find(|(name, _)| *name == GRPC_SCRIPTS[0]);
+            for code in layer.item().script(SCRIPTS[0]).into_iter().chain(of_grpc.map(|(_, code)| code)) {
+                let found = mentions::find(Role::Script, code).into_iter();
+                set_early
+                    .extend(found.filter(|it| it.is_live && it.action == Action::Sets).map(|it| it.name));
+            }
         }
         Self { outer, own, set_early, chain }
     }

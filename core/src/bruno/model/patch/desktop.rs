@@ -12,13 +12,11 @@ use super::modes::has_content;
 use super::set_default;
 use crate::Result;
 use crate::bruno::model::schema::{BODY_MODES, secret_locator};
-use crate::bruno::model::view::{EnvironmentView, Item, elements, text};
+use crate::bruno::model::view::{EnvironmentView, GRPC_SCRIPTS, Item, elements, text};
 use crate::bruno::model::{FieldPath, Format};
 use crate::text::Unrepresentable;
 
 const HTTP_SCRIPTS: &[&str] = &["req", "res"];
-const GRPC_SCRIPTS: &[&str] =
-    &["beforeCallStart", "beforeMessageSend", "afterMessageReceive", "afterCallEnd"];
 const STREAMS: &[&str] = &["grpc", "ws"];
 
 /// Completes the model `after` where the rest follows from it, and refuses it otherwise.

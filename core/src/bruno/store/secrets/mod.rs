@@ -1,6 +1,7 @@
 //! Where in the keychain a secret's value is, and how to tell a person to put one there.
 
 mod binding;
+mod logins;
 mod plan;
 mod repair;
 
@@ -16,6 +17,7 @@ use crate::text::shell::quote;
 use crate::{Error, Result};
 
 pub(crate) use binding::Rebind;
+pub(crate) use logins::{Logins, StoredLogin};
 pub(super) use plan::{KeychainWrite, SecretChange};
 
 /// What identifies one secret. Nothing inside a file chooses the folder, or a cloned repository

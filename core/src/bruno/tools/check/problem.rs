@@ -204,7 +204,7 @@ impl Pending {
     /// `None` for the settings that are reported as too new already. `path` is the difference's file.
     pub(super) fn of_difference(path: &RelPath, difference: Difference) -> Option<Self> {
         let kind = match difference.effect {
-            Effect::NoLogin => Kind::LoginNotSent,
+            Effect::NoLogin | Effect::UsersLogin => Kind::LoginNotSent,
             Effect::Altered | Effect::Skipped => Kind::NotSentAsWritten,
             Effect::Misread => Kind::Misread,
             Effect::OutOfStep => Kind::ParamsOutOfStep,

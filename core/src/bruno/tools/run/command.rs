@@ -46,7 +46,7 @@ pub(crate) async fn run(runner: &Runner, call: &Call, input: RunCommand) -> Resu
             "Give each its own file.",
         ));
     }
-    let record = match execution::prepare(runner, &run.collection_root, run.target()?, &run.options)? {
+    let record = match execution::prepare(runner, &run.collection_root, run.target()?, &run.options).await? {
         Ready::DryRun(listing) => return render(Ok(listing)),
         Ready::ToSend(prepared) => execution::send(runner, call, *prepared).await?,
     };

@@ -9,11 +9,14 @@ use crate::RelPath;
 use crate::text::listing::some_of;
 
 /// What was known before the run.
+#[derive(Default)]
 pub(super) struct Expected {
     pub(super) first: Vec<RelPath>,
     pub(super) targets: Vec<RelPath>,
     pub(super) skipped: Vec<(RelPath, String)>,
     pub(super) unreadable: Vec<(RelPath, String)>,
+    /// For each request that was given the user's token, what to do if the server refuses it.
+    pub(super) login_remedies: BTreeMap<String, String>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -82,8 +85,23 @@ impl Expected {
                 "Nothing ran, so the run has not passed. Check the target, the filters and any data file.";
             outcome.warnings.insert(0, warning.to_owned());
         }
+        outcome.warnings.extend(self.refused_logins(&outcome.entries));
         outcome.warnings.extend(skip_warnings(&outcome.entries));
         outcome.warnings.extend(self.warnings);
+    }
+
+    /// A server may revoke a token before its time.
+    fn refused_logins(&self, entries: &[Entry]) -> Vec<String> {
+        const GRPC_UNAUTHENTICATED: u64 = 16;
+        let mut refused = Vec::new();
+        for entry in entries.iter().filter(|entry| entry.verdict != Verdict::Passed) {
+            if let Some(remedy) = self.login_remedies.get(&entry.relative_path)
+                && entry.response.as_ref().is_some_and(|it| matches!(it.status, 401 | GRPC_UNAUTHENTICATED))
+            {
+                refused.push((entry.relative_path.as_str(), remedy.as_str()));
+            }
+        }
+        by_reason("The server refused the user's stored login for", refused.into_iter())
     }
 
     /// The targets that a run which reached its end has no result for, in each iteration that it began.

@@ -6,13 +6,12 @@ use serde::Serialize;
 
 use super::Options;
 use super::conclusion::by_reason;
-use super::host_rules::HostRules;
+use super::host_rules::{GRPC, HostRules, WEB_SOCKET};
 use super::pieces::{TEXT, clipped, within};
 use super::reply::warnings_for_page;
 use super::run_variables::RunVariables;
 use super::selection::Selection;
 use crate::RelPath;
-use crate::bruno::model::Host;
 use crate::bruno::model::url::Url;
 use crate::bruno::model::view::Item;
 use crate::bruno::tools::resolve;
@@ -62,18 +61,17 @@ pub(super) fn list(
     values: &RunVariables,
     rules: &HostRules,
     options: &Options,
-    foreseen: Vec<String>,
 ) -> DryRun {
     let mut counts =
         Counts { iterations: options.known_iterations().filter(|count| *count > 1), ..Counts::default() };
     let (mut all, mut with_scripts) = (Vec::new(), 0);
     for path in selection.first.iter().chain(&selection.targets) {
         let (Some(chain), Some(item)) = (selection.chain(path), selection.request(path)) else { continue };
-        let method = item.request().method().to_ascii_uppercase();
+        let method = method_of(item);
         let url = resolve::url(&chain, &values.variables.in_force(&chain), item);
-        let (name, host) = host_of(&url);
-        let rule = host.and_then(|host| rules.broken_by(&method, &host));
-        counts.add(&method, &name, rule.is_some());
+        let parts = Url::split(&url);
+        let (name, rule) = (parts.host(), rules.broken_by(&method, &parts));
+        counts.add(&method, name, rule.is_some());
         let files = selection.files_of(path);
         with_scripts += usize::from(files.iter().any(|(_, file)| can_send(Item::new(file.model()))));
         let reason = rule.map(|rule| {
@@ -104,8 +102,14 @@ pub(super) fn list(
     for (verb, paths) in [("Would fail on", &selection.unreadable), ("Would skip", &selection.skipped)] {
         warnings.extend(by_reason(verb, paths.iter().map(|(path, why)| (path.as_str(), why.as_str()))));
     }
-    warnings.extend(foreseen);
-    DryRun { dry_run: true, counts, items, truncated: left > 0, warnings: warnings_for_page(&warnings) }
+    DryRun { dry_run: true, counts, items, truncated: left > 0, warnings }
+}
+
+impl DryRun {
+    /// The same with the warnings that a run would have too, as many as fit.
+    pub(super) fn with_warnings(self, foreseen: Vec<String>) -> Self {
+        Self { warnings: warnings_for_page(&[self.warnings, foreseen].concat()), ..self }
+    }
 }
 
 impl Counts {
@@ -121,12 +125,14 @@ impl Counts {
     }
 }
 
-/// The host as the URL has it and, if no part of it is unknown or hidden, with its port.
-fn host_of(url: &str) -> (String, Option<Host>) {
-    let url = Url::split(url);
-    let name = url.host();
-    let port = if url.scheme.eq_ignore_ascii_case("https://") { 443 } else { 80 };
-    (name.to_owned(), Host::parse(name).map(|host| host.or_port(port)))
+fn method_of(item: Item<'_>) -> String {
+    if item.is_grpc() {
+        GRPC.to_owned()
+    } else if item.is_stream() {
+        WEB_SOCKET.to_owned()
+    } else {
+        item.request().method().to_ascii_uppercase()
+    }
 }
 
 fn can_send(item: Item<'_>) -> bool {

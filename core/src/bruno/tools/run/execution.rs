@@ -15,9 +15,9 @@ use super::reply::{self, RunReply};
 use super::run_variables::RunVariables;
 use super::selection::{Selection, Target};
 use super::validation::Validation;
-use super::{Options, Runner, conclusion, job_files, option_files, receipt, redaction};
+use super::{Options, Runner, conclusion, job_files, login, option_files, receipt, redaction};
 use crate::bruno::analysis::credentials::redact::Hidden;
-use crate::bruno::store::{Reader, allowlist};
+use crate::bruno::store::allowlist;
 use crate::bruno::tools::reply::render;
 use crate::ports::bru::{Finish, Job, PreparedRun, Watcher};
 use crate::receipt::Scope;
@@ -39,18 +39,23 @@ pub(super) enum Ready {
     DryRun(DryRun),
 }
 
-/// All that is known of a run before `bru` is involved.
-struct Plan<'a> {
-    selection: Selection<'a>,
+/// All that is known of a run before `bru` is involved. It needs nothing more from the collection.
+struct Plan {
     job: Job,
     values: RunVariables,
-    rules: HostRules,
     hidden: Hidden,
     validation: Option<Validation>,
+    logins: Vec<login::Need>,
     warnings: Vec<String>,
+    purpose: Purpose,
 }
 
-/// A run that is ready to start and needs nothing more from the collection.
+enum Purpose {
+    List(DryRun),
+    Send(Box<(About, Scope, Expected)>),
+}
+
+/// A run that is ready to start.
 pub(super) struct Prepared {
     about: About,
     scope: Scope,
@@ -89,7 +94,7 @@ pub(super) async fn run(
     target: Target<'_>,
     options: &Options,
 ) -> Result<Started> {
-    let reply = match prepare(runner, root, target, options)? {
+    let reply = match prepare(runner, root, target, options).await? {
         Ready::DryRun(listing) => return Ok(Started::DryRun(listing)),
         Ready::ToSend(run) if options.background == Some(true) => detach(runner, call, *run)?,
         Ready::ToSend(run) => reply::verdict(&*send(runner, call, *run).await?)?,
@@ -97,29 +102,25 @@ pub(super) async fn run(
     Ok(Started::Run(Box::new(reply)))
 }
 
-pub(super) fn prepare(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -> Result<Ready> {
+pub(super) async fn prepare(
+    runner: &Runner,
+    root: &str,
+    target: Target<'_>,
+    options: &Options,
+) -> Result<Ready> {
     options.check_opt_ins(&runner.store.settings().run)?;
     options.check_methods()?;
-    let reader = runner.store.reader(&runner.store.collection(root)?);
-    let Plan { selection, job, values, rules, hidden, validation, warnings } =
-        plan(runner, &reader, target, options)?;
-    if options.dry_run == Some(true) {
-        return Ok(Ready::DryRun(dry_run::list(&selection, &values, &rules, options, warnings)));
-    }
-    let started_at = iso(runner.store.clock().now());
-    let scope = receipt::scope(&selection, options, values.own.name(), &started_at);
-    let about = About {
-        collection: reader.collection.location.absolute(),
-        name: selection.inheritance.config_view().name().unwrap_or("Collection").to_owned(),
-        environment: values.own.name().map(str::to_owned),
-        named: selection.named,
-        origin: selection.draft.map_or(Origin::Saved, |draft| draft.origin),
-        started_at,
+    let Plan { mut job, values, mut hidden, validation, logins, warnings, purpose } =
+        plan(runner, root, target, options)?;
+    let logins = login::supply(runner, &logins, &mut job, &mut hidden, options.dry_run == Some(true)).await;
+    let warnings = [logins.warnings, warnings].concat();
+    let (about, scope, expected) = match purpose {
+        Purpose::List(listing) => return Ok(Ready::DryRun(listing.with_warnings(warnings))),
+        Purpose::Send(known) => *known,
     };
-    let Selection { first, targets, skipped, unreadable, .. } = selection;
-    let total =
-        options.known_iterations().map(|count| u64::from(count) * (first.len() + targets.len()) as u64);
-    let expected = Expected { first, targets, skipped, unreadable, warnings };
+    let expected = Expected { login_remedies: logins.remedies, warnings, ..expected };
+    let requests = (job.first.len() + job.targets.len()) as u64;
+    let total = options.known_iterations().map(|count| u64::from(count) * requests);
     let job = runner.bru.prepare(job)?;
     Ok(Ready::ToSend(Box::new(Prepared { about, scope, total, job, values, hidden, validation, expected })))
 }
@@ -148,16 +149,12 @@ fn detach(runner: &Arc<Runner>, call: &Call, run: Prepared) -> Result<RunReply> 
 }
 
 /// Everything that can refuse the run, so that a refusal sends nothing.
-fn plan<'a>(
-    runner: &Runner,
-    reader: &'a Reader<'a>,
-    target: Target<'_>,
-    options: &Options,
-) -> Result<Plan<'a>> {
+fn plan(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -> Result<Plan> {
+    let reader = &runner.store.reader(&runner.store.collection(root)?);
     let settings = &runner.store.settings().run;
     let selection = Selection::new(reader, target, options)?;
     let mut job = options.job(settings);
-    let file_warnings = job_files::add(&mut job, &selection)?;
+    let file_warnings = job_files::add(&mut job, &selection, &*runner.bru)?;
     let option_files = option_files::add(&mut job, reader, options)?;
     let mut values = RunVariables::new(reader, options)?;
 
@@ -165,7 +162,7 @@ fn plan<'a>(
     let connection = json!([proxy, certificates, option_files.certificates]);
     let preflight = Preflight::new(&selection, &values, &option_files.columns, &connection.to_string());
     let mut warnings = preflight.warnings(&values)?;
-    warnings.extend(preflight.old_cli_warnings(|| runner.bru.locate()));
+    warnings.extend(preflight.old_cli_warnings(&*runner.bru));
     warnings.append(&mut values.warnings);
     warnings.extend(file_warnings);
     warnings.extend(options.warnings(selection.first.len() + selection.targets.len()));
@@ -183,9 +180,12 @@ fn plan<'a>(
     warnings.extend(withhold_bound(&mut values, &preflight));
     let rules = HostRules::new(&runner.policy, &values.bindings);
     rules.apply(&mut job)?;
+    // It is the guards that send these.
+    job.may_lack_guards &= !selection.has_streams() && preflight.with_users_login.is_empty();
     values.add_to(&mut job);
     job.without_login = preflight.without_login;
     job.process_variables = allowlist::for_job(settings);
+    let logins = login::needs(&preflight.with_users_login, &selection, &values, options, &job);
 
     let mut hidden = Hidden::default();
     values.hide(&mut hidden);
@@ -195,7 +195,33 @@ fn plan<'a>(
         hidden.absorb(&draft.credentials);
         warnings = warnings.iter().map(|warning| draft.redactor.text(warning)).collect();
     }
-    Ok(Plan { selection, job, values, rules, hidden, validation, warnings })
+    let purpose = if options.dry_run == Some(true) {
+        Purpose::List(dry_run::list(&selection, &values, &rules, options))
+    } else {
+        Purpose::Send(Box::new(describe(runner, selection, values.own.name(), options)))
+    };
+    Ok(Plan { job, values, hidden, validation, logins, warnings, purpose })
+}
+
+/// What the history, the receipt and the verdict need to know of the `selection`.
+fn describe(
+    runner: &Runner,
+    selection: Selection<'_>,
+    environment: Option<&str>,
+    options: &Options,
+) -> (About, Scope, Expected) {
+    let started_at = iso(runner.store.clock().now());
+    let scope = receipt::scope(&selection, options, environment, &started_at);
+    let about = About {
+        collection: selection.reader.collection.location.absolute(),
+        name: selection.inheritance.config_view().name().unwrap_or("Collection").to_owned(),
+        environment: environment.map(str::to_owned),
+        named: selection.named,
+        origin: selection.draft.map_or(Origin::Saved, |draft| draft.origin),
+        started_at,
+    };
+    let Selection { first, targets, skipped, unreadable, .. } = selection;
+    (about, scope, Expected { first, targets, skipped, unreadable, ..Expected::default() })
 }
 
 /// Keeps the bound values that no request uses from the run. It warns only where a script may miss one.

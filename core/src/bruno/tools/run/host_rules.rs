@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::bruno::model::url::Url;
 use crate::bruno::model::{Host, Hosts};
 use crate::bruno::settings::Policy;
 use crate::bruno::store::script_variables::Binding;
@@ -10,6 +11,10 @@ use crate::{Code, Error, Result};
 
 /// The methods that a read-only host gets.
 const SAFE_METHODS: [&str; 3] = ["GET", "HEAD", "OPTIONS"];
+
+/// What stands for the method of a request that has none of HTTP's.
+pub(super) const GRPC: &str = "GRPC";
+pub(super) const WEB_SOCKET: &str = "WS";
 
 pub(super) struct HostRules {
     /// A host has to be in each.
@@ -62,8 +67,15 @@ impl HostRules {
         Ok(())
     }
 
-    /// The rule that would stop a request. This only foretells: the guards decide, as connections are made.
-    pub(super) fn broken_by(&self, method: &str, host: &Host) -> Option<&str> {
+    /// The rule that would stop a request, unless a part of its host is unknown or hidden. This only foretells:
+    /// the guards decide, as connections are made.
+    pub(super) fn broken_by(&self, method: &str, url: &Url<'_>) -> Option<&str> {
+        let port = match url.scheme.to_ascii_lowercase().as_str() {
+            "http://" | "ws://" => 80,
+            "" if method != GRPC && method != WEB_SOCKET => 80,
+            _ => 443,
+        };
+        let host = &Host::parse(url.host())?.or_port(port);
         let is_refused = |rule: &&Rule| rule.hosts.include(host) && !SAFE_METHODS.contains(&method);
         let outside = self.allowed.iter().find(|rule| !rule.hosts.include(host));
         Some(&outside.or(self.read_only.iter().find(is_refused))?.text)

@@ -4,18 +4,20 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::preflight::may_be_old;
 use super::selection::Selection;
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
-use crate::bruno::model::view::Item;
+use crate::bruno::model::view::{GRPC_SCRIPTS, Item};
 use crate::bruno::store::Reader;
-use crate::ports::bru::{FileContents, Job};
+use crate::ports::bru::{Bru, FileContents, Job};
 use crate::ports::storage::{Fault, Kind};
 use crate::{Error, Location, RelPath, Result, without_dots};
 
 /// Fills in the files and the targets of a job, and gives the warnings about them.
-pub(super) fn add(job: &mut Job, selection: &Selection<'_>) -> Result<Vec<String>> {
-    let mut files = JobFiles { selection, files: Vec::new(), copied: BTreeSet::new(), warnings: Vec::new() };
+pub(super) fn add(job: &mut Job, selection: &Selection<'_>, bru: &dyn Bru) -> Result<Vec<String>> {
+    let mut files =
+        JobFiles { selection, bru, files: Vec::new(), copied: BTreeSet::new(), warnings: Vec::new() };
     files.add_requests()?;
     files.add_modules(job.developer_sandbox)?;
     if job.developer_sandbox {
@@ -39,6 +41,7 @@ pub(super) fn confine(reader: &Reader<'_>, given: &str) -> Result<Location> {
 
 struct JobFiles<'a> {
     selection: &'a Selection<'a>,
+    bru: &'a dyn Bru,
     files: Vec<(String, FileContents)>,
     /// The Bruno files among them.
     copied: BTreeSet<RelPath>,
@@ -65,7 +68,8 @@ impl JobFiles<'_> {
             }
             for (path, file) in selection.files_of(request) {
                 if !self.copied.contains(path) {
-                    self.add_text(path, without_folder_tags(file).as_ref().unwrap_or(file).text());
+                    let adapted = without_folder_tags(file).or_else(|| without_grpc_scripts(file, self.bru));
+                    self.add_text(path, adapted.as_ref().unwrap_or(file).text());
                 }
             }
         }
@@ -175,5 +179,16 @@ fn without_folder_tags(file: &Document) -> Option<Document> {
     }
     let mut model = file.model().clone();
     model.get_mut("meta")?.as_object_mut()?.shift_remove("tags")?;
+    file.edit(&model).ok()
+}
+
+/// A gRPC request without its scripts, if the CLI may be one that cannot read or run them.
+fn without_grpc_scripts(file: &Document, bru: &dyn Bru) -> Option<Document> {
+    if file.item().grpc_scripts().next().is_none() || !may_be_old(bru) {
+        return None;
+    }
+    let mut model = file.model().clone();
+    let scripts = model.pointer_mut("/request/script")?.as_object_mut()?;
+    scripts.retain(|name, _| !GRPC_SCRIPTS.contains(&name.as_str()));
     file.edit(&model).ok()
 }

@@ -1,7 +1,7 @@
 //! Running requests.
 //!
 //! The requests and files that a run needs ([`selection`], [`job_files`], [`option_files`]) and its
-//! variables ([`run_variables`]) become a job for the `Bru` port ([`execution`]), held to some hosts
+//! variables ([`run_variables`]) and the user's tokens ([`login`]) become a job for the `Bru` port ([`execution`]), held to some hosts
 //! ([`host_rules`]). The result is checked against a description ([`validation`]), redacted
 //! ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
 //! while ([`history`], [`receipt`]), and shown in bounded pieces ([`reply`]). A kept run can be set against another
@@ -17,6 +17,7 @@ mod history;
 mod host_rules;
 mod job_files;
 mod json_bodies;
+pub(crate) mod login;
 mod option_files;
 mod options;
 mod pieces;
@@ -29,6 +30,7 @@ mod run_variables;
 pub(crate) mod save;
 mod selection;
 mod shown;
+mod transcript;
 mod validation;
 mod verdict;
 
@@ -96,6 +98,8 @@ pub struct RunFolder {
     relative_path: String,
     /// Default true
     recursive: Option<bool>,
+    /// WebSocket, gRPC too
+    include_streams: Option<bool>,
     #[serde(flatten)]
     options: Options,
 }
@@ -107,6 +111,8 @@ pub struct RunCollection {
     collection_root: String,
     /// Only these, in this order
     relative_paths: Option<Vec<String>>,
+    /// WebSocket, gRPC too
+    include_streams: Option<bool>,
     #[serde(flatten)]
     options: Options,
 }
@@ -123,7 +129,7 @@ pub struct GetRun {
     pointer: Option<String>,
     /// What scripts logged
     output: Option<bool>,
-    /// Failures, uncut
+    /// Failures and stream, uncut
     messages: Option<bool>,
     /// End a background run
     cancel: Option<bool>,
@@ -153,8 +159,9 @@ impl RunRequest {
 
 impl RunCollection {
     fn target(&self) -> Result<Target<'_>> {
+        let with_streams = self.include_streams == Some(true);
         match &self.relative_paths {
-            None => Ok(Target::Folder { path: ".", is_recursive: true }),
+            None => Ok(Target::Folder { path: ".", is_recursive: true, with_streams }),
             // A list that came out empty must not send everything.
             Some(paths) if paths.is_empty() || paths.iter().any(|path| path.trim().is_empty()) => {
                 Err(Error::invalid(
@@ -162,7 +169,7 @@ impl RunCollection {
                     "List requests and folders, or leave it out to send all.",
                 ))
             }
-            Some(paths) => Ok(Target::List(paths)),
+            Some(paths) => Ok(Target::List { paths, with_streams }),
         }
     }
 }
@@ -195,7 +202,11 @@ pub(crate) async fn request(runner: &Arc<Runner>, call: &Call, input: RunRequest
 }
 
 pub(crate) async fn folder(runner: &Arc<Runner>, call: &Call, input: RunFolder) -> Result<Started> {
-    let target = Target::Folder { path: &input.relative_path, is_recursive: input.recursive.unwrap_or(true) };
+    let target = Target::Folder {
+        path: &input.relative_path,
+        is_recursive: input.recursive.unwrap_or(true),
+        with_streams: input.include_streams == Some(true),
+    };
     execution::run(runner, call, &input.collection_root, target, &input.options).await
 }
 

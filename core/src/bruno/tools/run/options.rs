@@ -11,11 +11,11 @@ use crate::ports::bru::Job;
 use crate::ports::secrets::Secret;
 use crate::{Code, Error, Result};
 
-// These are listed three times in `tools/list`, so each description is a few words.
+// These are listed three times in `tools/list`, so a description is a few words, and a name that says
+// enough has none.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Options {
-    /// Its name
     pub(super) environment: Option<String>,
     /// A workspace's
     pub(super) global_environment: Option<String>,
@@ -23,9 +23,7 @@ pub(super) struct Options {
     pub(super) runtime_overrides: Option<Map<String, Value>>,
     /// Paths, e.g. a login
     pub(super) run_first: Option<Vec<String>>,
-    /// Only these
     pub(super) include_tags: Option<Vec<String>>,
-    /// Not these
     pub(super) exclude_tags: Option<Vec<String>>,
     /// Only these, e.g. GET
     methods: Option<Vec<String>>,
@@ -37,27 +35,23 @@ pub(super) struct Options {
     pub(super) spec_path: Option<String>,
     /// Stop on failure
     bail: Option<bool>,
-    /// Only with checks
     pub(super) tests_only: Option<bool>,
-    /// For scripts
     sandbox: Option<Sandbox>,
     /// User agreed
     allow_developer_sandbox: Option<bool>,
     /// Skip TLS checks
-    insecure: Option<bool>,
+    pub(super) insecure: Option<bool>,
     /// User agreed
     allow_insecure_tls: Option<bool>,
     /// PEM to trust
     pub(super) ca_cert_path: Option<String>,
     /// JSON {enabled, certs}
     pub(super) client_cert_config_path: Option<String>,
-    /// Bypass proxies
-    no_proxy: Option<bool>,
+    pub(super) no_proxy: Option<bool>,
     /// Iterate over rows
     pub(super) csv_file_path: Option<String>,
     /// Iterate over objects
     pub(super) json_file_path: Option<String>,
-    /// Repeat count
     #[schemars(range(min = 1, max = 10_000))]
     iterations: Option<u32>,
     /// Iterations at once
@@ -68,6 +62,12 @@ pub(super) struct Options {
     /// Whole run
     #[schemars(range(min = 1, max = 86_400_000))]
     timeout_ms: Option<u32>,
+    /// Ends a stream
+    #[schemars(range(min = 1, max = 86_400_000))]
+    listen_ms: Option<u32>,
+    /// Ends a stream
+    #[schemars(range(min = 1, max = 10_000))]
+    max_messages: Option<u32>,
     /// Forget what scripts set
     pub(super) fresh: Option<bool>,
     /// Follow with get_run
@@ -144,6 +144,8 @@ impl Options {
         job.methods = self.methods();
         job.parallel = self.parallel == Some(true);
         job.delay = self.delay_ms.map(|ms| Duration::from_millis(ms.into()));
+        job.listen = self.listen_ms.map(|ms| Duration::from_millis(ms.into()));
+        job.max_messages = self.max_messages;
         job.keeps_bodies = self.validates();
         job.bail = self.bail == Some(true);
         job.developer_sandbox = self.is_developer();

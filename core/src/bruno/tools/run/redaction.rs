@@ -4,20 +4,22 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Map, Value};
 
+use super::pieces::clipped;
 use super::run_variables::RunVariables;
 use super::validation::Validation;
 use super::{Runner, json_bodies};
 use crate::bruno::analysis::credentials::redact::{Hidden, Redactor, without_scheme};
 use crate::bruno::analysis::credentials::{looks_like_credential, members};
+use crate::bruno::analysis::oauth::{self, Tokens};
 use crate::bruno::analysis::variables::follow;
 use crate::ports::bru::{
     Body, BodyBytes, Check, JsonText, Observed, PreparedRun, RequestResult, Response, RunResult, Skip,
-    Unredacted,
+    Stream, Unredacted,
 };
 use crate::text::encoding::BOM;
-use crate::text::json::{pointer, steps, strings_in};
+use crate::text::json::{pointer, spelled, steps, strings_in};
 use crate::text::marks::REDACTED;
-use crate::{Error, Result};
+use crate::{Code, Error, Result};
 
 /// A run's result without its secrets.
 pub(super) struct Redacted {
@@ -46,6 +48,40 @@ pub(super) fn validate(
     let gaps = validation.check(&mut result.requests, &|response| run.received_body(response).expose())?;
     result.remarks.extend(gaps);
     Ok(Unredacted::new(result))
+}
+
+/// The tokens in the result of a request to a token endpoint, which go to the keychain and into no reply. Or
+/// else why there are none, without any of the values of `hidden`.
+pub(super) fn open_tokens(result: Unredacted<RunResult>, mut hidden: Hidden) -> Result<Tokens> {
+    #[expect(clippy::disallowed_methods, reason = "only secrets and redacted text leave")]
+    let result = result.expose();
+    let Some(request) = result.requests.first() else {
+        let lost = || Error::new(Code::RunFailed, "bru did not send the token request.", "Try again.");
+        return Err(result.failure.unwrap_or_else(lost));
+    };
+    let (code, message, hint) = match (&request.response, request.stopped.as_ref().or(request.error.as_ref()))
+    {
+        (Some(response), None) => {
+            let body = response.body.value();
+            if let (200..300, Some(tokens)) = (response.status, Tokens::read(&body)) {
+                return Ok(tokens);
+            }
+            members::credentials(&body).iter().for_each(|text| hidden.add_secret(text));
+            let message = format!(
+                "The token endpoint answered {} and gave no token: {}",
+                response.status,
+                spelled(&body)
+            );
+            let code = if oauth::is_invalid_grant(&body) { Code::Refused } else { Code::RunFailed };
+            (code, message, "Check clientId, clientSecret, credentialsPlacement and the URLs of the login.")
+        }
+        (_, cause) => (
+            Code::RunFailed,
+            format!("The token endpoint was not reached: {}", cause.map_or("", String::as_str)),
+            "Check the token URL, the network and the host rules.",
+        ),
+    };
+    Err(Error::new(code, clipped(&Redactor::new(&hidden)?.text(&message), 600), hint))
 }
 
 /// Redacts a result, and keeps what scripts set for later runs. `hidden` has the values that were known
@@ -150,6 +186,9 @@ fn hide_in_responses(result: &RunResult, all: bool, hidden: &mut Hidden) {
     let mut by_response = Vec::new();
     for response in result.requests.iter().filter_map(|request| request.response.as_ref()) {
         by_response.push(members::credentials(&response.body.value()));
+        for message in response.stream.iter().flat_map(|stream| &stream.messages) {
+            by_response.push(members::credentials(&message.data.parse()));
+        }
     }
     for observed in &result.observed {
         if let Observed::Response(body) = observed {
@@ -204,6 +243,21 @@ fn redact_request(redactor: &Redactor, result: &mut RequestResult, masks_credent
         }
         if holds_secret(redactor, response, masks_credentials) {
             response.bytes = BodyBytes::Withheld;
+        }
+        if let Some(stream) = &mut response.stream {
+            redact_stream(redactor, stream, masks_credentials);
+        }
+    }
+}
+
+fn redact_stream(redactor: &Redactor, stream: &mut Stream, masks_credentials: bool) {
+    stream.close_reason = stream.close_reason.as_deref().map(|text| redactor.text(text));
+    for message in &mut stream.messages {
+        let mut data = message.data.parse();
+        mask(&mut data, masks_credentials);
+        message.data = JsonText::from(&redactor.value(&data));
+        for text in message.event.iter_mut().chain(&mut message.id) {
+            *text = redactor.text(text);
         }
     }
 }

@@ -7,6 +7,7 @@ use super::GetRun;
 use super::history::{Finished, Outcome, Record};
 use super::pieces::{TEXT, at_pointer, body_piece, clipped, list, piece, within};
 use super::shown::{BRIEF, LEFT_OUT, LISTED, PAGE, SINGLE, ShownResult};
+use super::transcript;
 use super::verdict::Verdict;
 use crate::bruno::tools::paging::fitting;
 use crate::ports::bru::Body;
@@ -155,7 +156,8 @@ pub(super) fn part(record: &Record, input: &GetRun) -> Result<RunReply> {
     }
     let (index, entry) = outcome.entry(input.index)?;
     if wants_messages {
-        let all = entry.messages().join("\n");
+        let stream = entry.response.as_ref().and_then(|response| response.stream.as_ref());
+        let all = [entry.messages(), stream.map(transcript::lines).unwrap_or_default()].concat().join("\n");
         let (text, next) = piece(&all, from, PAGE);
         return Ok(RunReply::new(record, View::Messages { index, messages: text.to_owned() }, next));
     }

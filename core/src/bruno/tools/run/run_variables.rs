@@ -7,10 +7,12 @@ use serde_json::{Map, Value};
 
 use super::Options;
 use crate::bruno::analysis::credentials::redact::Hidden;
-use crate::bruno::analysis::variables::{Environment, Scope, Variables, placeholders, root_of};
+use crate::bruno::analysis::variables::{
+    Environment, PROCESS_PREFIX, Scope, Variables, placeholders, root_of,
+};
 use crate::bruno::store::script_variables::{Binding, Change, Key};
 use crate::bruno::store::{Choice, Collection, DOTENV, Dotenv, OwnerKind, Reader, Scopes, SecretKey, Store};
-use crate::ports::bru::{FileContents, Job, JobEnvironment};
+use crate::ports::bru::{FileContents, Job, JobEnvironment, PassedVariable};
 use crate::ports::secrets::Secret;
 use crate::text::json::strings_in;
 use crate::{Error, Result};
@@ -189,6 +191,30 @@ impl RunVariables {
         self.environments().flat_map(|environment| &environment.given)
     }
 
+    /// The variables with the values of secrets and `.env` too, but for the name `except`. Whatever is filled in
+    /// with these must not be shown.
+    pub(super) fn revealed(&self, process: &[PassedVariable], except: Option<&str>) -> Variables {
+        let mut variables = self.variables.clone();
+        for environment in self.environments() {
+            for (name, value) in &environment.given {
+                if !environment.missing.contains_key(name) && Some(name.as_str()) != except {
+                    variables.define(environment.scope(), "", name, Some(value.clone()));
+                }
+            }
+        }
+        let passed = process.iter().map(|it| (it.name.to_string_lossy(), it.value.to_string_lossy()));
+        let in_file = self.dotenv.iter().flat_map(|dotenv| &dotenv.entries);
+        for (name, value) in passed.chain(in_file.map(|(name, value)| (name.into(), value.into()))) {
+            variables.define(Scope::Process, "", &format!("{PROCESS_PREFIX}{name}"), Some(value.into()));
+        }
+        variables
+    }
+
+    /// The names that are bound to hosts, each with its bindings.
+    pub(super) fn bound(&self) -> impl Iterator<Item = (&String, &Vec<Binding>)> {
+        self.environments().flat_map(|environment| &environment.bound)
+    }
+
     /// Makes `name` a secret with this value, whether or not an environment declares it.
     fn give_secret(&mut self, collection: &Collection, name: &str, value: &Secret) {
         if let Some(global) = &mut self.global {
@@ -272,6 +298,10 @@ impl RunEnvironment {
         self.key.name.as_deref()
     }
 
+    fn scope(&self) -> Scope {
+        if self.key.kind == OwnerKind::Workspace { Scope::Global } else { Scope::Environment }
+    }
+
     fn for_job(&self) -> JobEnvironment {
         let mut environment = JobEnvironment::default();
         environment.name.clone_from(&self.key.name);
@@ -286,7 +316,7 @@ impl RunEnvironment {
             self.stored.get(name) == change.replaces.as_ref()
                 || !knows_secrets && self.secrets.contains_key(name)
         });
-        let scope = if self.key.kind == OwnerKind::Workspace { Scope::Global } else { Scope::Environment };
+        let scope = self.scope();
         for (name, change) in changes {
             self.other_secrets.absorb(&change.hidden);
             variables.remove(scope, &name);

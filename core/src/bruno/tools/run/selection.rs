@@ -24,9 +24,14 @@ pub(super) enum Target<'a> {
     Folder {
         path: &'a str,
         is_recursive: bool,
+        /// Whether its WebSocket and gRPC requests are sent. One that is named itself always is.
+        with_streams: bool,
     },
     /// Requests and folders, in this order.
-    List(&'a [String]),
+    List {
+        paths: &'a [String],
+        with_streams: bool,
+    },
 }
 
 /// The files of one run, each read once.
@@ -48,7 +53,9 @@ pub(super) struct Selection<'a> {
     pub(super) modules: BTreeSet<RelPath>,
     /// The folder that the targets come from, and whether from its subfolders too.
     pub(super) folder: Option<(RelPath, bool)>,
-    /// The targets of a kind that `bru` does not send, each with the reason.
+    /// Whether the WebSocket and gRPC requests in folders are sent.
+    with_streams: bool,
+    /// The targets that are not sent for their kind, each with the reason.
     pub(super) skipped: Vec<(RelPath, String)>,
     /// The files and folders among the targets that cannot be read, each with the reason.
     pub(super) unreadable: Vec<(RelPath, String)>,
@@ -104,6 +111,10 @@ impl<'a> Selection<'a> {
             callable: BTreeSet::new(),
             modules: BTreeSet::new(),
             folder: None,
+            with_streams: matches!(
+                target,
+                Target::Folder { with_streams: true, .. } | Target::List { with_streams: true, .. }
+            ),
             skipped: Vec::new(),
             unreadable: Vec::new(),
             filtered: 0,
@@ -122,6 +133,11 @@ impl<'a> Selection<'a> {
     /// The requests that are sure or likely to be sent.
     pub(super) fn expected(&self) -> impl Iterator<Item = &RelPath> {
         self.first.iter().chain(&self.targets).chain(&self.called)
+    }
+
+    /// Whether one of those is a WebSocket or gRPC request.
+    pub(super) fn has_streams(&self) -> bool {
+        self.expected().filter_map(|path| self.request(path)).any(Item::is_stream)
     }
 
     pub(super) fn request(&self, path: &RelPath) -> Option<Item<'_>> {
@@ -148,11 +164,11 @@ impl<'a> Selection<'a> {
                 self.load_settings(&draft.path.parent().unwrap_or_default())?;
                 self.requests.insert(draft.path.clone(), document);
                 self.named.push(draft.path.clone());
-                self.consider(draft.path.clone(), options);
+                self.consider(draft.path.clone(), true, options);
                 self.draft = Some(draft);
             }
-            Target::Folder { path, is_recursive } => self.add_folder(path, is_recursive, options)?,
-            Target::List(paths) => {
+            Target::Folder { path, is_recursive, .. } => self.add_folder(path, is_recursive, options)?,
+            Target::List { paths, .. } => {
                 for given in paths {
                     self.add_either(given, options).map_err(|error| error.within("relativePaths"))?;
                 }
@@ -174,7 +190,7 @@ impl<'a> Selection<'a> {
     fn add_request(&mut self, given: &str, options: &Options) -> Result<()> {
         let path = self.load_named(given)?;
         self.named.push(path.clone());
-        self.consider(path, options);
+        self.consider(path, true, options);
         Ok(())
     }
 
@@ -198,7 +214,7 @@ impl<'a> Selection<'a> {
         let path = node.path().clone();
         match (node, node.error()) {
             (Node::Request(_), None) => match self.load(&path) {
-                Ok(()) => self.consider(path, options),
+                Ok(()) => self.consider(path, self.with_streams, options),
                 Err(error) => self.unreadable.push((path, first_line(&error))),
             },
             (Node::Request(_), Some(error)) => self.unreadable.push((path, first_line(error))),
@@ -210,7 +226,7 @@ impl<'a> Selection<'a> {
         }
     }
 
-    fn consider(&mut self, path: RelPath, options: &Options) {
+    fn consider(&mut self, path: RelPath, may_be_stream: bool, options: &Options) {
         let (Some(chain), Some(item)) = (self.chain(&path), self.request(&path)) else { return };
         let is_included =
             options.include_tags.as_deref().is_none_or(|tags| tags.is_empty() || chain.has_any_tag(tags));
@@ -221,13 +237,23 @@ impl<'a> Selection<'a> {
         if !is_included || is_excluded || !has_method || options.tests_only == Some(true) && !has_checks(item)
         {
             self.filtered += 1;
-        } else if item.is_http() {
-            self.targets.push(path);
-        } else {
-            let reason =
-                format!("bru sends only HTTP and GraphQL requests, and this is a {}.", item.item_type());
-            self.skipped.push((path, reason));
+            return;
         }
+        let reason = if item.is_http() {
+            return self.targets.push(path);
+        } else if !item.is_stream() {
+            format!("It is of the type {}, which cannot be sent.", item.item_type())
+        } else if !methods.is_empty() {
+            format!("methods chooses among HTTP requests, and this is a {}.", item.item_type())
+        } else if !may_be_stream {
+            format!(
+                "It is a {}. To send it, add includeStreams: true, or run it by itself.",
+                item.item_type()
+            )
+        } else {
+            return self.targets.push(path);
+        };
+        self.skipped.push((path, reason));
     }
 
     /// Adds what the scripts of the chosen requests may call or load, and so on from there.

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::pieces::{TEXT, body_piece, bounded, clipped, list, within};
+use super::transcript::{Transcript, is_made_of_messages};
 use super::verdict::{Entry, Verdict};
 use crate::ports::bru::{Body, Check, Response};
 
@@ -18,6 +19,8 @@ pub(super) const LEFT_OUT: &str = "The run's bodies were past BRUNO_MCP_RUN_REPO
 #[derive(Clone, Copy)]
 pub(super) struct Room {
     body: usize,
+    /// The messages of a stream.
+    stream: usize,
     headers: usize,
     checks: usize,
     /// One message.
@@ -25,14 +28,20 @@ pub(super) struct Room {
 }
 
 /// For a request that passed, among others.
-pub(super) const LISTED: Room = Room { body: 0, ..BRIEF };
+pub(super) const LISTED: Room = Room { body: 0, stream: 500, ..BRIEF };
 /// For one that needs a look.
-pub(super) const BRIEF: Room = Room { body: 800, headers: 0, checks: 1500, message: TEXT };
+pub(super) const BRIEF: Room = Room { body: 800, stream: 800, headers: 0, checks: 1500, message: TEXT };
 /// For the only target of a run.
-pub(super) const SINGLE: Room = Room { body: 3500, headers: 1500, checks: 2000, message: 1500 };
-const FULL: Room = Room { body: PAGE, headers: 4000, checks: 7_000, message: 6_500 };
+pub(super) const SINGLE: Room = Room { body: 3500, stream: 3500, headers: 1500, checks: 2000, message: 1500 };
+const FULL: Room = Room { body: PAGE, stream: PAGE, headers: 4000, checks: 7_000, message: 6_500 };
 /// For a file.
-const WHOLE: Room = Room { body: usize::MAX, headers: usize::MAX, checks: usize::MAX, message: usize::MAX };
+const WHOLE: Room = Room {
+    body: usize::MAX,
+    stream: usize::MAX,
+    headers: usize::MAX,
+    checks: usize::MAX,
+    message: usize::MAX,
+};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -105,6 +114,8 @@ struct ShownResponse {
     body_omitted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
+    #[serde(flatten)]
+    transcript: Option<Transcript>,
 }
 
 /// What stands for a body that is no text.
@@ -195,8 +206,11 @@ impl ShownResponse {
             shown.size_bytes = response.size_bytes;
             shown.headers = Some(headers(&response.headers, room.headers));
         }
+        shown.transcript = Transcript::new(index, response, room.stream);
         match &response.body {
             _ if room.body == 0 => {}
+            // A file has it all the same, since a comparison reads it.
+            _ if is_made_of_messages(response) && room.body != WHOLE.body => {}
             Body::Text(text) => {
                 let (body, next) = body_piece(&text.parse(), 0, room.body);
                 shown.body = Some(body);

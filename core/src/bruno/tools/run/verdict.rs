@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::RelPath;
-use crate::ports::bru::{Check, Request, RequestResult, Response, Skip};
+use crate::ports::bru::{Check, Request, RequestResult, Response, Skip, Stream, StreamKind};
 
 /// What became of one request.
 #[derive(Default)]
@@ -48,7 +48,7 @@ impl Entry {
     }
 }
 
-/// Judges one request by its checks and, if nobody wrote one, by its HTTP status. That a description lists
+/// Judges one request by its checks and, if nobody wrote one, by its status. That a description lists
 /// an error does not make it the answer that was hoped for.
 pub(super) fn judge(result: RequestResult) -> Entry {
     let is_unchecked = result.checks_after.is_empty();
@@ -59,15 +59,17 @@ pub(super) fn judge(result: RequestResult) -> Entry {
         (None, Some(Skip::Unreadable)) => {
             (Verdict::Error, Some(format!("bru cannot read it: {}", result.error.unwrap_or_default())))
         }
+        (Some(Response { stream: Some(_), .. }), _) if result.error.is_some() => {
+            (Verdict::Error, result.error)
+        }
         _ if checks.iter().any(|check| !check.passed) => (Verdict::Failed, result.error),
         (None, Some(skip)) => (Verdict::Skipped, Some(describe(skip))),
         (None, None) => {
             (Verdict::Error, Some(result.error.unwrap_or_else(|| "No response arrived.".to_owned())))
         }
-        (Some(response), _) if response.status >= 400 && is_unchecked => (
-            Verdict::Failed,
-            Some(format!("The status is {}, and no assertion or test expects it.", response.status)),
-        ),
+        (Some(response), _) if is_unchecked && let Some(fault) = bad_status(response) => {
+            (Verdict::Failed, Some(format!("{fault}, and no assertion or test expects it.")))
+        }
         (Some(_), _) => (Verdict::Passed, None),
     };
     Entry {
@@ -78,6 +80,30 @@ pub(super) fn judge(result: RequestResult) -> Entry {
         checks,
         request: if verdict == Verdict::Skipped { None } else { result.request },
         response: result.response,
+    }
+}
+
+/// A clause that says why the response is no success, if it is not.
+fn bad_status(response: &Response) -> Option<String> {
+    const GRPC_CANCELLED: u64 = 1;
+    /// Done, going away, and no code at all.
+    const NORMAL_CLOSES: [u16; 3] = [1000, 1001, 1005];
+    let status = response.status;
+    match &response.stream {
+        Some(stream) if stream.kind == StreamKind::Grpc => {
+            if status == 0 || status == GRPC_CANCELLED && stream.stopped_at.is_some() {
+                return None;
+            }
+            Some(format!("The gRPC status is {status} {}", response.status_text))
+        }
+        Some(Stream { close_code: Some(code), stopped_at: None, .. }) if !NORMAL_CLOSES.contains(code) => {
+            Some(format!("The server closed the WebSocket with the code {code}"))
+        }
+        None if response.answers_web_socket => {
+            Some(format!("The server answered {status} and opened no WebSocket"))
+        }
+        _ if status >= 400 => Some(format!("The status is {status}")),
+        _ => None,
     }
 }
 

@@ -15,7 +15,7 @@ use super::run_variables::RunVariables;
 use super::selection::Selection;
 use crate::bruno::analysis::fidelity::{self, Effect};
 use crate::bruno::analysis::variables::{Chain, Variables, placeholders, root_of};
-use crate::ports::bru::Cli;
+use crate::ports::bru::Bru;
 use crate::{Error, RelPath, Result};
 
 /// What the requests of a run do with variables, and how they will differ from what is written.
@@ -26,6 +26,8 @@ pub(super) struct Preflight {
     pub(super) may_use_others: bool,
     /// The expected requests whose login `bru` is sure not to perform, each with the reason and remedy.
     pub(super) without_login: BTreeMap<RelPath, String>,
+    /// The expected requests that need the tokens of `bruno-mcp login`, in order.
+    pub(super) with_users_login: Vec<RelPath>,
     lacks: Lacks,
     problems: Problems,
     data_warnings: Vec<String>,
@@ -77,9 +79,9 @@ impl Preflight {
     }
 
     /// The further warnings that hold if the CLI is older than 4.3. It is located only if there are any.
-    pub(super) fn old_cli_warnings(&self, locate: impl FnOnce() -> Result<Cli>) -> Vec<String> {
+    pub(super) fn old_cli_warnings(&self, bru: &dyn Bru) -> Vec<String> {
         let mut warnings = self.problems.old_cli_warnings();
-        if !warnings.is_empty() && locate().is_ok_and(|cli| !may_be_old(cli.version.as_deref())) {
+        if !warnings.is_empty() && !may_be_old(bru) {
             warnings.clear();
         }
         warnings
@@ -103,6 +105,11 @@ impl Preflight {
             self.problems.add_findings(path, file);
         }
         for difference in fidelity::differences(&chain, &in_force, &usage) {
+            if difference.effect == Effect::UsersLogin {
+                // Only the keychain can tell whether that is a problem.
+                self.with_users_login.push(request.clone());
+                continue;
+            }
             if difference.effect == Effect::NoLogin {
                 self.without_login.entry(request.clone()).or_insert_with(|| difference.message.clone());
             }
@@ -121,8 +128,9 @@ fn add_set_by(variables: &mut Variables, selection: &Selection<'_>, request: &Re
     }
 }
 
-/// Whether a CLI of this version, or of an unknown one, may be older than 4.3.
-fn may_be_old(version: Option<&str>) -> bool {
-    let mut numbers = version.unwrap_or_default().split('.').map(|number| number.parse::<u32>().unwrap_or(0));
+/// Whether the CLI is older than 4.3, or its version is not known.
+pub(super) fn may_be_old(bru: &dyn Bru) -> bool {
+    let version = bru.locate().ok().and_then(|cli| cli.version).unwrap_or_default();
+    let mut numbers = version.split('.').map(|number| number.parse::<u32>().unwrap_or(0));
     (numbers.next(), numbers.next()) < (Some(4), Some(3))
 }

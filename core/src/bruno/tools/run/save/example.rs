@@ -14,6 +14,7 @@ use crate::bruno::store::{Collection, Store, Subject, names};
 use crate::bruno::tools::reply::ChangeReply;
 use crate::bruno::tools::run::draft::Origin;
 use crate::bruno::tools::run::history::Record;
+use crate::bruno::tools::run::transcript::is_made_of_messages;
 use crate::openapi::MediaKind;
 use crate::ports::bru::{Body, BodyBytes, Response};
 use crate::text::json::spelled;
@@ -48,6 +49,9 @@ pub(super) fn add(
         _ => (entry.relative_path.as_str(), None),
     };
     let (response, mut warnings) = (body::response(entry)?, Vec::new());
+    if response.answers_web_socket || is_made_of_messages(response) {
+        return Err(Error::invalid("Only the response of an HTTP request can be an example.", AS_A_FILE));
+    }
     let shown = response_of(response, &mut warnings)?;
 
     let changed = store.write(call, collection, input.dry_run).commit(|editor| {

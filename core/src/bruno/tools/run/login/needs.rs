@@ -1,0 +1,257 @@
+//! The logins that a run needs: finding their tokens, refreshing them, and telling how to get a missing one.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::grant::{Grant, Grants};
+use crate::bruno::analysis::credentials::redact::Hidden;
+use crate::bruno::analysis::oauth::Proof;
+use crate::bruno::analysis::variables::Scope;
+use crate::bruno::store::{Logins, StoredLogin};
+use crate::bruno::tools::run::run_variables::RunVariables;
+use crate::bruno::tools::run::{Options, Runner, Selection};
+use crate::ports::bru::Job;
+use crate::ports::secrets::Secret;
+use crate::text::json::spelled;
+use crate::text::listing::some_of;
+use crate::text::shell::quote;
+use crate::{Code, RelPath};
+
+/// The seconds after which a token is refreshed if the server did not say how long it holds.
+const ASSUMED_LIFETIME: i64 = 300;
+
+/// The requests of a run that share one login.
+pub(crate) struct Need {
+    grant: Grant,
+    requests: Vec<RelPath>,
+    /// A sentence that ends with the command for the user.
+    remedy: String,
+}
+
+/// What a run is told of its logins.
+#[derive(Default)]
+pub(crate) struct Supplied {
+    pub(crate) warnings: Vec<String>,
+    /// For each request that was given a token, what to do if the server refuses it.
+    pub(crate) remedies: BTreeMap<String, String>,
+}
+
+/// The logins of `requests`, which all have the authorization-code grant.
+pub(crate) fn needs(
+    requests: &[RelPath],
+    selection: &Selection<'_>,
+    values: &RunVariables,
+    options: &Options,
+    job: &Job,
+) -> Vec<Need> {
+    let mut needs: Vec<Need> = Vec::new();
+    if requests.is_empty() {
+        return needs;
+    }
+    let grants = Grants::new(values, job);
+    for request in requests {
+        let Some(grant) = selection.chain(request).and_then(|chain| grants.of(&chain)) else { continue };
+        match needs.iter_mut().find(|need| need.grant.is_like(&grant)) {
+            Some(need) => need.requests.push(request.clone()),
+            None => {
+                let remedy = remedy(request, selection, values, options);
+                needs.push(Need { grant, requests: vec![request.clone()], remedy });
+            }
+        }
+    }
+    needs
+}
+
+/// Gives `job` the tokens, and for each request without one the reason. A dry run refreshes none.
+pub(crate) async fn supply(
+    runner: &Runner,
+    needs: &[Need],
+    job: &mut Job,
+    hidden: &mut Hidden,
+    is_dry_run: bool,
+) -> Supplied {
+    let mut supplied = Supplied::default();
+    if needs.is_empty() {
+        return supplied;
+    }
+    let mut logins = runner.store.logins(&job.collection);
+    for need in needs {
+        let paths = some_of(need.requests.iter().map(RelPath::to_string), 3);
+        let token = match &mut logins {
+            Ok(logins) => {
+                logins.all.iter().for_each(|login| hide(login, hidden));
+                let token = need.token(runner, logins, job.timeout, hidden, is_dry_run).await;
+                logins.all.iter().for_each(|login| hide(login, hidden));
+                supplied
+                    .warnings
+                    .extend(need.scope_warning(logins).map(|warning| format!("{paths}: {warning}")));
+                token
+            }
+            Err(error) => {
+                Err(format!("Its OAuth 2 login cannot be looked up: {} {}", error.message(), error.hint()))
+            }
+        };
+        for request in &need.requests {
+            match &token {
+                Ok(token) => {
+                    job.tokens.insert(request.clone(), token.clone());
+                    supplied.remedies.insert(request.to_string(), need.remedy.clone());
+                }
+                Err(reason) => drop(job.without_login.insert(request.clone(), reason.clone())),
+            }
+        }
+        supplied.warnings.extend(token.err().map(|reason| format!("{paths}: {reason}")));
+    }
+    supplied
+}
+
+impl Need {
+    /// The token to send, or whole sentences on why there is none.
+    async fn token(
+        &self,
+        runner: &Runner,
+        logins: &mut Logins<'_>,
+        run_time: Duration,
+        hidden: &Hidden,
+        is_dry_run: bool,
+    ) -> Result<Secret, String> {
+        let Self { grant, remedy, .. } = self;
+        if let Some(name) = grant.unfilled(&["accessTokenUrl", "clientId"]) {
+            return Err(format!(
+                "Its OAuth 2 login is looked up before the run, when {{{{{name}}}}} has no value. Define that in the environment."
+            ));
+        }
+        let Some(mut login) = logins.find(grant.token_url(), grant.client_id()).cloned() else {
+            return Err(format!(
+                "It needs the user's login (OAuth 2 grant authorization_code), and none is stored. {remedy}"
+            ));
+        };
+        let age = runner.store.clock().now().as_second().saturating_sub(login.obtained_at);
+        let has_expired = login.lifetime.is_some_and(|lifetime| age >= lifetime);
+        // A token should outlast the run, but a short-lived one is not refreshed at every run.
+        let lifetime = login.lifetime.unwrap_or(ASSUMED_LIFETIME);
+        let is_due = age >= lifetime - (lifetime / 2).min(run_time.as_secs() as i64);
+        match &login.refresh_token {
+            Some(refresh_token) if is_due && !is_dry_run => {
+                match self.refresh(runner, logins, &login, refresh_token, hidden).await {
+                    Ok(refreshed) => login = refreshed,
+                    Err(reason) if has_expired => {
+                        return Err(format!("The user's login has expired. {reason}"));
+                    }
+                    Err(_) => {}
+                }
+            }
+            None if has_expired => {
+                return Err(format!(
+                    "The user's login has expired, and came with no refresh token. {remedy}"
+                ));
+            }
+            _ => {}
+        }
+        if grant.auth().setting("tokenSource") != "id_token" {
+            return Ok(login.access_token);
+        }
+        login.id_token.ok_or_else(|| {
+            format!("The user's login has no ID token, which needs the scope openid. {remedy}")
+        })
+    }
+
+    async fn refresh(
+        &self,
+        runner: &Runner,
+        logins: &mut Logins<'_>,
+        login: &StoredLogin,
+        refresh_token: &Secret,
+        hidden: &Hidden,
+    ) -> Result<StoredLogin, String> {
+        let Self { grant, remedy, .. } = self;
+        if let Some(name) = grant.unfilled(&["clientSecret", "additionalParameters/refresh"]) {
+            return Err(format!("It cannot be refreshed while {{{{{name}}}}} has no value."));
+        }
+        if grant.proxy().is_some_and(|proxy| login.proxy != Some(proxy)) {
+            return Err(format!(
+                "It is not refreshed through a proxy that was set after the login. {remedy}"
+            ));
+        }
+        let now = runner.store.clock().now().as_second();
+        let tokens = match grant
+            .ask(runner, &login.refresh_url, Proof::RefreshToken(refresh_token), hidden)
+            .await
+        {
+            Ok(tokens) => tokens,
+            Err(error) if error.code() == Code::Refused => {
+                return Err(format!("{} {remedy}", error.message()));
+            }
+            Err(error) => {
+                return Err(format!("{} {} If that does not help: {remedy}", error.message(), error.hint()));
+            }
+        };
+        let mut login = login.clone();
+        (login.access_token, login.obtained_at, login.lifetime) = (tokens.access, now, tokens.lifetime);
+        login.refresh_token = tokens.refresh.or(login.refresh_token);
+        login.id_token = tokens.id.or(login.id_token);
+        logins
+            .put(login.clone())
+            .map_err(|error| format!("Its new tokens cannot be stored: {} {remedy}", error.message()))?;
+        Ok(login)
+    }
+
+    /// Logins that differ only in their scope take each other's place.
+    fn scope_warning(&self, logins: &Logins<'_>) -> Option<String> {
+        let login = logins.find(self.grant.token_url(), self.grant.client_id())?;
+        let granted = Vec::from_iter(login.scope.split_whitespace());
+        if self.grant.auth().setting("scope").split_whitespace().all(|scope| granted.contains(&scope)) {
+            return None;
+        }
+        Some(format!(
+            "The stored login was made with another scope, which may not be enough. {}",
+            self.remedy
+        ))
+    }
+}
+
+fn hide(login: &StoredLogin, hidden: &mut Hidden) {
+    for token in [&login.access_token].into_iter().chain(&login.refresh_token).chain(&login.id_token) {
+        hidden.add_secret(token.expose());
+    }
+}
+
+/// The sentence with the command that makes the login of `request`, with the variables and the connection of this run.
+fn remedy(request: &RelPath, selection: &Selection<'_>, values: &RunVariables, options: &Options) -> String {
+    let (collection, chain) = (&selection.reader.collection, selection.chain(request));
+    let is_own =
+        chain.as_ref().and_then(|chain| chain.auth()).is_some_and(|(layer, _)| layer.scope == Scope::Request);
+    let path = match &selection.draft {
+        Some(draft) if draft.path == *request && is_own => {
+            return "Save the request with its auth and run it again, to get the command for the user."
+                .to_owned();
+        }
+        Some(draft) if draft.path == *request => request.parent().unwrap_or_default(),
+        _ => request.clone(),
+    };
+    let mut words = vec!["bruno-mcp login".to_owned()];
+    // With `=`, a value that starts with a dash is not taken for a flag.
+    let mut add = |flag: &str, value: &str| match value.starts_with('-') {
+        true => words.push(format!("{flag}={}", quote(value))),
+        false => words.push(format!("{flag} {}", quote(value))),
+    };
+    values.own.name().iter().for_each(|name| add("-e", name));
+    options.global_environment.iter().for_each(|name| add("--global-environment", name));
+    let used = chain.map(|chain| values.variables.in_force(&chain).usage().used).unwrap_or_default();
+    for (name, value) in options.runtime_overrides.iter().flatten().filter(|(name, _)| used.contains(*name)) {
+        add("--var", &format!("{name}={}", spelled(value)));
+    }
+    for (flag, file) in
+        [("--ca-cert", &options.ca_cert_path), ("--client-cert-config", &options.client_cert_config_path)]
+    {
+        file.iter().for_each(|file| add(flag, &collection.location.absolute().join(file).to_string_lossy()));
+    }
+    if options.no_proxy == Some(true) {
+        words.push("--no-proxy".to_owned());
+    }
+    if options.insecure == Some(true) {
+        words.push("--insecure --allow-insecure-tls".to_owned());
+    }
+    words.push(quote(&collection.at(&path).to_string()));
+    format!("Ask the user to run: {}", words.join(" "))
+}
