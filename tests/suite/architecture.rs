@@ -81,7 +81,7 @@ fn part(path: &[String]) -> &str {
 /// The tool modules that are made of others, or that serve all.
 const MADE_OF: [(&str, &str); 7] = [
     ("batch", "requests folders moves collections environments variables copy"),
-    ("copy", "moves environments"),
+    ("copy", "environments"),
     ("coverage", "run"),
     ("requests", "resolve"),
     ("run", "resolve import"),

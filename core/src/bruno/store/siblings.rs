@@ -146,7 +146,7 @@ impl Editor<'_> {
     }
 
     /// Gives `folder`, which has none and need not exist, a settings file with Desktop's defaults.
-    pub(crate) fn create_folder_file(
+    pub(super) fn create_folder_file(
         &mut self,
         folder: &RelPath,
         name: &str,

@@ -3,14 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::bruno::format::Document;
-use crate::bruno::model::patch::set_header;
 use crate::bruno::store::{
-    Collection, Editor, FolderContents, MovedItem, Reader, Sibling, Store, Subject, names,
+    Collection, Editor, FolderContents, Header, MovedItem, Reader, Sibling, Store, Subject, names,
 };
 use crate::bruno::tools::lacks::Destination;
 use crate::bruno::tools::reply::ChangeReply;
-use crate::text::marks;
 use crate::{Call, Code, Error, RelPath, Result};
 
 /// The input of `move_folder`.
@@ -180,7 +177,7 @@ impl Move {
                         old_name = header.name();
                     }
                     // A directory without a settings file needs none to go by its own name.
-                    let is_bare = header.document.is_none();
+                    let is_bare = !header.has_file();
                     let name = self.name.as_deref().filter(|name| !is_bare || *name != to.name());
                     header.set(editor, name, last.filter(|_| !is_bare))?;
                 }
@@ -259,7 +256,7 @@ fn reorder(
             continue;
         }
         match Header::open(editor, &sibling.path, is_folder) {
-            Ok(header) if header.document.is_none() && !is_moved => {}
+            Ok(header) if !header.has_file() && !is_moved => {}
             Ok(header) => header.set(editor, None, Some(seq)).map_err(|error| error.within(&sibling.path))?,
             Err(error) if is_moved => return Err(error),
             Err(_) => editor
@@ -282,40 +279,6 @@ fn ranks(order: &[Sibling]) -> Vec<u64> {
         *rank = previous;
     }
     in_use
-}
-
-/// The place of an item's display name and `seq`: a request's file, or a folder's if it has one.
-pub(super) struct Header<'a> {
-    item: &'a RelPath,
-    file: RelPath,
-    document: Option<Document>,
-}
-
-impl<'a> Header<'a> {
-    pub(super) fn open(reader: &Reader<'_>, item: &'a RelPath, is_folder: bool) -> Result<Self> {
-        let file = if is_folder { reader.collection.settings_file(item) } else { item.clone() };
-        Ok(Self { item, document: reader.document(&file)?, file })
-    }
-
-    pub(super) fn name(&self) -> Option<String> {
-        match self.document.as_ref()?.item().name() {
-            "" => None,
-            name => Some(name.to_owned()),
-        }
-    }
-
-    pub(super) fn set(&self, editor: &mut Editor<'_>, name: Option<&str>, seq: Option<u64>) -> Result<()> {
-        if name.is_none() && seq.is_none() {
-            return Ok(());
-        }
-        let Some(document) = &self.document else {
-            return editor.create_folder_file(self.item, name.unwrap_or(self.item.name()), seq);
-        };
-        let mut model = document.model().clone();
-        set_header(&mut model, document.kind(), name, seq);
-        marks::refuse_overwrite(document.model(), &model)?;
-        editor.put(&self.file, document.edit(&model)?.text())
-    }
 }
 
 #[cfg(test)]

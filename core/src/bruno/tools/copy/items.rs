@@ -2,8 +2,7 @@
 
 use super::{CopyItem, converted, names_for_copy};
 use crate::bruno::model::{FileKind, Format};
-use crate::bruno::store::{Collection, Editor, Reader, Subject, names, stem};
-use crate::bruno::tools::moves::Header;
+use crate::bruno::store::{Collection, Editor, Header, Reader, Subject, names, stem};
 use crate::ports::storage::{Fault, Kind};
 use crate::text::listing::some_of;
 use crate::{Code, Error, RelPath, Result};
