@@ -7,7 +7,7 @@ use crate::Result;
 use crate::bruno::model::patch::proxy::modernize_proxy;
 use crate::bruno::model::patch::with_effective_settings;
 use crate::bruno::model::view::{Item, mode_of};
-use crate::bruno::model::{FileKind, Format, prune};
+use crate::bruno::model::{FileKind, Format, environment, prune};
 
 /// A converted file.
 pub(crate) struct Converted {
@@ -52,8 +52,7 @@ pub(crate) fn convert_model(
             }
         }
         FileKind::Folder if Item::new(&model).name().is_empty() => model["meta"]["name"] = name.into(),
-        FileKind::Environment if format == Format::Yml => model["name"] = name.into(),
-        FileKind::Environment => model["name"] = Value::Null,
+        FileKind::Environment => environment::set_name(&mut model, format, name),
         FileKind::Collection => {
             // Some versions of Bruno repeat the collection's name in `collection.bru`. None reads it there.
             model["meta"].take();

@@ -3,6 +3,7 @@
 //! A model is a JSON value, so that members which brukit does not know survive an edit. Code outside
 //! the formats and [`patch`] reads it through the views in [`view`].
 
+pub(crate) mod environment;
 mod field_path;
 mod hosts;
 mod kind;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Collection, ENVIRONMENTS, Reader, SecretKey, Subject, stem};
+use super::{Collection, ENVIRONMENTS, Reader, SecretKey, Subject, environments_folder, stem};
 use crate::bruno::analysis::variables::Environment;
 use crate::bruno::format::Document;
 use crate::bruno::model::view::EnvironmentView;
@@ -37,7 +37,7 @@ pub(crate) struct LoadedEnvironment {
 impl Reader<'_> {
     /// The files of the environments, sorted by name without regard to case.
     pub(crate) fn environment_paths(&self) -> Result<Vec<RelPath>> {
-        let folder = RelPath::default().join(ENVIRONMENTS);
+        let folder = environments_folder();
         let listing = self.list(&folder)?;
         let files =
             listing.iter().filter(|(_, kind)| **kind != Kind::Folder).map(|(name, _)| folder.join(name));
@@ -66,7 +66,7 @@ impl Reader<'_> {
             return self.environment_at(path);
         }
         let given = RelPath::parse(given).map_err(|error| error.with_hint("Give the environment's name."))?;
-        let file = given.below(&RelPath::default().join(ENVIRONMENTS)).unwrap_or(given);
+        let file = given.below(&environments_folder()).unwrap_or(given);
         match paths.iter().find(|path| path.name() == file.as_str()) {
             Some(path) => self.environment_at(path),
             None => Err(self.no_such_environment(clip(file.as_str(), 300), &paths)),
@@ -138,7 +138,7 @@ impl Reader<'_> {
         let (kind, own) = (self.collection.kind.word(), self.collection.format.extension());
         let other = self.collection.format.other().extension();
         let foreign = format!("{}.{other}", given.strip_suffix(&format!(".{other}")).unwrap_or(given));
-        if self.list(&RelPath::default().join(ENVIRONMENTS)).is_ok_and(|files| files.contains_key(&foreign)) {
+        if self.list(&environments_folder()).is_ok_and(|files| files.contains_key(&foreign)) {
             return Error::new(
                 Code::MixedFormat,
                 format!(

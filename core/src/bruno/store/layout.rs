@@ -152,7 +152,7 @@ impl Collection {
 
     /// The file of the environment `name`, which need not exist.
     pub(crate) fn environment_file(&self, name: &str) -> RelPath {
-        RelPath::default().join(format!("{ENVIRONMENTS}/{name}.{}", self.format.extension()))
+        environments_folder().join(format!("{name}.{}", self.format.extension()))
     }
 
     /// The file with what the requests in `folder` share; at the root, the collection's.
@@ -227,6 +227,11 @@ impl Collection {
             )),
         }
     }
+}
+
+/// [`ENVIRONMENTS`] as a path in its collection or workspace.
+pub(crate) fn environments_folder() -> RelPath {
+    RelPath::default().join(ENVIRONMENTS)
 }
 
 /// The folders that hold `path`, from its own up to the root.

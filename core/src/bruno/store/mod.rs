@@ -55,7 +55,9 @@ pub(crate) use environments::{EnvironmentFile, LoadedEnvironment};
 pub(crate) use folder_contents::FolderContents;
 pub(crate) use header::Header;
 pub(crate) use inheritance::Inheritance;
-pub(crate) use layout::{Collection, DOTENV, ENVIRONMENTS, OwnerKind, folders_above, format_of, stem};
+pub(crate) use layout::{
+    Collection, DOTENV, ENVIRONMENTS, OwnerKind, environments_folder, folders_above, format_of, stem,
+};
 pub(crate) use outputs::Replace;
 pub(crate) use reader::Reader;
 pub(crate) use scopes::{Choice, Dotenv, Scopes};

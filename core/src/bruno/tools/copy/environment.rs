@@ -2,10 +2,10 @@
 
 use super::{CopyItem, converted, names_for_copy};
 use crate::Result;
-use crate::bruno::model::Format;
+use crate::bruno::model::environment;
 use crate::bruno::model::view::EnvironmentView;
 use crate::bruno::settings::Toolset;
-use crate::bruno::store::{Collection, Editor, Subject, names};
+use crate::bruno::store::{Collection, Editor, Subject, environments_folder, names};
 use crate::bruno::tools::environments::new_name;
 use crate::text::listing::some_of;
 
@@ -23,7 +23,7 @@ pub(super) fn copy(
     let name = match &input.name {
         Some(wanted) => new_name(wanted, &mut editor.warnings)?,
         None => {
-            let taken = editor.list(&to.environment_file("").parent().unwrap_or_default())?;
+            let taken = editor.list(&environments_folder())?;
             let is_free =
                 |name: &String| names::refuse_clash(&to.environment_file(name), taken.keys(), None).is_ok();
             names_for_copy(&file.name).find(is_free).unwrap_or_default()
@@ -35,9 +35,9 @@ pub(super) fn copy(
     let original = file.parse()?;
     let copy = if from.format != to.format {
         converted(editor, &file.path, &original, &name)?
-    } else if to.format == Format::Yml && name != file.name {
+    } else if name != file.name {
         let mut model = original.model().clone();
-        model["name"] = name.as_str().into();
+        environment::set_name(&mut model, to.format, &name);
         original.edit(&model)?
     } else {
         original.clone()

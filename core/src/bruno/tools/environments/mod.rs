@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::bruno::model::Format;
+use crate::bruno::model::environment;
 use crate::bruno::store::{Changed, Editor, Store, Subject, names, stem};
 use crate::bruno::tools::arguments::GivenVariables;
 use crate::bruno::tools::arguments::OwnerArguments;
@@ -76,7 +76,8 @@ impl CreateEnvironment {
         let name = new_name(&self.name, &mut editor.warnings)?;
         let path = editor.collection.environment_file(&name);
         editor.claim(&path, None)?;
-        let empty = if editor.collection.format == Format::Yml { json!({ "name": name }) } else { json!({}) };
+        let mut empty = json!({});
+        environment::set_name(&mut empty, editor.collection.format, &name);
         let patch = self.variables.iter().map(|given| ("variables".to_owned(), given.0.clone())).collect();
         let model = editor.patch_environment(&name, &empty, &patch)?;
         editor.put_model(&path, None, &model)?;

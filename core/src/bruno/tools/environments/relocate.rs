@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{NamedReply, new_name};
 use crate::bruno::format::Document;
-use crate::bruno::model::Format;
+use crate::bruno::model::environment;
 use crate::bruno::model::view::EnvironmentView;
 use crate::bruno::store::{Collection, Editor, OwnerKind, Store, Subject};
 use crate::bruno::tools::arguments::{OwnerArguments, require_confirmation};
@@ -157,8 +157,8 @@ fn at_destination(
         return Ok(before.convert(format, name)?.document);
     }
     let mut model = before.model().clone();
-    if is_renamed && format == Format::Yml {
-        model["name"] = name.into();
+    if is_renamed {
+        environment::set_name(&mut model, format, name);
     }
     before.edit(&model)
 }

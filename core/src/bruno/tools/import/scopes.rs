@@ -10,11 +10,12 @@ use super::surroundings::Surroundings;
 use super::tree::{Environment, Naming, Secrecy, Tree, Variable};
 use super::writer::Rules;
 use crate::bruno::analysis::credentials::replace::Credential;
+use crate::bruno::model::FileKind;
+use crate::bruno::model::environment::{secret_row, set_name};
 use crate::bruno::model::view::{EnvironmentView, Row, Rows};
-use crate::bruno::model::{FileKind, Format};
 use crate::bruno::settings::Toolset;
 use crate::bruno::store::{
-    ENVIRONMENTS, Editor, LoadedEnvironment, OwnerKind, Reader, SecretKey, names, stem,
+    Editor, LoadedEnvironment, OwnerKind, Reader, SecretKey, environments_folder, names, stem,
 };
 use crate::bruno::tools::losses::Loss;
 use crate::ports::secrets::Secret;
@@ -110,7 +111,7 @@ pub(super) fn check_access(tree: &mut Tree, reader: &Reader<'_>) -> Result<Vec<C
 pub(super) fn add(editor: &mut Editor<'_>, tree: &Tree, losses: &mut Vec<Loss>) -> Result<Vec<RelPath>> {
     let mut paths = Vec::new();
     if !tree.environments.is_empty() {
-        let mut free = FreeNames::of(editor, &RelPath::default().join(ENVIRONMENTS))?;
+        let mut free = FreeNames::of(editor, &environments_folder())?;
         for environment in &tree.environments {
             paths.push(create(editor, environment, &mut free, losses)?);
         }
@@ -157,7 +158,7 @@ fn share(editor: &mut Editor<'_>, secrets: &[&Variable], losses: &mut Vec<Loss>)
     if shared_secrets(editor)?.is_none() {
         let empty =
             Environment { name: SHARED_SECRETS.to_owned(), naming: Naming::Exact, variables: Vec::new() };
-        create(editor, &empty, &mut FreeNames::of(editor, &RelPath::default().join(ENVIRONMENTS))?, losses)?;
+        create(editor, &empty, &mut FreeNames::of(editor, &environments_folder())?, losses)?;
     }
     let (environments, unreadable) = editor.all_environments();
     editor.warnings.extend(
@@ -169,9 +170,7 @@ fn share(editor: &mut Editor<'_>, secrets: &[&Variable], losses: &mut Vec<Loss>)
         let inherited = flat.variables.iter().map(|variable| variable.name.as_str());
         let known: HashSet<&str> = view.variables().iter().map(Row::name).chain(inherited).collect();
         for secret in secrets.iter().filter(|secret| !known.contains(secret.name.as_str())) {
-            rows.push(
-                json!({"name": secret.name, "enabled": secret.is_enabled, "secret": true, "type": "text"}),
-            );
+            rows.push(secret_row(&secret.name, secret.is_enabled));
             store_value(editor, &flat.name, secret);
         }
         editor.put_environment(&path, &document, &document.edit(&view.with_variables(rows))?, None)?;
@@ -232,9 +231,7 @@ fn create(
         }
     }
     let mut model = json!({ "variables": rows });
-    if collection.format == Format::Yml {
-        model["name"] = name.into();
-    }
+    set_name(&mut model, collection.format, name);
     let created = Rules::lenient(editor).create(FileKind::Environment, model, &collection.at(&path))?;
     losses.extend(created.concessions.iter().map(|concession| Loss::of_concession(&path, concession)));
     editor.warnings.extend(created.document.notable_findings());

@@ -4,10 +4,11 @@ pub(crate) mod terminal;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::bruno::format::Document;
 use crate::bruno::model::Hosts;
+use crate::bruno::model::environment::secret_row;
 use crate::bruno::model::view::{EnvironmentView, Row};
 use crate::bruno::store::{Editor, EnvironmentFile, Rebind, Store, Subject, names};
 use crate::bruno::tools::arguments::{OwnerArguments, require_confirmation};
@@ -181,7 +182,7 @@ fn declare(before: &Document, name: &str, warnings: &mut Vec<String>) -> Result<
             document = document.edit(&view.with_variables(rows.clone()))?;
             rows[index]["secret"] = true.into();
         }
-        (None, None) => rows.push(json!({"name": name, "enabled": true, "secret": true, "type": "text"})),
+        (None, None) => rows.push(secret_row(name, true)),
     }
     if plain.is_some() {
         warnings.push(format!("{name:?} was plain text, so version control may still hold its old value."));
