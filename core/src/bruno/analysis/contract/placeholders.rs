@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::bruno::analysis::credentials::is_literal;
 use crate::bruno::analysis::credentials::replace::{Credential, replace_credentials, variable_name};
+use crate::bruno::analysis::variables::free_name;
 use crate::openapi::Documents;
 
 /// The names that logins use. They are not numbered, so that a login which the user has set up is found.
@@ -48,12 +49,10 @@ impl<'a> Placeholders<'a> {
         if let Some(known) = self.given.get(&wanted) {
             return known.clone();
         }
-        let is_free = |variable: &String| {
+        let variable = free_name(&wanted, |variable| {
             let is_login = self.of_logins.contains(variable) && OF_LOGINS.contains(&wanted.as_str());
-            !is_login && !self.given.values().any(|own| own == variable) && !(self.is_taken)(variable)
-        };
-        let numbered = (2_usize..).map(|number| format!("{wanted}{number}"));
-        let variable = std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or_default();
+            is_login || self.given.values().any(|own| own == variable) || (self.is_taken)(variable)
+        });
         self.new.push(Credential::new(&variable, name, pointer));
         self.given.insert(wanted, variable.clone());
         variable

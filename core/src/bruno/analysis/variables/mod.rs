@@ -11,6 +11,7 @@ mod fields;
 mod in_force;
 mod index;
 mod mentions;
+mod naming;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +26,7 @@ pub(crate) use fields::{Field, Role, fields, is_sent_unfilled, rewrite_fields};
 pub(crate) use in_force::{InForce, Meaning, Source, UNKNOWN, Undefined, Usage, follow, is_dynamic};
 pub(crate) use index::VariableIndex;
 pub(crate) use mentions::{Action, Mention, has_placeholder, placeholders, root_of, without_braces};
+pub(crate) use naming::{free_name, is_allowed_in_name};
 
 /// What the names of the process environment and of `.env` start with.
 pub(crate) const PROCESS_PREFIX: &str = "process.env.";

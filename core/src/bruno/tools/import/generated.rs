@@ -11,6 +11,7 @@ use crate::bruno::analysis::contract::generate::{Generated, Generator};
 use crate::bruno::analysis::contract::lock::{FolderRecord, Import, Record};
 use crate::bruno::analysis::contract::merge::print_of;
 use crate::bruno::analysis::contract::print::Hash;
+use crate::bruno::analysis::variables::free_name;
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
 use crate::bruno::model::patch::apply_patch;
@@ -93,11 +94,12 @@ pub(crate) fn free_base(
     if let Some(other) = others.iter().filter(|other| !other.base.is_empty()).find(is_same_api) {
         return other.base.clone();
     }
-    let numbered =
-        (2_usize..).map(|number| format!("baseUrl{number}")).filter(|name| !surroundings.has(name));
-    let mut names = std::iter::once("baseUrl".to_owned()).chain(numbered);
-    let name = names.find(|name| others.iter().all(|other| other.base_variable() != Some(name)));
-    format!("{{{{{}}}}}", name.unwrap_or_default())
+    let name = free_name("baseUrl", |name| {
+        // The collection's own `baseUrl` is shared, unless another import has it.
+        (name != "baseUrl" && surroundings.has(name))
+            || others.iter().any(|other| other.base_variable() == Some(name))
+    });
+    format!("{{{{{name}}}}}")
 }
 
 /// Gives a new import's base the URL of the first server. As a variable of the collection, it yields to

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::tree::Tree;
 use crate::bruno::analysis::variables::{
-    Action, Field, Role, fields, is_dynamic, placeholders, rewrite_fields,
+    Action, Field, Role, fields, free_name, is_allowed_in_name, is_dynamic, placeholders, rewrite_fields,
 };
 use crate::bruno::tools::losses::Loss;
 use crate::text::lines::{clip, replace_ranges};
@@ -42,7 +42,7 @@ pub(super) fn make_valid(tree: &mut Tree) -> BTreeSet<String> {
 
     let mut renames = Renames::new();
     for name in Vec::from_iter(names.extract_if(.., |name| valid(name) != *name)) {
-        let new = numbered(&valid(&name), |new| names.contains(new));
+        let new = free_name(&valid(&name), |new| names.contains(new));
         names.insert(new.clone());
         renames.insert(name, new);
     }
@@ -52,12 +52,6 @@ pub(super) fn make_valid(tree: &mut Tree) -> BTreeSet<String> {
     }
     apply(tree, &renames);
     names
-}
-
-/// `name`, or the first with a number after it that is free.
-pub(super) fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2_usize..).map(|number| format!("{name}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 pub(super) fn apply(tree: &mut Tree, renames: &Renames) {
@@ -98,7 +92,7 @@ fn may_be_a_name(name: &str) -> bool {
 /// Other alphabets get their numbers, or two names of one length would be the same.
 fn valid(name: &str) -> String {
     let spelled = |c: char| match c {
-        _ if c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.') => c.to_string(),
+        _ if is_allowed_in_name(c) => c.to_string(),
         _ if c.is_ascii() => "_".to_owned(),
         _ => format!("u{:04x}", u32::from(c)),
     };

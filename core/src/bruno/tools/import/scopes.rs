@@ -10,6 +10,7 @@ use super::surroundings::Surroundings;
 use super::tree::{Environment, Naming, Secrecy, Tree, Variable};
 use super::writer::Rules;
 use crate::bruno::analysis::credentials::replace::Credential;
+use crate::bruno::analysis::variables::free_name;
 use crate::bruno::model::FileKind;
 use crate::bruno::model::environment::{secret_row, set_name};
 use crate::bruno::model::view::{EnvironmentView, Row, Rows};
@@ -55,7 +56,7 @@ pub(super) fn avoid_clashes(
             }
         };
         if clashes && !renames.contains_key(name) {
-            let new = renaming::numbered(name, |new| names.contains(new) || surroundings.has(new));
+            let new = free_name(name, |new| names.contains(new) || surroundings.has(new));
             tree.losses.push(Loss::new(
                 name,
                 format!("The collection has a variable {name:?} already, so the imported one is {new:?}."),

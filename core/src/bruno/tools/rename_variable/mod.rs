@@ -9,7 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::rewrite::Renaming;
-use crate::bruno::analysis::variables::{PROCESS_PREFIX, VariableIndex, fields, without_braces};
+use crate::bruno::analysis::variables::{
+    PROCESS_PREFIX, VariableIndex, fields, is_allowed_in_name, without_braces,
+};
 use crate::bruno::format::Place;
 use crate::bruno::model::view::EnvironmentView;
 use crate::bruno::store::{Editor, LoadedEnvironment, Reader, Snapshot, Store, Subject, stem};
@@ -239,7 +241,6 @@ impl RenameSummary {
 }
 
 fn check_names(name: &str, new_name: &str) -> Result<()> {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.');
     let is_brunos =
         |name: &str| name == "process" || name.starts_with(PROCESS_PREFIX) || name.starts_with(['$', '?']);
     if name.is_empty() || name.len() > 200 || is_brunos(name) || is_brunos(new_name) {
@@ -248,7 +249,7 @@ fn check_names(name: &str, new_name: &str) -> Result<()> {
             "Name a variable of the collection. Those of process.env, dynamic ones and prompts are not.",
         ));
     }
-    if new_name.is_empty() || new_name.len() > 200 || !new_name.chars().all(is_allowed) {
+    if new_name.is_empty() || new_name.len() > 200 || !new_name.chars().all(is_allowed_in_name) {
         return Err(Error::invalid(
             format!("{:?} is not a name that Bruno accepts for a variable.", clip(new_name, 80)),
             "Use up to 200 ASCII letters, digits, \"_\", \"-\" and \".\".",
