@@ -1,6 +1,6 @@
 //! The conversions of JavaScript that decide what Bruno makes of a text.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 /// What `URLSearchParams` escapes.
@@ -8,6 +8,12 @@ pub(crate) const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').r
 /// What `encodeURIComponent` escapes.
 pub(crate) const COMPONENT: &AsciiSet =
     &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
+
+/// What `new URL` escapes in a path.
+pub(crate) const URL_PATH: &AsciiSet = &URL_ANYWHERE.add(b'`').add(b'{').add(b'}');
+/// What `new URL` escapes in a query.
+pub(crate) const URL_QUERY: &AsciiSet = &URL_ANYWHERE.add(b'\'');
+const URL_ANYWHERE: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
 
 /// Above this, JavaScript no longer holds every integer.
 const LARGEST_EXACT_INTEGER: u64 = 1 << 53;
@@ -18,6 +24,11 @@ pub(crate) fn is_space(character: char) -> bool {
 
 pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
+}
+
+/// A name or a value of a form as `URLSearchParams` spells it.
+pub(crate) fn encode_form(text: &str) -> String {
+    utf8_percent_encode(text, FORM).to_string().replace("%20", "+")
 }
 
 /// `text` without its first `units` UTF-16 code units. Half a character is dropped with the rest.

@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::curl::{self, FORM, Part, encode_field};
+use super::curl::{self, Part};
+use super::http::{FORM, encode_field};
 use super::name_after_url;
 use super::tree::{Naming, Node, Tree};
 use crate::bruno::analysis::contract::inert;

@@ -7,6 +7,7 @@ mod export;
 pub(super) mod free_names;
 pub(super) mod generated;
 mod har;
+mod http;
 mod insomnia;
 mod openapi;
 mod postman;

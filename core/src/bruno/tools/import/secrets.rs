@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use aho_corasick::{AhoCorasick, MatchKind};
 use serde_json::{Value, json};
 
-use super::curl::encode_field;
+use super::http::encode_field;
 use super::postman::in_query;
 use super::tree::{Secrecy, Tree, Variable};
 use crate::bruno::analysis::credentials::credentials_in;

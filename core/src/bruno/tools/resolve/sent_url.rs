@@ -2,25 +2,20 @@
 
 use std::fmt::Display;
 
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, percent_decode_str, utf8_percent_encode};
 
 use crate::bruno::analysis::fidelity::parses_unfilled;
 use crate::bruno::analysis::variables::placeholders;
 use crate::bruno::model::url::{Url, halves, placeholders_in};
-use crate::text::javascript::{COMPONENT, FORM};
+use crate::text::javascript::{COMPONENT, URL_PATH, URL_QUERY, encode_form};
 use crate::text::lines::replace_ranges;
-
-/// What a URL parser escapes in a path and in a query.
-const PARSED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
-const PATH: &AsciiSet = &PARSED.add(b'`').add(b'{').add(b'}');
-const QUERY: &AsciiSet = &PARSED.add(b'\'');
 
 /// The URL as a parser leaves it, with spaces and the like escaped and without its fragment.
 pub(super) fn parsed(url: &str) -> String {
     let url = Url::split(url);
     with_query(
-        [url.origin(), &encode_around_placeholders(url.path, PATH)].concat(),
-        url.query.map(|query| encode_around_placeholders(query, QUERY)),
+        [url.origin(), &encode_around_placeholders(url.path, URL_PATH)].concat(),
+        url.query.map(|query| encode_around_placeholders(query, URL_QUERY)),
     )
 }
 
@@ -82,13 +77,13 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
         return None;
     }
     let url = Url::split(url);
-    let again = |text: &str| form(&percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy());
+    let again = |text: &str| encode_form(&percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy());
     let given = url.pairs().filter(|pair| !pair.is_empty()).map(halves);
     let mut pairs: Vec<(String, String)> = given.map(|(name, value)| (again(name), again(value))).collect();
-    let key = form(key);
+    let key = encode_form(key);
     let place = pairs.iter().position(|(name, _)| *name == key).unwrap_or(pairs.len());
     pairs.retain(|(name, _)| *name != key);
-    pairs.insert(place, (key, form(value)));
+    pairs.insert(place, (key, encode_form(value)));
     let query: Vec<_> = pairs.iter().map(|(name, value)| format!("{name}={value}")).collect();
     let path = match url.has_literal_scheme() {
         true => url.path.replace('{', "%7B").replace('}', "%7D"),
@@ -97,18 +92,12 @@ pub(super) fn with_api_key(url: &str, key: &str, value: &str) -> Option<String> 
     Some(format!("{}{path}?{}", url.origin(), query.join("&")))
 }
 
-/// A name or a value as `URLSearchParams` spells it.
-pub(super) fn form(text: &str) -> String {
-    let words: Vec<_> = text.split(' ').map(|word| utf8_percent_encode(word, FORM).to_string()).collect();
-    words.join("+")
-}
-
 /// A piece of a finished path or query, with the placeholders escaped that were kept readable until now.
 pub(super) fn with_braces_sent(piece: &str, is_in_query: bool, is_encoded: bool) -> String {
     let escaped = match (is_encoded, is_in_query) {
         (true, _) => COMPONENT,
-        (false, true) => QUERY,
-        (false, false) => PATH,
+        (false, true) => URL_QUERY,
+        (false, false) => URL_PATH,
     };
     let whole = placeholders(piece).map(|inside| inside.start - 2..inside.end + 2);
     replace_ranges(

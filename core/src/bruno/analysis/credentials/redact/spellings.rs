@@ -8,12 +8,10 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::Value;
 
-use crate::text::javascript::{COMPONENT, FORM};
-
-const QUERY: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'\'').add(b'<').add(b'>');
+use crate::text::javascript::{COMPONENT, FORM, URL_QUERY};
 
 /// The value itself and its usual escaped forms.
 pub(super) fn escaped(value: &str) -> BTreeSet<String> {
@@ -22,7 +20,7 @@ pub(super) fn escaped(value: &str) -> BTreeSet<String> {
         quoted[1..quoted.len() - 1].to_owned()
     };
     let mut forms = BTreeSet::from([value.to_owned(), json(value), json(&json(value))]);
-    for set in [FORM, COMPONENT, QUERY] {
+    for set in [FORM, COMPONENT, URL_QUERY] {
         let encoded = utf8_percent_encode(value, set).to_string();
         forms.extend([encoded.replace("%20", "+"), encoded]);
     }

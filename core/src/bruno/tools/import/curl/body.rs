@@ -3,14 +3,11 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::bruno::analysis::variables::placeholders;
+use crate::bruno::tools::import::http::{FORM, encode_around_variables, encode_field};
 use crate::text::json;
 use crate::{Error, Result};
 
-pub(crate) const FORM: &str = "application/x-www-form-urlencoded";
-
 const ESCAPED_BY_CURL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-const ESCAPED_BY_BRUNO: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'*');
 
 /// What the flags of the `-d` family add up to.
 #[derive(Default)]
@@ -38,14 +35,21 @@ impl Data {
     /// As `--data-urlencode`: the name stays as it is.
     pub(super) fn add_encoded(&mut self, value: &str) -> Result<()> {
         let piece = match value.split_once('=') {
-            Some(("", content)) => encode(content, ESCAPED_BY_CURL),
-            Some((name, content)) => format!("{name}={}", encode(content, ESCAPED_BY_CURL)),
+            Some(("", content)) => encode(content),
+            Some((name, content)) => format!("{name}={}", encode(content)),
             None if value.contains('@') => return Err(reads_a_file()),
-            None => encode(value, ESCAPED_BY_CURL),
+            None => encode(value),
         };
         self.add(&piece, "&");
         Ok(())
     }
+}
+
+/// Form encoding as curl does it, which leaves `{{variables}}` whole.
+fn encode(text: &str) -> String {
+    encode_around_variables(text, |piece| {
+        utf8_percent_encode(piece, ESCAPED_BY_CURL).to_string().replace("%20", "+")
+    })
 }
 
 pub(super) fn file_path(path: &str) -> Result<String> {
@@ -62,25 +66,6 @@ fn reads_a_file() -> Error {
         "it takes a field's text from a file, which Bruno cannot do.",
         "Write the text in its place.",
     )
-}
-
-/// The name or the value of a form's field, as Bruno encodes it.
-pub(crate) fn encode_field(text: &str) -> String {
-    encode(text, ESCAPED_BY_BRUNO)
-}
-
-/// Form encoding that leaves `{{variables}}` whole.
-fn encode(text: &str, escaped: &'static AsciiSet) -> String {
-    let plain = |piece| utf8_percent_encode(piece, escaped).to_string().replace("%20", "+");
-    let (mut encoded, mut copied) = (String::new(), 0);
-    for name in placeholders(text) {
-        if text[name.clone()].chars().all(|c| c.is_ascii_alphanumeric() || "_-.$".contains(c)) {
-            encoded += &plain(&text[copied..name.start - 2]);
-            copied = name.end + 2;
-            encoded += &text[name.start - 2..copied];
-        }
-    }
-    encoded + &plain(&text[copied..])
 }
 
 /// The body that sends `text` as it is.
@@ -107,7 +92,7 @@ fn form_rows(text: &str) -> Option<Vec<Value>> {
         let plain = percent_decode_str(&spelled.replace('+', " ")).decode_utf8().ok()?.into_owned();
         let fits_a_row =
             plain.trim() == plain && !plain.contains(char::is_control) && !plain.starts_with("'''");
-        (fits_a_row && encode(&plain, ESCAPED_BY_BRUNO) == spelled).then_some(plain)
+        (fits_a_row && encode_field(&plain) == spelled).then_some(plain)
     };
     let row = |pair: &str| {
         let (name, value) =

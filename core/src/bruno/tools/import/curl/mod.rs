@@ -12,7 +12,7 @@ mod tests;
 use serde_json::Value;
 
 use self::body::Data;
-pub(super) use self::body::{FORM, Part, encode_field};
+pub(super) use self::body::Part;
 use self::flags::Options;
 use crate::{Code, Error, Result};
 

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::body::{self, FORM, Part};
+use super::body::{self, Part};
 use super::flags::Options;
 use crate::bruno::model::url::{Url, decode};
+use crate::bruno::tools::import::http::{FORM, header_separator};
 use crate::{Error, Result};
 
 pub(super) const FILE_NOTE: &str =
@@ -207,9 +208,8 @@ impl Headers {
 
     /// Bruno sends only the last of two rows of one name, so their values are joined as HTTP allows.
     fn add(&mut self, name: &str, value: &str) {
-        let separator = if name.eq_ignore_ascii_case("cookie") { "; " } else { ", " };
         match self.sent.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
-            Some((_, earlier)) => earlier.extend([separator, value]),
+            Some((_, earlier)) => earlier.extend([header_separator(name), value]),
             None => self.sent.push((name.to_owned(), value.to_owned())),
         }
     }

@@ -6,7 +6,7 @@ use super::{environments, templates};
 use crate::bruno::analysis::scripts::{Context, Script};
 use crate::bruno::model::url::{Url, decode, halves};
 use crate::bruno::model::view::{elements, is_enabled, text};
-use crate::bruno::tools::import::curl::{FORM, encode_field};
+use crate::bruno::tools::import::http::{FORM, encode_field};
 use crate::bruno::tools::import::postman::{Draft, Lost, with_prefix};
 use crate::bruno::tools::import::tree::{Tree, spelled};
 use crate::text::json;

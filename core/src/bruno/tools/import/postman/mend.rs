@@ -9,6 +9,7 @@ use crate::bruno::analysis::contract::inert::prose;
 use crate::bruno::analysis::variables::{Role, rewrite_fields};
 use crate::bruno::model::prune;
 use crate::bruno::model::view::{Item, Row, elements, is_enabled, text};
+use crate::bruno::tools::import::http::header_separator;
 use crate::bruno::tools::import::tree::spelled;
 use crate::text::lines::clip;
 
@@ -68,7 +69,7 @@ pub(super) fn headers(rows: Value) -> Vec<Value> {
     let (mut joined, mut places) = (Vec::<Value>::new(), HashMap::new());
     for row in elements(&rows).iter().map(Row::new).filter(|row| !row.name().trim().is_empty()) {
         let name = row.name().to_ascii_lowercase();
-        let separator = if name == "cookie" { "; " } else { ", " };
+        let separator = header_separator(&name);
         let place = if row.is_enabled() { *places.entry(name).or_insert(joined.len()) } else { joined.len() };
         match joined.get_mut(place) {
             Some(first) => {

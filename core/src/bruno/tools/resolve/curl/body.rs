@@ -11,7 +11,6 @@ use crate::bruno::analysis::fidelity::{fits_form, is_parsed_as_json};
 use crate::bruno::analysis::scripts::Script;
 use crate::bruno::model::view::{Body, Rows, text};
 use crate::bruno::tools::resolve::sent::FilledHeader;
-use crate::bruno::tools::resolve::sent_url::form;
 use crate::text::javascript;
 use crate::text::json::{self, is_json};
 use crate::text::lines::replace_ranges;
@@ -116,10 +115,14 @@ fn data(draft: &mut Draft<'_>, word: Word) -> Options {
 fn url_encoded(draft: &mut Draft<'_>, rows: Rows<'_>) -> Options {
     let mut options = Options::new();
     for row in rows.enabled() {
-        let (name, value) = (form(row.name()) + "=", draft.filled(row.text()));
+        let (name, value) = (javascript::encode_form(row.name()) + "=", draft.filled(row.text()));
         match (value.as_text(), options.last_mut()) {
-            (Some(text), Some(("--data-raw", pairs))) => pairs.push_text(&format!("&{name}{}", form(text))),
-            (Some(text), _) => options.push(("--data-raw", Word::text(name + &form(text)))),
+            (Some(text), Some(("--data-raw", pairs))) => {
+                pairs.push_text(&format!("&{name}{}", javascript::encode_form(text)))
+            }
+            (Some(text), _) => {
+                options.push(("--data-raw", Word::text(name + &javascript::encode_form(text))))
+            }
             (None, _) => options.push(("--data-urlencode", Word::text(name).and(value))),
         }
     }
