@@ -6,6 +6,7 @@ mod bruno_guards;
 pub(crate) mod bruto;
 mod call;
 mod check;
+mod collection;
 mod destination;
 mod doctor;
 mod install;
@@ -23,12 +24,12 @@ mod servers;
 mod uninstall;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use brukit_config::{Config, Flag, Invocation, Server};
-use brukit_core::{Caller, Code, Error, Result};
+use brukit_core::{Caller, Code, Error, Result, without_dots};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, Parser, Subcommand};
 use serde_json::{Value, json};
@@ -272,9 +273,19 @@ fn number(value: &Value) -> usize {
     value.as_u64().unwrap_or_default() as usize
 }
 
+/// A text in a reply; empty if there is none.
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// A list in a reply; empty if there is none.
+fn elements(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
 /// A list of texts in a reply.
 fn texts(list: &Value) -> impl Iterator<Item = &str> {
-    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+    elements(list).iter().filter_map(Value::as_str)
 }
 
 /// Prints `text` as whole lines. Unlike `println!` it does not panic when the reader has left.
@@ -290,6 +301,11 @@ fn printable(lines: impl Iterator<Item = String>) -> String {
 /// The folder that the process was started in. A client may start it in one that is gone.
 fn working_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_else(|_| std::path::MAIN_SEPARATOR_STR.into())
+}
+
+/// A path from the command line, resolved against the working folder. It need not exist.
+fn absolute(path: &Path) -> PathBuf {
+    without_dots(&working_folder().join(path))
 }
 
 /// The person at the shell, as the caller of a use case.

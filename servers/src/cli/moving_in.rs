@@ -5,14 +5,15 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use brukit_core::bruno::{Bruno, Settings};
-use brukit_core::{Call, Error, Result, without_dots};
+use brukit_core::{Call, Error, Result};
 use clap::Args;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 
-use super::bruno::{connect, observed, terminal_call, typed};
+use super::bruno::{observed, terminal_call, typed};
+use super::collection::{self, Opened};
 use super::progress::Progress;
-use super::{count, for_the_user, number, print, printable, runtime, texts, working_folder};
+use super::{absolute, count, elements, for_the_user, number, print, printable, runtime, text, texts};
 
 #[derive(Args)]
 pub(super) struct Import {
@@ -69,11 +70,12 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) fn import(arguments: Import, line: Line<'_>) -> Result<ExitCode> {
-    let file = without_dots(&working_folder().join(&arguments.file));
-    let (bruno, root, part) = line.open(arguments.path.as_deref(), file.parent(), &arguments.manner)?;
+    let file = absolute(&arguments.file);
+    let Opened { bruno, root, parent_path } =
+        line.open(arguments.path.as_deref(), Some(&file), &arguments.manner)?;
     let given = json!({
         "collectionRoot": root.to_string_lossy(),
-        "parentPath": if arguments.path.is_some() { part.as_str() } else { "" },
+        "parentPath": parent_path,
         "path": file.to_string_lossy(),
         "name": arguments.name,
         "hosts": arguments.hosts,
@@ -104,7 +106,7 @@ pub(super) fn convert(arguments: Convert, line: Line<'_>) -> Result<ExitCode> {
             hint,
         ));
     }
-    let (bruno, root, _) = line.open(path.as_deref(), None, &manner)?;
+    let Opened { bruno, root, .. } = line.open(path.as_deref(), None, &manner)?;
     let given = json!({"collectionRoot": root.to_string_lossy(), "format": format, "confirm": confirm, "dryRun": manner.dry_run});
     let reply = with_progress(&bruno, "convert_collection", &given, |call| {
         bruno.convert_collection_in_full(call, typed(&given)?)
@@ -114,27 +116,15 @@ pub(super) fn convert(arguments: Convert, line: Line<'_>) -> Result<ExitCode> {
 }
 
 impl Line<'_> {
-    /// The use cases with their roots, the collection around `path`, and the way from there to `path`.
-    fn open(
-        mut self,
-        path: Option<&Path>,
-        also: Option<&Path>,
-        manner: &Manner,
-    ) -> Result<(Bruno, PathBuf, String)> {
+    /// Opens the collection around `path` for a change, unless `--read-only` forbids that.
+    fn open(self, path: Option<&Path>, input: Option<&Path>, manner: &Manner) -> Result<Opened> {
         if self.is_read_only && !manner.dry_run {
             return Err(Error::invalid(
                 "This changes files, and --read-only forbids that.",
                 "Use --dry-run.",
             ));
         }
-        let here = working_folder();
-        let (root, part) =
-            connect(self.settings.clone()).collection_around(&here.join(path.unwrap_or(Path::new("."))))?;
-        self.settings.allowed_roots = self.roots.iter().map(|root| here.join(root)).collect();
-        self.settings
-            .allowed_roots
-            .extend([Some(root.as_path()), also].into_iter().flatten().map(Path::to_owned));
-        Ok((connect(self.settings), root, part.as_str().to_owned()))
+        collection::open(self.settings, self.roots, path, input)
     }
 }
 
@@ -172,18 +162,16 @@ fn counted(counts: &Value, things: &[&str]) -> String {
 
 /// Prints a reply. A loss is a finding.
 fn show(reply: &Value, summary: &str, manner: &Manner) -> ExitCode {
-    let rows = |list: &str| reply[list].as_array().into_iter().flatten();
-    let lost = rows("losses").count();
+    let lost = elements(&reply["losses"]).len();
     if manner.json {
         print(format!("{reply:#}"));
     } else {
-        let text = |member: &Value| member.as_str().unwrap_or_default().to_owned();
         let mut lines = Vec::new();
-        for loss in rows("losses") {
+        for loss in elements(&reply["losses"]) {
             lines.push(format!("loss: {}: {}", text(&loss["item"]), text(&loss["what"])));
             lines.push(format!("  {}", text(&loss["remedy"])));
         }
-        for credential in rows("credentials") {
+        for credential in elements(&reply["credentials"]) {
             lines.push(format!(
                 "needs a value: {} ({})",
                 text(&credential["variable"]),

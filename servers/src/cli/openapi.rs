@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use brukit_core::bruno::{Bruno, Settings};
-use brukit_core::{Code, Error, Result, without_dots};
+use brukit_core::{Code, Error, Result};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
-use super::bruno::{connect, observed, terminal_call, typed};
+use super::bruno::{observed, terminal_call, typed};
+use super::collection::{self, Opened};
 use super::progress::Progress;
-use super::{count, number, print, printable, texts, working_folder};
+use super::{absolute, count, elements, number, print, printable, text, texts};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -74,27 +75,22 @@ impl Arguments {
     }
 }
 
-/// `roots` are those of the command line. The configured ones are for agents, and do not count here.
 pub(super) fn run(
     arguments: Arguments,
-    mut settings: Settings,
+    settings: Settings,
     roots: &[String],
     is_read_only: bool,
 ) -> Result<ExitCode> {
-    let (target, here) = (arguments.target(), working_folder());
-    let path = here.join(target.path.as_deref().unwrap_or(Path::new(".")));
-    let (root, part) = connect(settings.clone()).collection_around(&path)?;
-    let spec = target.spec.as_ref().map(|spec| without_dots(&here.join(spec)));
-    settings.allowed_roots = roots.iter().map(|root| here.join(root)).collect();
-    settings.allowed_roots.push(root.clone());
-    settings.allowed_roots.extend(spec.as_deref().and_then(Path::parent).map(Path::to_owned));
+    let target = arguments.target();
+    let spec = target.spec.as_deref().map(absolute);
+    let Opened { bruno, root, parent_path } =
+        collection::open(settings, roots, target.path.as_deref(), spec.as_deref())?;
     let given = json!({
         "collectionRoot": root.to_string_lossy(),
-        "parentPath": if target.path.is_some() { part.as_str() } else { "" },
+        "parentPath": parent_path,
         "specPath": spec.as_deref().map(Path::to_string_lossy),
     });
 
-    let bruno = connect(settings);
     let outcome =
         with_status("Comparing the collection with its description…", || match &arguments.action {
             Action::Check(_) => check(&bruno, given),
@@ -147,8 +143,8 @@ fn sync(bruno: &Bruno, mut given: Value, on_removed: &str, confirm: bool) -> Res
 fn coverage(bruno: &Bruno, given: Value, min: Option<f64>) -> Result<Outcome> {
     let mut reply = bruno.get_coverage_in_full(&terminal_call("get_coverage", &given), typed(&given)?)?;
     let mut lines = Vec::new();
-    for item in reply["items"].as_array().into_iter().flatten() {
-        lines.push(format!("no {}: {}", item["lacks"].as_str().unwrap_or_default(), subject(item)));
+    for item in elements(&reply["items"]) {
+        lines.push(format!("no {}: {}", text(&item["lacks"]), subject(item)));
     }
     for (tag, counts) in reply["byTag"].as_object().into_iter().flatten() {
         lines.push(format!("tag {tag}: {}", share(counts).1));
@@ -182,8 +178,8 @@ fn rounded_down(percent: f64) -> f64 {
 
 fn changes(reply: &Value) -> Vec<String> {
     let mut lines = Vec::new();
-    for item in reply["items"].as_array().into_iter().flatten() {
-        lines.push(format!("{}: {}", item["change"].as_str().unwrap_or_default(), subject(item)));
+    for item in elements(&reply["items"]) {
+        lines.push(format!("{}: {}", text(&item["change"]), subject(item)));
         lines.extend(texts(&item["details"]).map(|detail| format!("  {detail}")));
     }
     lines

@@ -8,13 +8,13 @@ use brukit_adapters::Keychain;
 use brukit_core::bruno::environment::{Scope, SecretOrigin};
 use brukit_core::bruno::{Bruno, Hosts, Settings};
 use brukit_core::ports::secrets::SecretStore;
-use brukit_core::{Call, Code, Error, Result, without_dots};
+use brukit_core::{Call, Code, Error, Result};
 use clap::{ArgGroup, Args, Subcommand};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::bruno::{connect, terminal_call, typed};
-use super::{print, working_folder};
+use super::{absolute, print, texts, working_folder};
 use crate::catalogue::{Product, Reply};
 
 /// The most bytes read from stdin, so that an endless stream cannot fill the memory.
@@ -231,7 +231,7 @@ impl Shell {
         let mut outcome = work(&call).map(Reply::Json);
         self.bruno.observe(&call, &mut outcome);
         if let Reply::Json(reply) = outcome? {
-            reply["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str).for_each(note);
+            texts(&reply["warnings"]).for_each(note);
         }
         Ok(())
     }
@@ -282,11 +282,6 @@ fn enclosing_collection() -> Result<PathBuf> {
             "Give --collection DIR, or --workspace DIR for global environments.",
         )
     })
-}
-
-/// This also works for a folder that is gone.
-fn absolute(path: &Path) -> PathBuf {
-    without_dots(&working_folder().join(path))
 }
 
 fn note(text: &str) {
