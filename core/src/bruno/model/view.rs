@@ -35,6 +35,11 @@ pub(crate) fn is_in_token(character: char) -> bool {
     character.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(character)
 }
 
+/// Whether an item of this `type` is an HTTP or a GraphQL request.
+pub(crate) fn is_http_type(item_type: &str) -> bool {
+    matches!(item_type, "http-request" | "graphql-request")
+}
+
 /// The mode that a member of a body or an auth belongs to.
 pub(crate) fn mode_of(member: &str) -> &str {
     if member == AKAMAI.1 { AKAMAI.0 } else { member }
@@ -82,7 +87,7 @@ impl<'a> Item<'a> {
 
     /// Whether it is an HTTP or a GraphQL request, the two types that `bru` sends.
     pub(crate) fn is_http(self) -> bool {
-        matches!(self.item_type(), "http-request" | "graphql-request")
+        is_http_type(self.item_type())
     }
 
     pub(crate) fn is_grpc(self) -> bool {

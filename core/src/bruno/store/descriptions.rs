@@ -9,6 +9,7 @@ use super::{Collection, Editor, Reader, Snapshot, Store, names};
 use crate::bruno::analysis::contract::links::Listed;
 use crate::bruno::analysis::contract::lock::{LOCK_FILE, Lock};
 use crate::bruno::analysis::exports::Export;
+use crate::bruno::model::view::is_http_type;
 use crate::openapi::{self, Documents, MOST_BYTES, Parsed};
 use crate::ports::storage::{Fault, Limit};
 use crate::revision::Revision;
@@ -97,7 +98,7 @@ impl Snapshot {
         let mut listed = Vec::new();
         for file in self.requests() {
             match &file.summary {
-                Ok(own) if !matches!(own.item_type, "http-request" | "graphql-request") => {}
+                Ok(own) if !is_http_type(own.item_type) => {}
                 Ok(own) => listed.push(Listed {
                     path: &file.path,
                     method: &own.method,

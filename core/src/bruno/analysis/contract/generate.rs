@@ -13,7 +13,7 @@ use super::urls::{self, Slot};
 use super::{inert, names};
 use crate::bruno::analysis::credentials::looks_like_credential;
 use crate::bruno::model::url::Url;
-use crate::bruno::model::view::Rows;
+use crate::bruno::model::view::{Item, Row, Rows};
 use crate::bruno::model::{Format, prune};
 use crate::openapi::{Api, Field, MediaKind, Operation, Payload, Place, Sampler};
 use crate::sync::threads;
@@ -91,7 +91,7 @@ impl<'g, 'a> Generator<'g, 'a> {
         }
         let mut model = json!({"request": {"url": urls::escaped(&url)}});
         self.placeholders.take_from(&mut model, self.api.documents);
-        model["request"]["url"].as_str().map(str::to_owned)
+        Some(Item::new(&model).request().url().to_owned())
     }
 
     /// The path of the first server's URL.
@@ -209,13 +209,13 @@ impl<'g, 'a> Generator<'g, 'a> {
     fn login_of(&mut self, operation: &Operation<'_>) -> Login {
         let own = operation.security.as_ref().map(|security| self.login(security));
         let login = own.unwrap_or_else(|| self.shared_login.clone());
-        let is_public = operation.security.is_some() && login.auth["mode"] == "none";
+        let is_public = operation.security.is_some() && !login.has_auth();
         let inherit = json!({"mode": "inherit"});
         match self.login_place {
             _ if is_public => login,
             LoginPlace::User => Login { auth: inherit, fields: Vec::new(), ..login },
             LoginPlace::Folder if login.auth == self.shared_login.auth => Login { auth: inherit, ..login },
-            LoginPlace::Requests if login.auth["mode"] == "none" => Login { auth: inherit, ..login },
+            LoginPlace::Requests if !login.has_auth() => Login { auth: inherit, ..login },
             _ => login,
         }
     }
@@ -311,9 +311,11 @@ impl<'g, 'a> Generator<'g, 'a> {
         let sent = fields.iter().filter(|it| it.place == Place::Cookie && (it.is_required || it.is_given));
         let mut apart = json!({"request": {"headers": sent.map(|it| self.row(it, true)).collect::<Value>()}});
         self.placeholders.take_from(&mut apart, self.api.documents);
-        let rows = Rows::new(&apart["request"]["headers"]).iter();
+        let rows = Item::new(&apart).request().headers().iter();
         let pairs: Vec<String> = rows.map(|row| format!("{}={}", row.name(), row.text())).collect();
-        if let Some(headers) = request["headers"].as_array_mut().filter(|_| !pairs.is_empty()) {
+        if !pairs.is_empty()
+            && let Some(headers) = request["headers"].as_array_mut()
+        {
             headers.push(json!({"name": "Cookie", "value": pairs.join("; "), "enabled": true}));
         }
     }
@@ -336,8 +338,9 @@ impl<'g, 'a> Generator<'g, 'a> {
             }
         };
         request["body"] = json!({"mode": mode, mode: content});
-        if let Some(headers) =
-            request["headers"].as_array_mut().filter(|_| !media_type.is_empty() && media_type != usual_type)
+        if !media_type.is_empty()
+            && media_type != usual_type
+            && let Some(headers) = request["headers"].as_array_mut()
         {
             headers.push(json!({"name": "Content-Type", "value": media_type, "enabled": true}));
         }
@@ -370,7 +373,7 @@ impl<'g, 'a> Generator<'g, 'a> {
             if name.is_empty() {
                 name = format!("{} Response", inert::line(response.status));
             }
-            if examples.iter().any(|example| example["name"] == name) {
+            if examples.iter().any(|example| Row::new(example).name() == name) {
                 name = format!("{name} ({})", examples.len() + 1);
             }
             let status = response.status.replace(['X', 'x'], "0").parse().unwrap_or(if has_success {

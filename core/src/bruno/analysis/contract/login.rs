@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::generate::Generator;
 use super::{inert, urls};
 use crate::bruno::model::url::Url;
+use crate::bruno::model::view::Auth;
 use crate::openapi::{Field, Flow, Grant, Place, Requirement, Scheme};
 
 /// How one request logs in.
@@ -16,6 +17,13 @@ pub(super) struct Login {
     pub(super) fields: Vec<Field<'static>>,
     /// The header that the auth fills, if any.
     pub(super) header: Option<String>,
+}
+
+impl Login {
+    /// Whether it has an auth, and not only `fields`.
+    pub(super) fn has_auth(&self) -> bool {
+        Auth::new(&self.auth).mode() != "none"
+    }
 }
 
 impl Generator<'_, '_> {
@@ -31,7 +39,7 @@ impl Generator<'_, '_> {
         schemes.sort_by_key(|scheme| matches!(scheme, Scheme::Key { .. }));
         let mut keys = 0;
         for scheme in schemes {
-            let is_free = login.auth["mode"] == "none";
+            let is_free = !login.has_auth();
             match *scheme {
                 Scheme::Key { name, place } => {
                     keys += 1;
@@ -54,7 +62,7 @@ impl Generator<'_, '_> {
                 _ => {}
             }
         }
-        if login.auth["mode"] != "none" {
+        if login.has_auth() {
             login.header = Some(login.auth["apikey"]["key"].as_str().unwrap_or("Authorization").to_owned());
         }
         login
