@@ -33,6 +33,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<&str, ParseError> {
     })
 }
 
+/// A text for searching a file that may be in any encoding. Dropping the NULs makes ASCII in UTF-16 readable.
+pub(crate) fn decode_roughly(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).replace('\0', "")
+}
+
 /// The same as [`decode`], without a copy.
 pub(crate) fn decode_owned(bytes: Vec<u8>) -> Result<String, ParseError> {
     decode(&bytes)?;

@@ -11,6 +11,7 @@ use crate::bruno::model::view::EnvironmentView;
 use crate::bruno::model::{FileKind, Format};
 use crate::ports::storage::Kind;
 use crate::revision::Revision;
+use crate::text::encoding::decode_roughly;
 use crate::text::lines::clip;
 use crate::write::Bytes;
 use crate::{Code, Error, RelPath, Result, nearest};
@@ -192,8 +193,7 @@ impl EnvironmentFile {
 /// Accounts are hashes and cannot be listed, so whatever could be a name is tried.
 fn guess_secret_names(bytes: &[u8]) -> Vec<String> {
     const MOST: usize = 500;
-    // Dropping NULs makes ASCII names in a UTF-16 file readable.
-    let text = String::from_utf8_lossy(bytes).replace('\0', "");
+    let text = decode_roughly(bytes);
     let lines: Vec<&str> = text.lines().collect();
     let marks: Vec<usize> = (0..lines.len()).filter(|&index| lines[index].contains("secret")).collect();
     let distance = |index: usize| {

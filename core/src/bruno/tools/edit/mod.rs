@@ -20,6 +20,7 @@ use crate::bruno::model::{FileKind, Format};
 use crate::bruno::store::{Editor, File, Snapshot, Store, Subject};
 use crate::revision::Revision;
 use crate::sync::threads;
+use crate::text::encoding::decode_roughly;
 use crate::text::lines::clip;
 use crate::text::listing::some_of;
 use crate::{Call, Code, Error, RelPath, Result};
@@ -117,11 +118,7 @@ impl EditRequests {
         for file in
             snapshot.requests().filter(|file| file.summary.is_err() && file.path.below(parent).is_some())
         {
-            let text = editor
-                .read(&file.path)
-                .ok()
-                .flatten()
-                .map(|bytes| String::from_utf8_lossy(&bytes).replace('\0', ""));
+            let text = editor.read(&file.path).ok().flatten().map(|bytes| decode_roughly(&bytes));
             match (&self.replace, text) {
                 (Some(replace), Some(text)) if text.contains(&replace.old) => chosen.push(file.clone()),
                 (Some(_), Some(_)) if self.patch.is_none() => {}

@@ -18,6 +18,7 @@ use crate::bruno::store::{Editor, LoadedEnvironment, Reader, Snapshot, Store, Su
 use crate::bruno::tools::arguments::require_revision;
 use crate::bruno::tools::reply::ChangeReply;
 use crate::sync::{into_inner, lock};
+use crate::text::encoding::decode_roughly;
 use crate::text::lines::{clip, line_at};
 use crate::{Call, Code, Error, RelPath, Result, nearest};
 
@@ -211,7 +212,7 @@ impl RenameSummary {
     fn rename_in(&mut self, editor: &mut Editor<'_>, path: &RelPath, renaming: &Renaming<'_>) -> Result<()> {
         let Some(bytes) = editor.read(path)? else { return Ok(()) };
         let Ok(mut file) = editor.collection.parse(path, &bytes) else {
-            let text = String::from_utf8_lossy(&bytes).replace('\0', "");
+            let text = decode_roughly(&bytes);
             if let Some(offset) = text.find(renaming.name) {
                 self.doubt(path, || line_at(&text, offset), "This file has the name, but does not parse.");
             }
