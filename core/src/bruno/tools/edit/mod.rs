@@ -226,7 +226,7 @@ impl EditRequests {
             _ => {}
         }
         if !other_parts.is_empty() {
-            let parts = format!("{other_parts:?}").to_lowercase().replace(['{', '}'], "");
+            let parts = Vec::from_iter(other_parts.iter().map(|part| part.name())).join(", ");
             notes.push(format!(
                 "The old text is also in {parts}, where it stays unless replace.fields has that."
             ));

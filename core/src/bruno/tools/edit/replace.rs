@@ -29,6 +29,17 @@ pub(super) enum Part {
 }
 
 impl Part {
+    /// As `replace.fields` spells it.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Url => "url",
+            Self::Headers => "headers",
+            Self::Body => "body",
+            Self::Scripts => "scripts",
+            Self::Docs => "docs",
+        }
+    }
+
     /// The part that the text at `pointer` belongs to.
     fn of(pointer: &str) -> Option<Self> {
         let steps: Vec<&str> = pointer.split('/').skip(1).collect();
