@@ -105,7 +105,10 @@ impl Store {
         }
         let has = |format: Format| is(&location.join(format.marker_file()), Kind::File);
         if !has(Format::Yml)? {
-            return Ok(has(Format::Bru)?.then(|| Collection::new(location.clone(), Format::Bru)));
+            if has(Format::Bru)? {
+                return Ok(Some(Collection::new(location.clone(), Format::Bru)));
+            }
+            return Ok(None);
         }
         let mut collection = Collection::new(location.clone(), Format::Yml);
         if has(Format::Bru) == Ok(true) {

@@ -205,7 +205,10 @@ impl<'a> Reader<'a> {
 impl Collection {
     /// Parses the bytes of the file at `path`. The error quotes nothing from it.
     pub(crate) fn parse(&self, path: &RelPath, bytes: &[u8]) -> Result<ParsedFile> {
-        let kind = self.kind_of(path).or((*path != self.marker_file()).then_some(FileKind::Request));
+        let kind = match self.kind_of(path) {
+            None if *path != self.marker_file() => Some(FileKind::Request),
+            kind => kind,
+        };
         ParsedFile::parse(self.format, kind, path, bytes)
     }
 }

@@ -169,7 +169,9 @@ impl Lock {
                     requests.iter().filter(|it| import.is_base_of(it.url) && names.contains(it.path.name()));
                 own.filter_map(|request| request.path.parent()).reduce(common_folder)
             });
-            place.map(|place| import.move_to(place)).is_some()
+            let Some(place) = place else { return false };
+            import.move_to(place);
+            true
         });
     }
 }

@@ -75,7 +75,9 @@ pub(crate) fn print_for_adoption(
             Place::Header => (HEADERS, name.to_ascii_lowercase()),
             _ => continue,
         };
-        print.members_of(table.part).map(|rows| rows.remove(&key));
+        if let Some(rows) = print.members_of(table.part) {
+            rows.remove(&key);
+        }
     }
     print
 }

@@ -52,7 +52,8 @@ impl Store {
             None => known.first(),
             Some(path) => {
                 let path = Path::new(path);
-                let canonical = is_plain(path).then(|| self.ports.storage.canonicalize(path).ok()).flatten();
+                let canonical =
+                    if is_plain(path) { self.ports.storage.canonicalize(path).ok() } else { None };
                 let is_named = |at: &Location| canonical.as_ref() == Some(&at.absolute());
                 known.iter().find(|workspace| is_named(&workspace.file) || is_named(&workspace.folder))
             }

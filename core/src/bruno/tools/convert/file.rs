@@ -81,8 +81,10 @@ impl Converter<'_> {
         let (format, kind, mut converted) = (self.to.format, old.kind(), Converted::default());
         references::follow_in_scripts(&mut model, path, self, &mut converted.losses);
         let (mut wanted, mut lacks) = convert_model(kind, model.clone(), format, name);
-        let bruno_json =
-            (kind == FileKind::Collection && format == Format::Bru).then(|| wanted["config"].take());
+        let bruno_json = match (kind, format) {
+            (FileKind::Collection, Format::Bru) => Some(wanted["config"].take()),
+            _ => None,
+        };
         let mut concessions = Vec::new();
         let new = fit(wanted, &mut concessions, |model| Document::create(format, kind, model))?;
 

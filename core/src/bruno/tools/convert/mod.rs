@@ -107,7 +107,7 @@ fn plan(editor: &mut Editor<'_>, expected: Option<&str>, caller: &dyn Caller) ->
     }
     let to = Collection { format: from.format.other(), ..from.clone() };
     let (mut obstacles, mut losses) = (Obstacles::default(), Vec::new());
-    let modules = obstacles.survey(editor, &snapshot, &to, &mut losses)?;
+    let modules = obstacles.check_other_files(editor, &snapshot, &to, &mut losses)?;
     let mut lock = editor.lock(&snapshot)?;
     let converter =
         Converter { from: &from, to: &to, snapshot: &snapshot, has_record: !lock.imports.is_empty() };

@@ -22,8 +22,8 @@ impl Obstacles {
         outcome.inspect_err(|error| self.add(path, error.code(), error.message())).ok()
     }
 
-    /// Looks at all else that is in the collection's folder, and returns the JavaScript files.
-    pub(super) fn survey(
+    /// Notes the obstacles among the files and folders that are not converted, and returns the JavaScript files.
+    pub(super) fn check_other_files(
         &mut self,
         editor: &mut Editor<'_>,
         snapshot: &Snapshot,

@@ -176,10 +176,13 @@ impl Copier<'_, '_> {
                 .within("The copy"));
         }
         let (own, format): (&Collection, Format) = (&self.source.collection, self.editor.collection.format);
-        let kind = own.kind_of(from).filter(|_| own.format != format);
-        let document = match kind.map(|_| self.source.parse(from, &bytes)) {
-            Some(Err(_)) if own.is_foreign(from, &bytes) => None,
-            document => document.transpose()?,
+        let document = if own.format != format && own.kind_of(from).is_some() {
+            match self.source.parse(from, &bytes) {
+                Err(_) if own.is_foreign(from, &bytes) => None,
+                parsed => Some(parsed?),
+            }
+        } else {
+            None
         };
         let (to, bytes) = match document {
             Some(document) => {
@@ -187,11 +190,9 @@ impl Copier<'_, '_> {
                     FileKind::Folder => format.folder_file().to_owned(),
                     _ => format!("{}.{}", stem(to), format.extension()),
                 };
-                let text = converted(self.editor, from, &document, to.parent().unwrap_or_default().name())?
-                    .text()
-                    .as_bytes()
-                    .to_vec();
-                (to.parent().unwrap_or_default().join(name), text)
+                let folder = to.parent().unwrap_or_default();
+                let copy = converted(self.editor, from, &document, folder.name())?;
+                (folder.join(name), copy.text().into())
             }
             None if own.kind_of(from).is_none()
                 && self.editor.collection.kind_of(to).is_some()

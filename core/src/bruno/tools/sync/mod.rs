@@ -78,7 +78,7 @@ fn carry_out(store: &Store, call: &Call, input: &SyncOpenApi) -> Result<(Report,
         if let Some(expected) = &input.expected_revision {
             editor.check_revision(&whole, expected)?;
         }
-        refuse_if_overtaken(editor, &contracts, lock)?;
+        refuse_if_changed(editor, &contracts, lock)?;
         report = Report::default();
         let mut lock = contracts.lock.clone();
         for (contract, api) in contracts.chosen.iter().zip(&apis) {
@@ -104,7 +104,7 @@ fn carry_out(store: &Store, call: &Call, input: &SyncOpenApi) -> Result<(Report,
 }
 
 /// The requests were matched with their operations before the collection was locked.
-fn refuse_if_overtaken(editor: &Editor<'_>, contracts: &Contracts, lock: Option<Revision>) -> Result<()> {
+fn refuse_if_changed(editor: &Editor<'_>, contracts: &Contracts, lock: Option<Revision>) -> Result<()> {
     if editor.snapshot()?.revision == contracts.snapshot.revision && editor.lock_revision()? == lock {
         return Ok(());
     }

@@ -106,9 +106,10 @@ fn flags_in(word: &str) -> Result<Vec<Flag<'_>>> {
         let (name, attached) = long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)));
         let is_a_name =
             name.len() <= 32 && name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
-        return is_a_name
-            .then(|| vec![Flag { spelling: format!("--{name}"), name, attached }])
-            .ok_or_else(malformed);
+        if !is_a_name {
+            return Err(malformed());
+        }
+        return Ok(vec![Flag { spelling: format!("--{name}"), name, attached }]);
     }
     let mut flags = Vec::new();
     let mut letters = word.strip_prefix('-').filter(|rest| *rest != "-").unwrap_or_default().chars();

@@ -200,15 +200,17 @@ impl<'a> Reader<'a> {
     /// Web pages often leave blanks after the backslash.
     fn eat_continuation(&mut self) -> bool {
         let after = self.rest.strip_prefix('\\').map(|rest| rest.trim_start_matches([' ', '\t']));
-        after.and_then(|rest| rest.strip_prefix('\n')).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = after.and_then(|rest| rest.strip_prefix('\n')) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn eat(&mut self, choices: &[&str]) -> bool {
-        choices
-            .iter()
-            .find_map(|choice| self.rest.strip_prefix(choice))
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let Some(rest) = choices.iter().find_map(|choice| self.rest.strip_prefix(choice)) else {
+            return false;
+        };
+        self.rest = rest;
+        true
     }
 
     fn next(&mut self) -> Option<char> {

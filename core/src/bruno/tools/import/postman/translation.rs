@@ -98,8 +98,10 @@ impl Preparing {
         };
         let place = submit(json!({"request": request}));
         // Apart, so that a response which the converter refuses does not cost the request.
-        let place_of_examples = (examples > 0)
-            .then(|| submit(json!({"request": {"method": "GET", "url": "-"}, "response": responses})));
+        let place_of_examples = match examples {
+            0 => None,
+            _ => Some(submit(json!({"request": {"method": "GET", "url": "-"}, "response": responses}))),
+        };
         let variables = self.own_variables(&source["variable"], &name);
         let docs = [&source["description"], &source["request"]["description"]].map(description).join("\n\n");
         let children =
