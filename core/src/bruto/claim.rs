@@ -311,6 +311,8 @@ fn cycles(board: &Board) -> Vec<String> {
 fn at_most_a_few(mut warnings: impl Iterator<Item = String>, noun: &str) -> Vec<String> {
     let mut shown: Vec<String> = warnings.by_ref().take(MOST_NAMED).collect();
     let more = warnings.count();
-    shown.extend((more > 0).then(|| format!("And {}.", count(more, &format!("more {noun}")))));
+    if more > 0 {
+        shown.push(format!("And {}.", count(more, &format!("more {noun}"))));
+    }
     shown
 }

@@ -145,15 +145,17 @@ impl<'a> Context<'a> {
         });
         let described = fitting(notes.iter().map(|note| self.describer.note(note)), self.room() * 4 / 5);
         let left_out = notes.split_off(described.len());
-        self.parts.extend((!described.is_empty()).then(|| "## NOTES".to_owned()));
+        if !described.is_empty() {
+            self.parts.push("## NOTES".to_owned());
+        }
         self.parts.extend(described);
-        self.parts.extend((!left_out.is_empty()).then(|| {
-            format!(
+        if !left_out.is_empty() {
+            self.parts.push(format!(
                 "{} did not fit: {}. Read them with get_context and ids, or get_note; list_notes names them all. {ASK_FOR_MORE}",
                 count(left_out.len(), "more note"),
                 some_of(left_out.iter().map(|note| format!("[{}]", board.short_id(&note.id))), 20)
-            )
-        }));
+            ));
+        }
         notes
     }
 
@@ -237,8 +239,12 @@ impl<'a> Context<'a> {
         let all = lines.len();
         let mut shown = fitting(lines, room);
         let more = all - shown.len();
-        shown.extend((more > 0).then(|| format!("({} left out. {rest})", count(more, "line"))));
-        self.parts.extend((all > 0).then(|| format!("## {heading}\n\n{}", shown.join("\n"))));
+        if more > 0 {
+            shown.push(format!("({} left out. {rest})", count(more, "line")));
+        }
+        if all > 0 {
+            self.parts.push(format!("## {heading}\n\n{}", shown.join("\n")));
+        }
     }
 
     fn used(&self) -> usize {

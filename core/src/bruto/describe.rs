@@ -29,21 +29,22 @@ impl Describer<'_> {
     fn fields(&self, note: &Note) -> String {
         let (board, details) = (self.view.board, note.details());
         let mut lines = vec![format!("### {}", board.name(note))];
-        lines.extend((note.kind != Kind::Task).then(|| format!("Kind: {}", note.kind.name())));
+        if note.kind != Kind::Task {
+            lines.push(format!("Kind: {}", note.kind.name()));
+        }
         lines.extend(note.status.map(|status| format!("Status: {status}")));
         lines.extend(environment_of(board, note).map(|environment| {
             let protected = if environment.is_protected { " (protected)" } else { "" };
             let since = details.environment_at.map(|at| format!(", moved there {}", ago(at, self.view.now)));
             format!("Environment: {}{protected}{}", inline(&environment.name), since.unwrap_or_default())
         }));
-        lines.extend(
-            note.is_read_only.then(|| "Access: read only for agents; do not answer or move it".into()),
-        );
+        if note.is_read_only {
+            lines.push("Access: read only for agents; do not answer or move it".into());
+        }
         lines.extend(details.created_at.map(|at| format!("Created: {}", ago(at, self.view.now))));
-        lines.extend(
-            (details.sent_back > 0)
-                .then(|| format!("Sent back: {}", count(details.sent_back as usize, "time"))),
-        );
+        if details.sent_back > 0 {
+            lines.push(format!("Sent back: {}", count(details.sent_back as usize, "time")));
+        }
         lines.extend(reverted(note));
         lines.extend(note.holder().map(|holder| format!("Held by: {}", holding(holder, self.view.now))));
         lines.extend(self.view.question(note).map(|question| format!("Blocked: {question}")));
@@ -101,7 +102,9 @@ impl Describer<'_> {
             format!("### {}", self.view.board.name_of(&ghost.id, &ghost.title)),
             format!("Ghost, read only: it is worked on in the project {}", self.origin(zone)),
         ];
-        lines.extend((ghost.kind != Kind::Task).then(|| format!("Kind: {}", ghost.kind.name())));
+        if ghost.kind != Kind::Task {
+            lines.push(format!("Kind: {}", ghost.kind.name()));
+        }
         lines.extend(ghost.status.map(|status| format!("Status: {status}")));
         lines.extend(ghost.environment.as_ref().map(|name| format!("Environment: {}", inline(name))));
         lines.extend(self.text("Description", &ghost.description));
@@ -121,10 +124,11 @@ impl Describer<'_> {
         let rules = self.view.board.notes().filter(|note| note.is_rule_in_force());
         let mut parts = fitting(rules.clone().map(|rule| self.note(rule)), room);
         let left_out: Vec<&Note> = rules.skip(parts.len()).collect();
-        parts.extend((!left_out.is_empty()).then(|| {
-            let ids = some_of(left_out.iter().map(|rule| format!("[{}]", self.view.board.short_id(&rule.id))), 40);
-            format!("More rules apply that did not fit: {ids}. List them with list_notes and kind [\"rule\"], and read each with get_note.")
-        }));
+        if !left_out.is_empty() {
+            let ids =
+                some_of(left_out.iter().map(|rule| format!("[{}]", self.view.board.short_id(&rule.id))), 40);
+            parts.push(format!("More rules apply that did not fit: {ids}. List them with list_notes and kind [\"rule\"], and read each with get_note."));
+        }
         let lead = "## STANDING RULES\n\nThese hold for every task. Never answer or move them.";
         (!parts.is_empty()).then(|| format!("{lead}\n\n{}", parts.join("\n\n")))
     }
@@ -148,10 +152,15 @@ impl Describer<'_> {
 
     fn bullets(&self, label: &str, items: impl ExactSizeIterator<Item = String>) -> Option<String> {
         let all = items.len();
+        if all == 0 {
+            return None;
+        }
         let mut lines = fitting(items.map(|item| format!("- {item}")), self.longest);
         let more = all - lines.len();
-        lines.extend((more > 0).then(|| format!("({more} more. {READ_ON})")));
-        (all > 0).then(|| format!("{label}:\n{}", lines.join("\n")))
+        if more > 0 {
+            lines.push(format!("({more} more. {READ_ON})"));
+        }
+        Some(format!("{label}:\n{}", lines.join("\n")))
     }
 }
 

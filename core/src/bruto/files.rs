@@ -25,10 +25,12 @@ impl Bruto {
             [&project.work, &project.root].iter().find_map(|top| RelPath::between(top.root(), path))
         };
         let through_links = || inside(&self.ports.storage.canonicalize(path).ok()?);
-        match path.is_absolute().then(|| inside(path).or_else(through_links)).flatten() {
-            Some(relative) => relative.as_str().to_owned(),
-            None => tidy(given),
+        if path.is_absolute()
+            && let Some(relative) = inside(path).or_else(through_links)
+        {
+            return relative.as_str().to_owned();
         }
+        tidy(given)
     }
 
     /// `sha256:…` for a regular file inside the project, read as a stream.

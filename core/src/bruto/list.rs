@@ -88,28 +88,31 @@ impl Bruto {
                 }
         };
         let is_wanted = |note: &Note| !is_left_out(note) && matches(note);
-        let describe =
-            |note: &Note| match (input.ready == Some(false)).then(|| obstacles(view, note)).flatten() {
-                Some(obstacles) => format!("{} · waits for {obstacles}", line(view, note)),
-                None => line(view, note),
-            };
+        let describe = |note: &Note| {
+            if input.ready == Some(false)
+                && let Some(obstacles) = obstacles(view, note)
+            {
+                return format!("{} · waits for {obstacles}", line(view, note));
+            }
+            line(view, note)
+        };
 
         let mut parts = vec![format!("# {}", context::title(board, &project))];
         let description = board.field("description");
-        parts.extend(
-            (!description.trim().is_empty()).then(|| quote(&description, 500, "get_context has the rest.")),
-        );
+        if !description.trim().is_empty() {
+            parts.push(quote(&description, 500, "get_context has the rest."));
+        }
         parts.push(input.selection.page(board, |position| is_wanted(board.note(position)), describe)?);
         if !board.notes().any(is_wanted) && board.notes().any(matches) {
             parts.push("Closed notes do: pass includeClosed to see them.".to_owned());
         }
         parts.extend(ghost_zones(board));
-        parts.extend((board.repeated_ids() > 0).then(|| {
-            format!(
+        if board.repeated_ids() > 0 {
+            parts.push(format!(
                 "Hidden, as in Bruto: {} with the id of an earlier one.",
                 count(board.repeated_ids(), "note")
-            )
-        }));
+            ));
+        }
         Ok(bounded(parts.join("\n\n")))
     }
 

@@ -52,8 +52,10 @@ impl Zone {
 
     /// The ghost that `link` leads to, if it is in this zone.
     pub(in crate::bruto) fn target_of(&self, link: &CrossLink) -> Option<&Ghost> {
-        let is_here = self.is_of(&link.project, link.project_id.as_deref());
-        is_here.then(|| self.ghosts.iter().find(|ghost| ghost.id == link.note_id))?
+        if !self.is_of(&link.project, link.project_id.as_deref()) {
+            return None;
+        }
+        self.ghosts.iter().find(|ghost| ghost.id == link.note_id)
     }
 
     pub(in crate::bruto) fn is_of_same_project(&self, other: &Self) -> bool {
