@@ -132,6 +132,15 @@ pub struct ConfigError {
     problem: String,
 }
 
+/// Where the value of `key` comes from. A list that a flag adds to keeps the source of its first part.
+fn source_of(key: &str, figment: &Figment, flags: &[Flag]) -> String {
+    let source = figment.find_metadata(key).map_or("default", |source| &source.name);
+    match flags.iter().find(|flag| flag.key == key) {
+        Some(flag) if source == "default" => format!("flag {}", flag.name),
+        _ => source.to_owned(),
+    }
+}
+
 /// Reads and checks the configuration. Only the variables that concern `server` count.
 pub fn load(server: Server, invocation: &Invocation) -> Result<Config, ConfigError> {
     let file = invocation.file.as_deref().map(|file| layers::absolute(file, &invocation.working_folder));
@@ -167,9 +176,7 @@ pub fn load(server: Server, invocation: &Invocation) -> Result<Config, ConfigErr
         .map(|setting| Provenance {
             key: setting.key,
             value: figment.extract_inner(setting.key).unwrap_or(Value::Null),
-            source: figment
-                .find_metadata(setting.key)
-                .map_or("default".into(), |source| source.name.to_string()),
+            source: source_of(setting.key, &figment, &invocation.flags),
         })
         .collect();
     Ok(config)

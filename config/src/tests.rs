@@ -49,6 +49,9 @@ fn root_flags_add_to_the_configured_roots() {
     let config = load_with(Server::Bruno, "", &[("BRUNO_MCP_ALLOWED_ROOTS", &roots)], vec![flag]).unwrap();
     let names: Vec<_> = config.bruno.allowed_roots.iter().map(|root| root.file_name().unwrap()).collect();
     assert_eq!(names, ["a", "b", "c"]);
+    let flag = Flag { name: "--root", key: "bruno.allowed_roots", value: json!(["c"]), adds: true };
+    let alone = load_with(Server::Bruno, "", &[], vec![flag]).unwrap();
+    assert_eq!(source(&alone, "bruno.allowed_roots"), "flag --root");
 }
 
 #[test]

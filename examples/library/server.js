@@ -13,6 +13,13 @@ const SHELVES = new Map([["north", [{ title: "Middlemarch" }, { title: "Moby-Dic
  */
 export async function startApi(port) {
   const server = createServer((request, response) => {
+    if (request.url === "/returns") {
+      // Server-sent events that never end.
+      response.writeHead(200, { "Content-Type": "text/event-stream" });
+      const timer = setInterval(() => response.write('event: returned\ndata: {"title": "Moby-Dick"}\n\n'), 200);
+      response.on("close", () => clearInterval(timer));
+      return;
+    }
     const books = SHELVES.get(String(request.headers["x-branch"]));
     response.writeHead(books ? 200 : 422, { "Content-Type": "application/json" });
     response.end(JSON.stringify(books ? { books } : { reason: "The X-Branch header must name a branch." }));

@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 use super::doctor::Check;
 use super::install::{Mount, PROGRAM_VARIABLES};
 use super::{
-    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, check, flag, install_bru, login, moving_in,
-    openapi, secret,
+    Binary, SharedCommand, SharedFlags, Terminal, bruno_checks, bulk, check, convert, flag, import,
+    install_bru, login, openapi, secret,
 };
 use crate::catalogue::{Product, Reply, Selection};
 
@@ -63,9 +63,9 @@ enum Command {
     /// Compare a collection with its API description, or bring it up to date
     Openapi(openapi::Arguments),
     /// Add an export of Postman or Insomnia, a HAR file or an API description; exits with 1 if it lists losses
-    Import(moving_in::Import),
+    Import(import::Arguments),
     /// Rewrite a collection as YAML or as .bru; exits with 1 if it lists losses
-    Convert(moving_in::Convert),
+    Convert(convert::Arguments),
     /// Manage secret values without showing them to a model
     Secret(secret::Arguments),
     /// Download the Bruno CLI with npm into your data folder, where the server finds it
@@ -99,11 +99,10 @@ fn run(line: CommandLine) -> Result<ExitCode> {
     let roots = Flag { adds: true, ..flag("--root", "bruno.allowed_roots", json!(line.roots)) };
     let config = line.shared.load(Server::Bruno, [(!line.roots.is_empty()).then_some(roots)])?;
     let settings = settings(&config);
-    let shared =
-        |settings| moving_in::Line { settings, roots: &line.roots, is_read_only: line.shared.read_only };
+    let shared = |settings| bulk::Line { settings, roots: &line.roots, is_read_only: line.shared.read_only };
     let command = match line.command {
-        Some(Command::Import(arguments)) => return moving_in::import(arguments, shared(settings)),
-        Some(Command::Convert(arguments)) => return moving_in::convert(arguments, shared(settings)),
+        Some(Command::Import(arguments)) => return import::run(arguments, shared(settings)),
+        Some(Command::Convert(arguments)) => return convert::run(arguments, shared(settings)),
         Some(Command::Check(arguments)) => return check::run(arguments, settings),
         Some(Command::Openapi(arguments)) => {
             return openapi::run(arguments, settings, &line.roots, line.shared.read_only);

@@ -1,7 +1,7 @@
 //! `bruno-mcp secret`: managing values from a shell, so that they never pass through a model.
 
 use std::io::{IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use brukit_adapters::Keychain;
@@ -97,7 +97,9 @@ pub(super) fn run(arguments: Arguments, mut settings: Settings) -> Result<ExitCo
             ("workspacePath", absolute(workspace))
         }
         (None, collection) => {
-            let root = collection.as_deref().map_or_else(enclosing_collection, |root| Ok(absolute(root)))?;
+            let root = collection
+                .as_deref()
+                .map_or_else(|| enclosing_collection(&settings), |root| Ok(absolute(root)))?;
             settings.allowed_roots = vec![root.clone()];
             ("collectionRoot", root)
         }
@@ -269,19 +271,13 @@ fn read_value(name: &str) -> Result<String> {
     Ok(text.strip_suffix("\r\n").or_else(|| text.strip_suffix('\n')).unwrap_or(text).to_owned())
 }
 
-fn enclosing_collection() -> Result<PathBuf> {
-    let here = working_folder();
-    let is_collection = |folder: &&Path| {
-        ["opencollection.yml", "bruno.json"].iter().any(|marker| folder.join(marker).is_file())
-    };
-    here.ancestors().find(is_collection).map(Path::to_owned).ok_or_else(|| {
-        let message = format!("{} is not in a collection.", here.display());
-        Error::new(
-            Code::NotFound,
-            message,
-            "Give --collection DIR, or --workspace DIR for global environments.",
-        )
-    })
+fn enclosing_collection(settings: &Settings) -> Result<PathBuf> {
+    match connect(settings.clone()).collection_around(&working_folder()) {
+        Ok((root, _)) => Ok(root),
+        Err(error) => {
+            Err(error.with_hint("Give --collection DIR, or --workspace DIR for global environments."))
+        }
+    }
 }
 
 fn note(text: &str) {

@@ -4,11 +4,12 @@
 use std::path::{Path, PathBuf};
 
 use brukit_core::bruno::Settings;
-use brukit_core::{Error, Result, without_dots};
+use brukit_core::{Error, Result};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::working_folder;
+use super::absolute;
+use super::collection::allowed_roots;
 
 #[derive(Args)]
 pub(super) struct Sending {
@@ -59,8 +60,7 @@ impl Sending {
         Ok([own, others].iter().filter_map(Value::as_object).flat_map(Map::clone).collect())
     }
 
-    /// Allows the collection `root`, the `roots` of the command line, and the folders of the files that it names:
-    /// these flags' and the other `inputs`. The configured roots are for agents, and do not count here.
+    /// Allows the folders that a command on the collection `root` needs, for these flags and its other `inputs`.
     pub(super) fn confine(
         &self,
         settings: &mut Settings,
@@ -68,11 +68,8 @@ impl Sending {
         roots: &[String],
         inputs: &[&Option<PathBuf>],
     ) {
-        settings.allowed_roots = roots.iter().map(|root| working_folder().join(root)).collect();
-        settings.allowed_roots.push(root.to_owned());
-        for file in inputs.iter().copied().chain([&self.ca_cert, &self.client_cert_config]).flatten() {
-            settings.allowed_roots.extend(absolute(file).parent().map(Path::to_owned));
-        }
+        let files = inputs.iter().copied().chain([&self.ca_cert, &self.client_cert_config]).flatten();
+        settings.allowed_roots = allowed_roots(root, roots, files.map(PathBuf::as_path));
         if self.global_environment.is_some() {
             // In CI no Desktop knows the workspace, so it is found as `bru` finds it.
             let workspace = root.ancestors().find(|folder| folder.join("workspace.yml").is_file());
@@ -93,8 +90,4 @@ pub(super) fn split<'a>(pair: &'a str, rule: &str) -> Result<(&'a str, &'a str)>
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim(), value)),
         _ => Err(Error::invalid(format!("{rule}."), "Write the name, = and the rest as one word.")),
     }
-}
-
-pub(super) fn absolute(path: &Path) -> PathBuf {
-    without_dots(&working_folder().join(path))
 }

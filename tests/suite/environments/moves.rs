@@ -70,6 +70,17 @@ fn a_move_onto_another_environment_leaves_both_values() {
 }
 
 #[test]
+fn a_move_to_the_other_format_names_what_it_loses() {
+    let mut shop = crate::fixture::Fixture::new("bru");
+    shop.write("environments/dev.bru", "vars {\n  @audited\n  host: a\n}\n");
+    let other = shop.sandbox.collection("other", "yml");
+    let revision = shop.revision("environments/dev.bru");
+    let arguments =
+        json!({"environment": "dev", "destinationCollectionRoot": other, "expectedRevision": revision});
+    assert_mentions(&shop.ok("move_environment", arguments)["warnings"], "lacks the annotation @audited");
+}
+
+#[test]
 fn a_failure_after_the_copy_loses_nothing_and_leaves_no_copy() {
     with_keychain(|library, keyring| {
         library.set_secret("dev", "key");

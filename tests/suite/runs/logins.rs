@@ -171,11 +171,7 @@ fn an_edited_file_gets_no_refresh_token() {
         let (before, port) = (world.shop.read(marker), elsewhere.0.local_addr().unwrap().port());
         let proxy =
             json!({"inherit": false, "config": {"protocol": "http", "hostname": "127.0.0.1", "port": port}});
-        let revision = world.shop.ok("get_collection", json!({}))["revision"].take();
-        world.shop.ok(
-            "update_collection",
-            json!({"expectedRevision": revision, "patch": {"config": {"proxy": proxy}}}),
-        );
+        world.shop.configure(json!({ "proxy": proxy }));
         assert_mentions(&world.refusal().into(), &["through a proxy that was set after the login"]);
         world.shop.write(marker, before);
 

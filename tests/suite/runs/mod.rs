@@ -121,6 +121,13 @@ impl Shop {
         );
     }
 
+    /// Patches the collection's configuration.
+    #[track_caller]
+    fn configure(&mut self, config: Value) {
+        let revision = self.ok("get_collection", json!({}))["revision"].take();
+        self.ok("update_collection", json!({"expectedRevision": revision, "patch": {"config": config}}));
+    }
+
     /// Stores a secret in `dev`. `more` has further arguments.
     #[cfg(target_os = "linux")]
     #[track_caller]

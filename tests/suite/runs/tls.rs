@@ -40,9 +40,7 @@ fn tls_is_verified_unless_a_call_opts_out_and_certificates_are_presented() {
         assert_eq!(client_of(&trusted), "client");
 
         let pem = json!({"domain": "127.0.0.1", "type": "cert", "certFilePath": "../keys/client.pem", "keyFilePath": "../keys/client.key"});
-        let revision = shop.ok("get_collection", json!({}))["revision"].take();
-        let patch = json!({"config": {"clientCertificates": {"certs": [pem]}}});
-        shop.ok("update_collection", json!({"expectedRevision": revision, "patch": patch}));
+        shop.configure(json!({"clientCertificates": {"certs": [pem]}}));
         assert_eq!(
             client_of(&shop.passes("secure", json!({"insecure": true, "allowInsecureTls": true}))),
             "client"

@@ -59,6 +59,15 @@ impl<'a> Url<'a> {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'))
     }
 
+    /// The port that its scheme implies, if that is one of HTTP's.
+    pub(crate) fn http_port(&self) -> Option<u16> {
+        match self.scheme.to_ascii_lowercase().as_str() {
+            "http://" => Some(80),
+            "https://" => Some(443),
+            _ => None,
+        }
+    }
+
     /// The `user:password` before the host.
     pub(crate) fn login(&self) -> Option<&'a str> {
         Some(self.authority.rsplit_once('@')?.0)

@@ -244,6 +244,8 @@ pub(super) struct MemoryKeychain {
     values: Mutex<BTreeMap<String, Secret>>,
     /// A value that cannot be stored.
     pub(super) refused: Mutex<Option<&'static str>>,
+    /// The most bytes of a value, as on Windows.
+    pub(super) longest: Mutex<Option<usize>>,
     /// Each value that was read. After an upgrade, macOS shows a dialog for every one.
     pub(super) read: Mutex<Vec<String>>,
 }
@@ -270,7 +272,12 @@ impl SecretStore for MemoryKeychain {
     }
 
     fn set(&self, account: &str, value: &Secret) -> Result<(), SecretError> {
-        assert!(account.trim_start_matches("hosts-").starts_with("v1:"), "{account} has no version");
+        assert!(account.split(':').next().unwrap().ends_with("v1"), "{account} has no version");
+        if let Some(limit) = *lock(&self.longest)
+            && value.expose().len() > limit
+        {
+            return Err(SecretError::TooLong { limit });
+        }
         if *lock(&self.refused) == Some(value.expose()) {
             return Err(SecretError::Unavailable { reason: "it is locked".into() });
         }

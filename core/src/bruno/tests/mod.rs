@@ -5,6 +5,8 @@ mod bindings;
 #[cfg(unix)]
 mod case;
 #[cfg(unix)]
+mod logins;
+#[cfg(unix)]
 mod memory;
 mod patching;
 #[cfg(unix)]

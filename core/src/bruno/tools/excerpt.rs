@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::bruno::model::{FieldPath, find_field};
+use crate::text::json::escaped_length;
 use crate::text::lines::clip;
 use crate::text::marks::FIELD_CUT;
 use crate::{Error, Result};
@@ -114,11 +115,7 @@ fn page(mut model: Value, field: &str, offset: usize) -> Result<FieldPage> {
     }
     let mut bytes = 0;
     let fits = |c: &char| {
-        bytes += match c {
-            '"' | '\\' | '\n' | '\t' | '\r' => 2,
-            '\0'..' ' => 6,
-            _ => c.len_utf8(),
-        };
+        bytes += escaped_length(*c);
         bytes <= PAGE
     };
     let text: String = whole.chars().skip(offset).take_while(fits).collect();

@@ -72,6 +72,15 @@ pub(crate) fn is_json(text: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
+/// The bytes that a character takes inside a JSON string.
+pub(crate) fn escaped_length(character: char) -> usize {
+    match character {
+        '"' | '\\' | '\n' | '\r' | '\t' => 2,
+        '\0'..' ' => 6,
+        other => other.len_utf8(),
+    }
+}
+
 /// A value as it is filled into a text: a string as it is, and anything else as JSON.
 pub(crate) fn spelled(value: &Value) -> String {
     match value {

@@ -17,8 +17,8 @@ use tokio::runtime::Handle;
 
 use self::callback::Listener;
 use super::bruno::{connect, connect_for_runs, observed, settings, terminal_call, typed};
-use super::sending::{Sending, absolute};
-use super::{count, print, printable, runtime};
+use super::sending::Sending;
+use super::{absolute, count, elements, print, printable, runtime};
 
 #[derive(Args)]
 pub(super) struct Target {
@@ -74,7 +74,7 @@ pub(super) fn logout(target: &Target, config: &Config, roots: &[String]) -> Resu
         opened => opened?,
     };
     let reply = observed(&bruno, &terminal_call("logout", &given), bruno.logout(typed(&given)?))?;
-    let removed = reply["removed"].as_array().map_or(&[][..], Vec::as_slice);
+    let removed = elements(&reply["removed"]);
     let lines = removed.iter().map(|login| format!("{} at {}", login["clientId"], login["tokenUrl"]));
     print(match target.json {
         true => format!("{reply:#}"),

@@ -8,7 +8,8 @@ use brukit_core::{Error, Result};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 
-use crate::cli::sending::{Sending, absolute, file, split};
+use crate::cli::absolute;
+use crate::cli::sending::{Sending, file, split};
 
 /// How the messages of a run name its options, and how they read here.
 const FLAGS: [(&str, &str); 20] = [

@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::arguments::in_flags;
-use crate::cli::{count, for_the_user, number, texts};
+use crate::cli::{count, elements, for_the_user, number, text, texts};
 
 /// The characters of a message or a body that are printed. The reports have more.
 const LONGEST: usize = 500;
 
 pub(super) fn of_run(run: &Value) -> Vec<String> {
-    let results = run["results"].as_array().map_or(&[][..], Vec::as_slice);
+    let results = elements(&run["results"]);
     let (fine, faulty): (Vec<_>, Vec<_>) =
         results.iter().partition(|result| result["status"] == "passed" || result["status"] == "skipped");
     let mut lines: Vec<String> = fine.into_iter().map(heading).collect();
@@ -38,7 +38,7 @@ pub(super) fn of_run(run: &Value) -> Vec<String> {
 
 pub(super) fn of_dry_run(listing: &Value) -> Vec<String> {
     let mut lines = Vec::new();
-    for item in listing["items"].as_array().into_iter().flatten() {
+    for item in elements(&listing["items"]) {
         lines.push(format!(
             "{}: {} {}",
             text(&item["relativePath"]),
@@ -66,7 +66,7 @@ fn heading(result: &Value) -> String {
 
 fn causes(result: &Value) -> Vec<String> {
     let mut causes = Vec::from_iter(result["reason"].as_str().map(str::to_owned));
-    for failure in result["failures"].as_array().into_iter().flatten() {
+    for failure in elements(&result["failures"]) {
         let place = match text(&failure["pointer"]) {
             "" => String::new(),
             pointer => format!(" at {pointer}"),
@@ -93,8 +93,4 @@ fn short(message: &str) -> String {
     let start: String = message.chars().take(LONGEST).collect();
     let end = if start.len() < message.len() { "…" } else { "" };
     start.replace('\n', " ") + end
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

@@ -17,10 +17,9 @@ use tokio::runtime::Handle;
 
 pub(super) use self::arguments::Arguments;
 use self::arguments::in_flags;
-use super::bruno::{connect, connect_for_runs, settings, terminal_call, typed};
+use super::bruno::{connect, connect_for_runs, observed, settings, terminal_call, typed};
 use super::progress::Progress;
 use super::{print, printable, runtime, working_folder};
-use crate::catalogue::{Product, Reply};
 
 /// The tools' default is short because a client waits for them. Nothing waits for a command.
 const TIMEOUT: Duration = Duration::from_secs(3600);
@@ -96,13 +95,9 @@ fn inside(bruno: &Bruno, paths: &[PathBuf], root: &Path) -> Result<Vec<String>> 
 fn send(bruno: &Bruno, given: &Value, command: RunCommand) -> Result<Value> {
     let progress = Arc::new(Progress::start("Starting the run…"));
     let call = Call { caller: progress.clone(), ..terminal_call("run_collection", given) };
-    let mut outcome = Handle::current().block_on(bruno.run_command(&call, command)).map(Reply::Json);
+    let outcome = Handle::current().block_on(bruno.run_command(&call, command));
     progress.clear();
-    bruno.observe(&call, &mut outcome);
-    Ok(match outcome? {
-        Reply::Json(reply) => reply,
-        Reply::Text { .. } => Value::Null,
-    })
+    observed(bruno, &call, outcome)
 }
 
 fn show(reply: &Value, wants_json: bool) -> ExitCode {

@@ -193,13 +193,11 @@ fn tls_is_verified_and_never_given_up() {
         shop.add("secure", call("grpcs://{{grpcs}}", "Get", &[]));
         shop.add("mutual", with_proto(call("grpcs://{{mutual}}", "Get", &[])));
         shop.add("no reflection", call("grpcs://{{mutual}}", "Get", &[]));
+        let pem = json!({"domain": "127.0.0.1", "type": "cert", "certFilePath": "../keys/client.pem", "keyFilePath": "../keys/{{key}}"});
+        shop.configure(json!({"clientCertificates": {"certs": [pem]}}));
         let run = |shop: &mut Shop, key: &str, options: Value| {
-            let pem = json!({"domain": "127.0.0.1", "type": "cert", "certFilePath": "../keys/client.pem", "keyFilePath": format!("../keys/{key}")});
-            shop.write("certs.json", json!({"enabled": true, "certs": [pem]}).to_string());
-            let reply = shop.run(
-                ".",
-                with(options, json!({"includeStreams": true, "clientCertConfigPath": "certs.json"})),
-            );
+            let reply = shop
+                .run(".", with(options, json!({"includeStreams": true, "runtimeOverrides": {"key": key}})));
             in_full(shop, &reply)
         };
 

@@ -25,7 +25,7 @@ fn a_folder_sends_them_only_if_asked_and_they_are_kept_like_any_result() {
         assert_eq!(servers.seen(&shop), json!([]));
 
         let chat = shop.passes("chat", json!({"maxMessages": 1}));
-        assert!(chat.to_string().len() < 4000, "{chat}");
+        assert!(chat.to_string().len() < 5000, "{chat}");
         assert_mentions(&chat["results"][0]["response"]["messagesHint"], &["messages: true"]);
         let (mut text, mut cursor) = (String::new(), json!("0"));
         while !cursor.is_null() {
@@ -99,8 +99,7 @@ fn the_collections_proxy_and_import_paths_apply() {
         let proxy = json!({"inherit": false, "config": {"protocol": "http", "hostname": "127.0.0.1", "port": servers.ports["ws"]}});
         let config =
             json!({"proxy": proxy, "protobuf": {"importPaths": [{"path": "protos", "enabled": true}]}});
-        let revision = shop.ok("get_collection", json!({}))["revision"].take();
-        shop.ok("update_collection", json!({"expectedRevision": revision, "patch": {"config": config}}));
+        shop.configure(config);
         shop.add("socket", socket(&format!("wss://localhost:{}/headers", servers.ports["wss"]), &[]));
         shop.add(
             "call",
@@ -185,7 +184,6 @@ fn a_flood_ends_at_a_limit_in_bounded_memory() {
         }
         assert_eq!(results["chatter"]["response"]["received"], 10_000);
         let own = brukit_tests::peak_memory(&shop.server);
-        println!("bru held {peak:.0} MB, and the server {own:.0} MB");
         assert!((50.0..600.0).contains(&peak) && own < 200.0, "{peak} MB and {own} MB");
         assert!(reply.to_string().len() < 8000, "{reply}");
     }

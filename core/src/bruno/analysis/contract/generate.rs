@@ -382,12 +382,7 @@ impl<'g, 'a> Generator<'g, 'a> {
                 200
             });
             let status = http::StatusCode::from_u16(status).unwrap_or_default();
-            let kind = match MediaKind::of(response.media_type) {
-                MediaKind::Json => "json",
-                MediaKind::Xml => "xml",
-                _ if response.media_type.starts_with("text/html") => "html",
-                _ => "text",
-            };
+            let kind = example_body_type(response.media_type);
             let mut shown = json!({"status": status.as_u16(), "statusText": status.canonical_reason().unwrap_or("Unknown")});
             if !response.media_type.is_empty() && !response.media_type.contains('*') {
                 shown["headers"] =
@@ -424,5 +419,15 @@ fn add_query(request: &mut Value, own: Option<&str>) {
     if !pairs.is_empty() {
         request["url"] =
             format!("{}?{}", request["url"].as_str().unwrap_or_default(), pairs.join("&")).into();
+    }
+}
+
+/// What Bruno calls the body of a saved example with this media type.
+pub(crate) fn example_body_type(media_type: &str) -> &'static str {
+    match MediaKind::of(media_type) {
+        MediaKind::Json => "json",
+        MediaKind::Xml => "xml",
+        _ if media_type.starts_with("text/html") => "html",
+        _ => "text",
     }
 }

@@ -154,7 +154,14 @@ fn at_destination(
             "It was rewritten as .{}, without comments or keys that Bruno does not know; the old file went to the trash.",
             format.extension()
         ));
-        return Ok(before.convert(format, name)?.document);
+        let converted = before.convert(format, name)?;
+        if !converted.losses.is_empty() {
+            editor.warnings.push(format!(
+                "It now lacks {}: that format has no place for it.",
+                converted.losses.join(", ")
+            ));
+        }
+        return Ok(converted.document);
     }
     let mut model = before.model().clone();
     if is_renamed {

@@ -56,7 +56,7 @@ pub(super) fn read(root: &Value, name: &str, choice: &Choice) -> Result<(Tree, L
     for (index, entry) in elements(&root["log"]["entries"]).iter().enumerate() {
         let (request, item) = (&entry["request"], format!("Entry {}", index + 1));
         let url = Url::split(text(&request["url"]));
-        let Some(default_port) = default_port(&url) else {
+        let Some(default_port) = url.http_port() else {
             if url.scheme.starts_with("ws") || url.base().is_empty() {
                 let what = "It is a WebSocket, or has no URL, and was left out.";
                 tree.losses.push(Loss::new(item, what, "Add it with create_request."));
@@ -108,14 +108,6 @@ pub(super) fn read(root: &Value, name: &str, choice: &Choice) -> Result<(Tree, L
     }
     tree.nodes.push(Node::folder(name, name, json!({}), requests));
     Ok((tree, left_out))
-}
-
-fn default_port(url: &Url<'_>) -> Option<u16> {
-    match url.scheme.to_ascii_lowercase().as_str() {
-        "http://" => Some(80),
-        "https://" => Some(443),
-        _ => None,
-    }
 }
 
 fn is_among(list: &str, word: &str) -> bool {

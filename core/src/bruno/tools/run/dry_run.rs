@@ -73,7 +73,7 @@ pub(super) fn list(
         let (name, rule) = (parts.host(), rules.broken_by(&method, &parts));
         counts.add(&method, name, rule.is_some());
         let files = selection.files_of(path);
-        with_scripts += usize::from(files.iter().any(|(_, file)| can_send(Item::new(file.model()))));
+        with_scripts += usize::from(files.iter().any(|(_, file)| file.item().scripts().next().is_some()));
         let reason = rule.map(|rule| {
             clipped(&format!("HOST_NOT_ALLOWED: {name} would be stopped, because {rule}."), TEXT)
         });
@@ -133,8 +133,4 @@ fn method_of(item: Item<'_>) -> String {
     } else {
         item.request().method().to_ascii_uppercase()
     }
-}
-
-fn can_send(item: Item<'_>) -> bool {
-    item.scripts().any(|code| !code.trim().is_empty())
 }

@@ -70,12 +70,13 @@ impl HostRules {
     /// The rule that would stop a request, unless a part of its host is unknown or hidden. This only foretells:
     /// the guards decide, as connections are made.
     pub(super) fn broken_by(&self, method: &str, url: &Url<'_>) -> Option<&str> {
-        let port = match url.scheme.to_ascii_lowercase().as_str() {
-            "http://" | "ws://" => 80,
-            "" if method != GRPC && method != WEB_SOCKET => 80,
-            _ => 443,
+        let is_plain = match method {
+            GRPC => false,
+            WEB_SOCKET => url.scheme.eq_ignore_ascii_case("ws://"),
+            _ => true,
         };
-        let host = &Host::parse(url.host())?.or_port(port);
+        let host =
+            &Host::parse(url.host())?.or_port(url.http_port().unwrap_or(if is_plain { 80 } else { 443 }));
         let is_refused = |rule: &&Rule| rule.hosts.include(host) && !SAFE_METHODS.contains(&method);
         let outside = self.allowed.iter().find(|rule| !rule.hosts.include(host));
         Some(&outside.or(self.read_only.iter().find(is_refused))?.text)

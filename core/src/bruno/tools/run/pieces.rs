@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::bruno::tools::paging::fitting;
+use crate::text::json::escaped_length;
 use crate::{Code, Error, Result, nearest};
 
 /// The bytes of one message, URL or header.
@@ -79,11 +80,7 @@ pub(super) fn piece(text: &str, from: usize, room: usize) -> (&str, Option<usize
     let from = text.floor_char_boundary(from);
     let mut used = 0;
     let end = text[from..].char_indices().find(|(_, character)| {
-        used += match character {
-            '"' | '\\' | '\n' | '\r' | '\t' => 2,
-            '\0'..' ' => 6,
-            other => other.len_utf8(),
-        };
+        used += escaped_length(*character);
         used > room
     });
     let end = end.map(|(offset, _)| from + offset);

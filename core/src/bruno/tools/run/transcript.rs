@@ -63,7 +63,7 @@ impl Transcript {
         // One long message must not hide all the others.
         let share = room / stream.messages.len().clamp(1, 3);
         let messages =
-            fitting(room, &mut stream.messages.iter().map(|it| ShownMessage::new(it, share - AROUND_DATA)));
+            fitting(room, stream.messages.iter().map(|it| ShownMessage::new(it, share - AROUND_DATA)));
         let is_whole = messages.len() == stream.messages.len()
             && messages.iter().zip(&stream.messages).all(|(shown, all)| shown.data == all.data.parse());
         let messages_hint = if stream.left_out > 0 {

@@ -98,8 +98,8 @@ pub(super) fn mended(source: &Value, mut auth: Value, lost: &mut Lost<'_>) -> Op
     let view = Auth::new(&auth);
     if view.mode() == "oauth2" && is_never_performed(view) {
         lost.add(
-            "Its OAuth 2 login needs a browser or lacks a setting, so a run sends no token.",
-            "Log in with Bruno Desktop, or use bearer auth with a secret. check_collection says what is missing.",
+            "Its OAuth 2 login has the implicit grant or lacks a setting, so a run sends no token.",
+            "Use bearer auth with a secret, or complete it. check_collection says what is missing.",
         );
     }
     Some(auth)

@@ -87,10 +87,7 @@ pub(crate) fn begin(runner: &Runner, target: LoginTarget) -> Result<PendingLogin
     for (member, method) in [("authorizationUrl", "GET"), ("accessTokenUrl", "POST")] {
         let url = Url::split(grant.auth().setting(member).trim());
         // Anything else could have the system open a file or start a program. A browser takes `\` for `/`.
-        if !matches!(url.scheme, "http://" | "https://")
-            || Host::parse(url.host()).is_none()
-            || url.authority.contains('\\')
-        {
+        if url.http_port().is_none() || Host::parse(url.host()).is_none() || url.authority.contains('\\') {
             let message = format!("The login's {member} is no http:// or https:// address.");
             return Err(Error::invalid(message, "Correct it in the auth, or in the variable that it uses."));
         }

@@ -4,6 +4,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{SaveRun, body};
+use crate::bruno::analysis::contract::generate::example_body_type;
 use crate::bruno::analysis::contract::inert::prose;
 use crate::bruno::analysis::credentials::detect::{by_form, inside, without_overlaps};
 use crate::bruno::analysis::credentials::{looks_like_credential, members};
@@ -15,7 +16,6 @@ use crate::bruno::tools::reply::ChangeReply;
 use crate::bruno::tools::run::draft::Origin;
 use crate::bruno::tools::run::history::Record;
 use crate::bruno::tools::run::transcript::is_made_of_messages;
-use crate::openapi::MediaKind;
 use crate::ports::bru::{Body, BodyBytes, Response};
 use crate::text::json::spelled;
 use crate::text::lines::replace_ranges;
@@ -87,7 +87,7 @@ pub(super) fn add(
 
 /// The caller's name, which must be free, or else the status with a number if need be.
 fn name_for(model: &Value, wanted: Option<&str>, response: &Response) -> Result<String> {
-    let is_taken = |name: &str| Rows::new(&model["examples"]).iter().any(|example| example.name() == name);
+    let is_taken = |name: &str| Item::new(model).examples().iter().any(|example| example.name() == name);
     if let Some(name) = wanted.map(str::trim) {
         names::check_display_name(name)?;
         if is_taken(name) {
@@ -133,13 +133,7 @@ fn response_of(response: &Response, warnings: &mut Vec<String>) -> Result<Value>
     let content = content_of(response, warnings)?;
     if !content.is_empty() {
         let content_type = response.headers.get("content-type").and_then(Value::as_str).unwrap_or_default();
-        let kind = match MediaKind::of(content_type) {
-            MediaKind::Json => "json",
-            MediaKind::Xml => "xml",
-            _ if content_type.starts_with("text/html") => "html",
-            _ => "text",
-        };
-        shown["body"] = json!({"type": kind, "content": content});
+        shown["body"] = json!({"type": example_body_type(content_type), "content": content});
     }
     Ok(shown)
 }
