@@ -37,6 +37,10 @@ const sockets = {
     socket.close();
   },
   '/policy': (socket) => socket.close(1008, 'not for you'),
+  '/reject': (socket) => {
+    socket.send('{"error": "who?"}');
+    socket.close(1008);
+  },
   '/drop': (socket) => socket.send('last', () => socket.terminate()),
   '/silent': () => {},
   '/flood': (socket) => flood((next) => socket.send('x'.repeat(1 << 16), next), () => socket.readyState === socket.OPEN),
@@ -59,6 +63,7 @@ const events = {
     gzip.pipe(response.setHeader('content-encoding', 'gzip'));
     gzip.write('data: a\n\ndata: b\n\ndata: half');
   },
+  '/three': (response) => response.end('data: 1\n\ndata: 2\n\ndata: 3\n\n'),
   '/silent': (response) => response.flushHeaders(),
   '/drop': (response) => response.write('data: last\n\n', () => setTimeout(() => response.destroy(), 50)),
   '/flood': (response) => flood((next) => response.write('x'.repeat(1 << 16), next), () => !response.destroyed),
@@ -98,6 +103,12 @@ const books = {
     if (call.request.title === 'deadline') return answer(null, { title: String(call.getDeadline() < Infinity) });
     if (call.request.title === 'metadata') return answer(null, { title: JSON.stringify({ said: said.authorization, ...said }) });
     if (call.request.title === 'silent') return;
+    if (call.request.by_id) {
+      // protobufjs cannot write the keys again as it reads them.
+      const [[flag], [bytes]] = [call.request.by_flag, call.request.by_id].map(Object.keys);
+      const id = Buffer.from(bytes, 'latin1').readBigInt64LE();
+      return answer(null, { ...call.request, by_flag: {}, by_id: { [id]: 'a' }, authors: [{ full_name: `${flag} ${id}` }] });
+    }
     const trailers = new grpc.Metadata();
     trailers.set('x-shelf', '3');
     answer(null, call.request, trailers);
@@ -129,13 +140,20 @@ async function start(server) {
   return server.address().port;
 }
 
+const plainGrpc = await startGrpc(grpc.ServerCredentials.createInsecure(), true);
 const pairs = [{ cert_chain: cert, private_key: key }];
 console.log(JSON.stringify({
   ws: await start(web(http.createServer())),
   wss: await start(web(https.createServer({ cert, key }))),
-  grpc: await startGrpc(grpc.ServerCredentials.createInsecure(), true),
+  grpc: plainGrpc,
   grpcs: await startGrpc(grpc.ServerCredentials.createSsl(null, pairs), true),
   mutual: await startGrpc(grpc.ServerCredentials.createSsl(clientCa, pairs, true), false),
+  // It passes calls on to the plain gRPC server, and cuts each connection soon after.
+  cut: await start(net.createServer((socket) => {
+    const target = net.connect(plainGrpc, '127.0.0.1');
+    socket.on('error', () => {}).pipe(target.on('error', () => {})).pipe(socket);
+    setTimeout(() => socket.destroy(), 600);
+  })),
   mute: await start(net.createServer((socket) => socket.on('error', () => {}))),
 }));
 process.stdin.resume().on('end', () => process.exit());

@@ -165,7 +165,7 @@ fn each_of_these_words_has_its_one_place() {
         "NODE_OPTIONS",
         "--sandbox",
         "--env-file",
-        "--global-env",
+        "--global-env=",
         "--reporter",
         "--bail",
         "--source",

@@ -16,7 +16,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "run_request",
             Run,
             RUNS,
-            "Send a saved, patched or unsaved request, also WebSocket or gRPC. Gives the verdict and the response, secrets redacted. \
+            "Send a saved, patched or unsaved request, also WebSocket or gRPC. Gives verdict and response, secrets redacted. \
              setEnvVar values last to later runs.",
             |bruno: &Arc<Bruno>, call: &Call, input| {
                 Handle::current().block_on(bruno.run_request(call, input))
@@ -35,7 +35,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "run_collection",
             Run,
             RUNS,
-            "Send all requests in order. For a long run use background, timeoutMs and get_run.",
+            "Send all requests in order. For a long run use background and timeoutMs.",
             |bruno: &Arc<Bruno>, call: &Call, input| {
                 Handle::current().block_on(bruno.run_collection(call, input))
             },
@@ -45,7 +45,7 @@ pub(super) fn tools() -> Vec<Tool<Bruno>> {
             "compare_runs",
             Read,
             RUNS,
-            "Differences in status, verdict and body from the previous run of the same targets, or another.",
+            "Differences in status, verdict and body from the same targets' last run, or another.",
             Bruno::compare_runs,
         ),
         Tool::new(

@@ -156,8 +156,9 @@ pub(crate) fn describe<P: Product>(tool: &Tool<P>) -> model::Tool {
     let annotations = match tool.effect {
         Effect::Read => annotations.read_only(true),
         Effect::Add => annotations.destructive(false),
-        Effect::Write | Effect::Delete => annotations.destructive(true),
-        Effect::Run => annotations,
+        Effect::Delete => annotations.destructive(true),
+        // A tool counts as destructive unless it says otherwise, and the list has no bytes to spare.
+        Effect::Write | Effect::Run => annotations,
     };
     model::Tool::new(tool.name, tool.description, tool.listed_schema()).with_annotations(annotations)
 }

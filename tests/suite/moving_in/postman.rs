@@ -96,7 +96,7 @@ fn what_bruno_has_no_place_for_is_listed() {
                 ("jwt", "jwt auth"),
                 ("asap", "asap auth"),
                 ("oauth2", "saved OAuth 2 token"),
-                ("oauth2", "needs a browser"),
+                ("oauth2", "lacks a setting"),
                 ("Network", "certificate"),
                 ("Network", "proxy"),
                 ("Network", "strictSSL"),

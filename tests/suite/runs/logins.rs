@@ -276,8 +276,26 @@ fn what_keeps_a_login_from_working_is_named() {
 }
 
 #[test]
+fn a_refresh_that_fails_while_the_token_holds_is_a_warning() {
+    let mut world = World::new(PAIRS[0], json!({"refreshTokenUrl": "{{base}}/rejected"}));
+    world.set_lifetime(40);
+    world.run("bruno-mcp login -e dev shop/F").success();
+    world.shop.add("F/echo", json!({}));
+    // Half of its lifetime.
+    std::thread::sleep(Duration::from_secs(20));
+
+    let reply = world.shop.passes("F/echo", json!({}));
+
+    assert_mentions(&reply["warnings"], &["could not be refreshed", "answered 422"]);
+}
+
+#[test]
 fn a_revoked_login_asks_for_a_new_one() {
-    let mut world = World::new(PAIRS[1], json!({}));
+    // YAML need not say where the token goes.
+    let mut world = World::new(PAIRS[1], json!({"tokenPlacement": null, "tokenHeaderPrefix": null}));
+    world.run("bruno-mcp login -e dev shop/F").success();
+    world.shop.passes("F/me", json!({}));
+    world.grants();
     world.set_lifetime(1);
     world.run("bruno-mcp login -e dev shop/F").success();
     let (_, tokens) = world.grants();

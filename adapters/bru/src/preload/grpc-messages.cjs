@@ -1,5 +1,5 @@
 // Checks the messages of a gRPC request against their type. Bruno's client would drop a misspelt field, and
-// send zero for a value of the wrong type.
+// send zero for a value of the wrong type. Also puts what it receives into plain JSON.
 'use strict';
 
 const { createRequire } = require('node:module');
@@ -22,14 +22,12 @@ function parseMessages(texts) {
 }
 
 /**
- * @param {NodeRequire} cli
- * @param {any} method
+ * @param {any} type
  * @param {unknown[]} messages
  * @param {Codec} codec
  * @returns {string[]} The messages as the client needs them.
  */
-function checkMessages(cli, method, messages, codec) {
-  const type = requestType(cli, method);
+function checkMessages(type, messages, codec) {
   return messages.map((message, index) => {
     try {
       return JSON.stringify(checkMessage(type, message, '', codec));
@@ -39,13 +37,50 @@ function checkMessages(cli, method, messages, codec) {
   });
 }
 
-/** @param {NodeRequire} cli @param {any} method @returns {any} A `Type` of protobufjs. */
-function requestType(cli, method) {
+/** @param {NodeRequire} cli @param {any} method @returns {{request: any, response: any}} Each a `Type` of protobufjs. */
+function typesOf(cli, method) {
   const ofLoader = createRequire(createRequire(cli.resolve('@usebruno/requests')).resolve('@grpc/proto-loader'));
   const { FileDescriptorProto } = ofLoader('protobufjs/ext/descriptor');
   const file = method.requestType.fileDescriptorProtos.map((/** @type {Buffer} */ bytes) => FileDescriptorProto.decode(bytes));
   const [, service, name] = method.path.split('/');
-  return ofLoader('protobufjs').Root.fromDescriptor({ file }).resolveAll().lookupService(service).methods[name].resolvedRequestType;
+  const found = ofLoader('protobufjs').Root.fromDescriptor({ file }).resolveAll().lookupService(service).methods[name];
+  return { request: found.resolvedRequestType, response: found.resolvedResponseType };
+}
+
+/**
+ * A received value without what JSON would garble: bytes, numbers that are not finite, and the 64-bit keys of maps.
+ * @param {any} type Its message type, if that is known.
+ * @param {any} value
+ * @returns {unknown}
+ */
+function readable(type, value) {
+  if (Buffer.isBuffer(value)) return value.toString('base64');
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
+  if (Array.isArray(value)) return value.map((element) => readable(type, element));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => {
+    const field = type?.fields?.[name];
+    if (!field || !isMap(field) || !isObject(member)) return [name, readable(field?.resolvedType, member)];
+    const { key, value: inner } = field.resolvedType.fields;
+    return [name, Object.fromEntries(Object.entries(member).map(([text, it]) => [readableKey(key.type, text), readable(inner.resolvedType, it)]))];
+  }));
+}
+
+/** protobufjs spells a 64-bit key as its eight bytes. @param {string} type @param {string} text */
+function readableKey(type, text) {
+  if (!type.endsWith('64') || text.length !== 8 || /^-?\d+$/.test(text)) return text;
+  const bytes = Buffer.from(text, 'latin1');
+  return String(isUnsigned(type) ? bytes.readBigUInt64LE() : bytes.readBigInt64LE());
+}
+
+/** A descriptor has a map as a list of entries. @param {any} field */
+function isMap({ repeated, resolvedType }) {
+  return Boolean(repeated && resolvedType?.options?.map_entry) && Object.keys(resolvedType.fields).join() === 'key,value';
+}
+
+/** @param {string} type */
+function isUnsigned(type) {
+  return /^(uint|fixed)/.test(type);
 }
 
 /** @param {any} type @param {any} value @param {string} place @param {Codec} codec @returns {object} */
@@ -77,18 +112,20 @@ function checkMessage(type, value, place, codec) {
 /** @param {any} field @param {any} value @param {string} place @param {Codec} codec */
 function checkField(field, value, place, codec) {
   if (!field.repeated) return checkValue(field, value, place, codec);
-  const entry = field.resolvedType;
-  if (!entry?.options?.map_entry || Object.keys(entry.fields).join() !== 'key,value') {
+  if (!isMap(field)) {
     if (!Array.isArray(value)) throw mismatch(place, 'a list');
     return value.map((element, index) => checkValue(field, element, `${place}[${index}]`, codec));
   }
   if (typeof value !== 'object') throw mismatch(place, 'an object, since it is a map');
+  const entry = field.resolvedType;
   const hasFlagKeys = entry.fields.key.type === 'bool';
   const keyOf = (/** @type {string} */ key) => (hasFlagKeys && ['true', 'false'].includes(key) ? key === 'true' : key);
   const given = Array.isArray(value) ? value : Object.entries(value).map(([key, member]) => ({ key: keyOf(key), value: member }));
   /** @type {any[]} */
   const entries = given.map((pair) => checkMessage(entry, pair, `${place}[${JSON.stringify(pair?.key)}]`, codec));
-  return codec.hasMapsAsLists ? entries : Object.fromEntries(entries.map((pair) => [pair.key, pair.value]));
+  if (codec.hasMapsAsLists) return entries;
+  // The client would take the key "false" for true.
+  return Object.fromEntries(entries.map((pair) => [pair.key === false ? '' : pair.key, pair.value]));
 }
 
 /** @param {any} field @param {any} value @param {string} place @param {Codec} codec */
@@ -119,7 +156,7 @@ function wantedOfScalar(type, value) {
     case 'double':
       return text === 'NaN' || (text?.trim() && !Number.isNaN(Number(text))) ? undefined : 'a number';
     default: {
-      const [bits, wrap] = [Number(type.slice(-2)), /^(uint|fixed)/.test(type) ? BigInt.asUintN : BigInt.asIntN];
+      const [bits, wrap] = [Number(type.slice(-2)), isUnsigned(type) ? BigInt.asUintN : BigInt.asIntN];
       const fits = text && /^-?\d{1,20}$/.test(text) && wrap(bits, BigInt(text)) === BigInt(text);
       return fits ? undefined : `a whole number that fits into ${type}`;
     }
@@ -136,4 +173,4 @@ function mismatch(place, wanted) {
   return new Error(`${place ? `"${place}"` : 'the whole'} must be ${wanted}.`);
 }
 
-module.exports = { checkMessages, parseMessages };
+module.exports = { checkMessages, parseMessages, readable, typesOf };

@@ -2,7 +2,7 @@
 'use strict';
 
 const { createSecureContext } = require('node:tls');
-const { checkMessages, parseMessages } = require('./grpc-messages.cjs');
+const { checkMessages, parseMessages, readable, typesOf } = require('./grpc-messages.cjs');
 const { findMethod } = require('./grpc-methods.cjs');
 const { connectingTo } = require('./hosts.cjs');
 const { tell } = require('./run.cjs');
@@ -19,6 +19,10 @@ const STATUS_NAMES = `OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NO
   RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED INTERNAL UNAVAILABLE DATA_LOSS UNAUTHENTICATED`.split(/\s+/);
 const CANCELLED = 1;
 const DEADLINE_EXCEEDED = 4;
+/** How grpc-js words the statuses that it makes up when a connection breaks. */
+const LOST = /^(Connection dropped|Received RST_STREAM|Write error|(read|write) E[A-Z]+)/;
+/** HTTP/2 forbids or sets these, and grpc-js would retry such a call without end. */
+const CONNECTION_HEADERS = /^(connection|content-length|host|http2-settings|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$/i;
 /** Each call has a client to itself, so any id will do. */
 const ID = 'request';
 
@@ -29,9 +33,10 @@ const ID = 'request';
  * @param {{config: any, tls: any}} connection
  * @returns {Promise<Answer>}
  */
-function callGrpc(cli, exchange, stream, { config, tls }) {
+async function callGrpc(cli, exchange, stream, { config, tls }) {
   const { request, url = '' } = stream;
-  request.method = request.method.trim().replace(/^\/?/, '/');
+  const path = request.method.trim();
+  request.method = path.startsWith('/') ? path : `/${path}`;
   const written = parseMessages(request.messages);
   const connection = {
     request: { uid: ID, url, method: request.method, headers: metadataOf(request.headers) },
@@ -49,7 +54,9 @@ function callGrpc(cli, exchange, stream, { config, tls }) {
       tell('remark', `${exchange.path} sent only the first of its ${written.length} messages, since its method takes one.`);
     }
     const messages = method.requestStream ? written : [written[0] ?? {}];
-    const contents = checkMessages(cli, method, messages, { hasMapsAsLists: !request.protoPath });
+    const types = typesOf(cli, method);
+    call.responseType = types.response;
+    const contents = checkMessages(types.request, messages, { hasMapsAsLists: !request.protoPath });
     const hasDeadline = !method.responseStream || request.settings?.timeout > 0;
     await call.start(method, { ...connection, channelOptions: channelOptions(hasDeadline ? waitMs : undefined) }, messages, contents, waitMs);
     const answer = await call.answer(method, waitMs);
@@ -71,6 +78,8 @@ class Call {
     /** @type {Metadata} */
     this.trailers = [];
     this.isConnected = false;
+    /** @type {any} */
+    this.responseType = undefined;
     /** @type {any} The call of grpc-js. */
     this.rpc = undefined;
     /** @type {Promise<[Status, unknown]> | undefined} */
@@ -139,10 +148,8 @@ class Call {
     if (name === 'grpc:metadata') this.metadata = content.metadata;
     if (name === 'grpc:status') this.trailers = content.status.metadata;
     if (name !== 'grpc:response' || !content.res || this.transcript.stoppedAt) return;
-    // By reflection, bytes come as buffers.
-    const text = JSON.stringify(content.res, (_, value) => (value?.type === 'Buffer' ? Buffer.from(value.data).toString('base64') : value));
-    const data = JSON.parse(text);
-    if (!this.transcript.addReceived({ data }, Buffer.byteLength(text))) return;
+    const data = readable(this.responseType, content.res);
+    if (!this.transcript.addReceived({ data }, Buffer.byteLength(JSON.stringify(data)))) return;
     const scripted = this.hooks.afterMessageReceive(data, this.metadata);
     if (scripted) {
       this.rpc.pause?.();
@@ -153,17 +160,19 @@ class Call {
   /** @param {any} method @param {number} waitMs @returns {Promise<Answer>} */
   async answer(method, waitMs) {
     const { transcript } = this;
-    const [{ code, details }] = await /** @type {Promise<[Status, unknown]>} */ (this.ended);
+    const [{ code: given, details }] = await /** @type {Promise<[Status, unknown]>} */ (this.ended);
     transcript.end();
     if (!this.isConnected) {
-      const isSilent = code === CANCELLED || code === DEADLINE_EXCEEDED;
+      const isSilent = given === CANCELLED || given === DEADLINE_EXCEEDED;
       throw new Error(isSilent ? `The server did not complete a gRPC connection within ${waitMs} ms.` : `The gRPC call did not connect: ${details}`);
     }
+    // The client calls it cancelled if we stop listening, which a check must not take for a failure.
+    const code = given === CANCELLED && transcript.stoppedAt ? 0 : given;
+    if (code !== 0 && LOST.test(details)) transcript.fault = `The connection was lost before the call had ended: ${details}.`;
     if (code === DEADLINE_EXCEEDED && performance.now() - transcript.startedAt >= waitMs - 10) {
       transcript.fault = `The call did not end within its deadline of ${waitMs} ms.`;
     }
-    // The server's own status may have come before a limit was reached.
-    if (code !== 0 && !(code === CANCELLED && transcript.stoppedAt)) transcript.closeReason = details;
+    if (code !== 0) transcript.closeReason = details;
     const [statusText, { metadata, trailers }] = [STATUS_NAMES[code] ?? 'UNKNOWN', this];
     this.hooks.ended({ statusCode: code, statusText, metadata, trailers, duration: Math.round(performance.now() - transcript.startedAt) });
     const received = transcript.data(false);
@@ -175,7 +184,7 @@ class Call {
 
 /** A name that ends in `-bin` has bytes, which are written in Base64. @param {Record<string, unknown>} headers */
 function metadataOf(headers) {
-  const entries = Object.entries(headers).filter(([, value]) => value !== null && value !== undefined);
+  const entries = Object.entries(headers).filter(([name, value]) => value !== null && value !== undefined && !CONNECTION_HEADERS.test(name));
   return Object.fromEntries(entries.map(([name, value]) => [name, /-bin$/i.test(name) ? Buffer.from(String(value), 'base64') : String(value)]));
 }
 

@@ -141,7 +141,7 @@ function placementOf({ credentialsId, tokenPlacement, tokenHeaderPrefix, tokenQu
     credentialsId,
     tokenSource: tokenSource || 'access_token',
     tokenPlacement: tokenPlacement || 'header',
-    tokenHeaderPrefix,
+    tokenHeaderPrefix: tokenHeaderPrefix ?? (tokenPlacement ? '' : 'Bearer'),
     tokenQueryKey: tokenQueryKey || 'access_token',
   };
 }

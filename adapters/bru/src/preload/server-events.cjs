@@ -44,10 +44,14 @@ function intercept(response, transcript) {
   const events = new EventParser(transcript);
   /** @type {Buffer[]} */
   const chunks = [];
-  let size = 0;
+  let [size, isFinished] = [0, false];
+  // A request's timeout is for its response to begin. From here on, the limits of listening apply.
+  socket.setTimeout(0);
 
   /** @param {Buffer} bytes */
   function finish(bytes) {
+    if (isFinished) return;
+    isFinished = true;
     transcript.end();
     body.destroy();
     response.push = () => false;
@@ -58,13 +62,15 @@ function intercept(response, transcript) {
 
   // Half an event may end in half a secret, which redaction would not know.
   function breakOff() {
+    if (isFinished) return;
+    // The socket of a whole response may serve another request by now.
+    if (!response.complete) socket.destroy();
     finish(Buffer.from(Buffer.concat(chunks).toString().slice(0, events.completeLength)));
-    socket.destroy();
   }
 
   /** @param {string} fault */
   function fail(fault) {
-    if (body.destroyed) return;
+    if (isFinished) return;
     transcript.fault = fault;
     breakOff();
   }
@@ -81,13 +87,13 @@ function intercept(response, transcript) {
     // Comments, and an event without an end, take room too.
     if (size > MOST_BYTES) transcript.stop('size');
   });
-  body.on('end', () => finish(Buffer.concat(chunks)));
+  body.on('end', () => (transcript.stoppedAt ? breakOff() : finish(Buffer.concat(chunks))));
   body.on('error', (error) => fail(`The stream cannot be decompressed: ${error.message}.`));
-  socket.prependOnceListener('close', () => {
-    if (!response.complete) fail('The connection was lost before the stream had ended.');
-  });
+  const onClose = () => response.complete || fail('The connection was lost before the stream had ended.');
+  socket.prependOnceListener('close', onClose);
+  response.once('end', () => socket.off('close', onClose));
   // The parser has to get to the end of the last event first.
-  transcript.listen(() => process.nextTick(() => body.destroyed || breakOff()));
+  transcript.listen(() => process.nextTick(breakOff));
 }
 
 /** Takes over the decompression that the CLI's client would do. @param {http.IncomingHttpHeaders} headers */
@@ -139,9 +145,11 @@ class EventParser {
     const { data, ...rest } = this.event;
     this.event = { data: [] };
     const text = data.join('\n');
-    if (data.length === 0 || this.transcript.addReceived({ data: dataOf(text), ...rest }, Buffer.byteLength(text))) {
-      this.completeLength = this.length;
+    if (data.length > 0) {
+      const isTaken = this.transcript.addReceived({ data: dataOf(text), ...rest }, Buffer.byteLength(text));
+      if (!isTaken) return;
     }
+    this.completeLength = this.length;
   }
 }
 

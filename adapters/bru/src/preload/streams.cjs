@@ -30,7 +30,11 @@ function fillStreams() {
     const [result, stream] = [original(...given), exchanges.getStore()?.stream];
     if (stream?.request !== request || !stream) return result;
     /** @param {string} data */
-    const fill = (data) => original({ ...request, url: '', headers: {}, oauth2: undefined, data }, ...variables).data;
+    const fill = (data) => {
+      // In JSON, the CLI escapes the values that it makes up.
+      const headers = { 'content-type': /^\s*(\[|\{(?!\{))/.test(data) ? 'application/json' : 'text/plain' };
+      return original({ ...request, url: '', headers, oauth2: undefined, data }, ...variables).data;
+    };
     // A script may have given it a body.
     const body = typeof request.data === 'object' ? JSON.stringify(request.data) : request.data;
     request.messages = (body === undefined ? request.messages : [String(body)]).map(fill);
@@ -92,7 +96,8 @@ function withScheme(url, isGrpc) {
   // gRPC has the port 443 without TLS too, where the CLI would take 80.
   const lacksPort = isGrpc && !new URL(`grpc://${rest}`).port;
   const port = scheme?.toLowerCase() === 'http' ? 80 : 443;
-  return `${plain}${isPlain ? '' : 's'}://${lacksPort ? rest.replace(/(?=[/?#]|$)/, `:${port}`) : rest}`;
+  const endOfHost = /(?=[/?#]|$)/;
+  return `${plain}${isPlain ? '' : 's'}://${lacksPort ? rest.replace(endOfHost, `:${port}`) : rest}`;
 }
 
 /**
@@ -105,7 +110,10 @@ function withScheme(url, isGrpc) {
 function streamAdapter(cli, exchange, stream, tls) {
   return async (/** @type {any} */ config) => {
     if (!stream.url) throw new Error('It was not sent, because this version of bru cannot be made to send it.');
-    const answer = await (stream.isGrpc ? callGrpc : exchangeMessages)(cli, exchange, stream, { config, tls });
+    const send = stream.isGrpc ? callGrpc : exchangeMessages;
+    const answer = await send(cli, exchange, stream, { config, tls }).catch((error) => {
+      throw explained(error, stream);
+    });
     const response = { ...answer, config };
     if (answer.status >= 300 && answer.status < 400) {
       // The CLI follows a redirect as the request's settings say.
@@ -113,6 +121,24 @@ function streamAdapter(cli, exchange, stream, tls) {
     }
     return response;
   };
+}
+
+/**
+ * The error on one line, with the likely mistake where the network's words hide it.
+ * @param {any} error
+ * @param {Stream} stream
+ */
+function explained(error, { isGrpc, url = '' }) {
+  const message = String(error.message || error.errors?.[0]?.message || error.code).replace(/\s+/g, ' ').replace(/ ?Resolution note: $/, '').trim();
+  const [plain, protocol] = isGrpc ? ['grpc', 'gRPC'] : ['ws', 'WebSocket'];
+  if (/wrong version number|packet length too long/.test(message)) {
+    return new Error(`The server does not speak TLS on that port. If it is meant not to, write ${plain}://.`);
+  }
+  if (/Parse Error|socket hang up|ECONNRESET|Protocol error|Failed to connect|Connection dropped/.test(message)) {
+    const orTls = url.startsWith(`${plain}:`) ? `, and whether it needs ${plain}s://` : '';
+    return new Error(`${message.replace(/\.$/, '')}. Check that the port is that of a ${protocol} server${orTls}.`);
+  }
+  return new Error(message);
 }
 
 /**

@@ -19,7 +19,7 @@ const { currentRun } = require('./run.cjs');
 
 /** What one stream may receive. */
 const MOST_BYTES = 4 << 20;
-const MOST_MESSAGES = 10_000;
+const MOST_MESSAGES = 50_000;
 /** A WebSocket seldom ends by itself, so waiting for that would only cost time. */
 const LISTEN_MS = { webSocket: 3000, grpc: 20_000, serverEvents: 20_000 };
 /** A short listenMs is no reason to give up on a slow handshake. */
@@ -106,6 +106,7 @@ class Transcript {
   /** @returns {string | undefined} What a reader could miss in it, as the rest of a sentence about its request. */
   remark() {
     if (this.stoppedAt === 'size') return `received more than ${MOST_BYTES >> 20} MiB, so listening stopped.`;
+    if (this.received === MOST_MESSAGES) return `received ${MOST_MESSAGES} messages, so listening stopped.`;
     if (this.stoppedAt !== 'listenMs') return undefined;
     if (this.received === 0) return 'received no message. Raise listenMs if one should come.';
     const isByDefault = this.kind !== 'webSocket' && !currentRun()?.listenMs;

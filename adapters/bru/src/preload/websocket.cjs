@@ -83,6 +83,9 @@ async function connect(cli, { url, config, tls, messages, keepAliveMs }) {
   const client = new WsClient(() => {});
   messages.forEach((text) => client.queueMessage('request', 'collection', text));
 
+  // The client knows two spellings of the header for subprotocols.
+  const spelled = (/** @type {string} */ name) => (/^sec-websocket-/i.test(name) ? name.toLowerCase() : name);
+  const headers = Object.fromEntries(Object.entries(config.headers.toJSON(true)).map(([name, value]) => [spelled(name), value]));
   // The client has no options for these. It makes its socket before it first waits.
   const own = { agent: config.httpsAgent ?? config.httpAgent, followRedirects: false, handshakeTimeout: 0, maxPayload: MOST_BYTES };
   ws.WebSocket = class extends Plain {
@@ -91,7 +94,7 @@ async function connect(cli, { url, config, tls, messages, keepAliveMs }) {
     }
   };
   const started = client.startConnection({
-    request: { uid: 'request', url, headers: config.headers.toJSON(true) },
+    request: { uid: 'request', url, headers },
     collection: { uid: 'collection' },
     options: { keepAlive: Number(keepAliveMs) > 0, keepAliveInterval: Number(keepAliveMs), sslOptions: { rejectUnauthorized: true, ...tls } },
   });

@@ -6,6 +6,5 @@ pub(crate) mod credentials;
 pub(crate) mod digest;
 pub(crate) mod exports;
 pub(crate) mod fidelity;
-pub(crate) mod oauth;
 pub(crate) mod scripts;
 pub(crate) mod variables;

@@ -83,7 +83,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..=86_400_000))]
     listen_ms: Option<u32>,
     /// Stop listening to a stream once it has sent this many messages
-    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "COUNT", value_parser = value_parser!(u32).range(1..=50_000))]
     max_messages: Option<u32>,
     /// List what would be sent, and send nothing
     #[arg(long, conflicts_with_all = ["junit", "html"])]

@@ -16,11 +16,12 @@ fn events_come_as_messages_and_an_endless_stream_is_ended() {
             ("endless", "http://{{ws}}/endless"),
             ("secure", "https://{{wss}}/endless"),
             ("zipped", "http://{{ws}}/zipped"),
+            ("three", "http://{{ws}}/three"),
             ("drop", "http://{{ws}}/drop"),
         ] {
             shop.add(name, json!({"url": url, "assertions": checks}));
         }
-        shop.add("silent", json!({"url": "http://{{ws}}/silent"}));
+        shop.add("silent", json!({"url": "http://{{ws}}/silent", "settings": {"timeout": 1000}}));
         shop.add("after", json!({}));
 
         let reply = shop.run(".", json!({"listenMs": 1500, "maxMessages": 3, "caCertPath": TRUSTED}));
@@ -28,7 +29,7 @@ fn events_come_as_messages_and_an_endless_stream_is_ended() {
         let results = in_full(&mut shop, &reply);
         assert_eq!(
             (&reply["summary"]["passed"], &reply["summary"]["checksFailed"]),
-            (&json!(6), &json!(0)),
+            (&json!(7), &json!(0)),
             "{results:#}"
         );
         let finite = &results["finite"]["response"];

@@ -72,6 +72,33 @@ fn all_four_kinds_of_call_work_from_a_proto_and_by_reflection_with_and_without_t
 }
 
 #[test]
+fn odd_values_and_headers_arrive_as_they_are() {
+    for pair in PAIRS {
+        let mut shop = Shop::new(pair);
+        let _servers = Servers::start(&mut shop);
+        let odd = r#"{"type": "Buffer", "weight": "NaN", "by_flag": {"false": "f"}, "by_id": {"-5": "a"},
+            "title": "{{$randomLoremParagraphs}}"}"#;
+        let of_http =
+            json!({"headers": rows(&[("Connection", "keep-alive"), ("Content-Type", "application/json")])});
+        shop.add("proto", with(with_proto(call("grpc://{{grpc}}", "Get", &[odd])), of_http.clone()));
+        shop.add("reflection", with(call("grpc://{{grpc}}", "Get", &[odd]), of_http));
+
+        let reply = shop.passes(".", json!({"includeStreams": true}));
+
+        let results = in_full(&mut shop, &reply);
+        let [proto, reflection] =
+            ["proto", "reflection"].map(|name| data(&results[name], "received")[0].clone());
+        for book in [&proto, &reflection] {
+            assert_eq!(json!([book["type"], book["weight"]]), json!(["Buffer", "NaN"]));
+            assert_eq!(book["authors"][0]["full_name"], "false -5", "the keys that arrived");
+            assert!(book["title"].as_str().unwrap().contains('\n'));
+        }
+        assert_eq!(proto["by_id"], json!({"-5": "a"}));
+        assert_eq!(reflection["by_id"], json!([{"key": "-5", "value": "a"}]));
+    }
+}
+
+#[test]
 fn a_mistake_is_named_and_nothing_is_sent() {
     for pair in PAIRS {
         let mut shop = Shop::new(pair);
@@ -156,6 +183,11 @@ fn every_way_to_end_has_its_verdict() {
         for title in ["broken", "endless", "silent"] {
             shop.add(title, titled("List", title));
         }
+        let is_ok = json!({"assertions": rows(&[("res.status", "eq 0")])});
+        shop.add("stopped", with(titled("List", "endless"), is_ok));
+        let has_some = json!({"assertions": rows(&[("res.body.length", "gt 0")])});
+        shop.add("overlooked", with(titled("List", "broken"), has_some.clone()));
+        shop.add("cut", with(with(titled("List", "endless"), has_some), json!({"url": "grpc://{{cut}}"})));
         shop.add("unanswered", titled("Get", "silent"));
         shop.add("mute", with_proto(call("grpc://{{mute}}", "List", &[])));
         shop.add("mute reflection", call("grpc://{{mute}}", "List", &[]));
@@ -167,7 +199,7 @@ fn every_way_to_end_has_its_verdict() {
         let results = in_full(&mut shop, &reply);
         assert_ends(&results["missing"], "failed", "The gRPC status is 5 NOT_FOUND");
         assert_eq!(results["missing"]["response"]["grpcMessage"], "no such book ");
-        for name in ["expected", "deadline", "endless", "silent"] {
+        for name in ["expected", "deadline", "endless", "silent", "stopped", "overlooked"] {
             assert_ends(&results[name], "passed", "");
         }
         assert_ends(&results["broken"], "failed", "13 INTERNAL");
@@ -176,6 +208,9 @@ fn every_way_to_end_has_its_verdict() {
         }
         assert_eq!(results["endless"]["response"]["stoppedAt"], "listenMs");
         assert_mentions(&reply["warnings"], &[&shop.named("silent.x received no message")]);
+        assert!(results["stopped"]["response"].get("grpcStatus").is_none());
+        assert_mentions(&reply["warnings"], &[&shop.named("passed for overlooked.x: The gRPC status is 13")]);
+        assert_ends(&results["cut"], "error", "was lost");
         assert_ends(&results["unanswered"], "error", "deadline of 5000 ms");
         assert_ends(&results["mute"], "error", "did not complete a gRPC connection within 5000 ms");
         assert_ends(&results["mute reflection"], "error", "DEADLINE_EXCEEDED");
@@ -206,7 +241,7 @@ fn tls_is_verified_and_never_given_up() {
         assert_ends(&unusable["plain server"], "error", "client certificate cannot be used");
         let untrusted = run(&mut shop, "client.key", json!({}));
         assert_ends(&untrusted["secure"], "error", "certificate");
-        assert_ends(&untrusted["plain server"], "error", "did not connect");
+        assert_ends(&untrusted["plain server"], "error", "does not speak TLS");
         assert_eq!(servers.seen(&shop), json!([]));
 
         let trusted = run(&mut shop, "client.key", json!({"caCertPath": TRUSTED}));

@@ -182,7 +182,7 @@ fn a_flood_ends_at_a_limit_in_bounded_memory() {
                 "{name}"
             );
         }
-        assert_eq!(results["chatter"]["response"]["received"], 10_000);
+        assert_eq!(results["chatter"]["response"]["received"], 50_000);
         let own = brukit_tests::peak_memory(&shop.server);
         assert!((50.0..600.0).contains(&peak) && own < 200.0, "{peak} MB and {own} MB");
         assert!(reply.to_string().len() < 8000, "{reply}");

@@ -52,6 +52,11 @@ fn every_way_to_end_has_its_verdict() {
         shop.add("refused", socket(&format!("ws://{closed}"), &[]));
         shop.add("mute", with(socket("ws://{{mute}}", &[]), json!({"settings": {"timeout": 300}})));
         shop.add("downgraded", socket("wss://{{wss}}/redirect?to=ws://{{ws}}/echo", &[]));
+        shop.add("wrong scheme", socket("wss://{{ws}}/echo", &[]));
+        shop.add("wrong port", socket("ws://{{grpc}}/echo", &[]));
+        shop.add("wrong type", json!({"url": "ws://{{ws}}/echo"}));
+        let speaks = json!({"headers": rows(&[("Sec-Websocket-Protocol", "books")])});
+        shop.add("nothing", with(socket("ws://{{ws}}/echo", &[""]), speaks));
         shop.add("strange", socket("ftp://{{ws}}", &[]));
 
         let reply = shop.run(".", json!({"includeStreams": true, "listenMs": 1000, "caCertPath": TRUSTED}));
@@ -71,6 +76,15 @@ fn every_way_to_end_has_its_verdict() {
         assert_ends(&results["refused"], "error", "ECONNREFUSED");
         assert_ends(&results["mute"], "error", "handshake within 300 ms");
         assert_ends(&results["downgraded"], "error", "without TLS");
+        assert_ends(&results["wrong scheme"], "error", "does not speak TLS");
+        assert_ends(&results["wrong port"], "error", "that of a WebSocket server");
+        assert_mentions(&reply["warnings"], &["Make it with the type ws-request"]);
+        let nothing = &results["nothing"]["response"];
+        assert_eq!(
+            json!([nothing["messages"], nothing["headers"]["sec-websocket-protocol"]]),
+            json!([[], "books"])
+        );
+        assert_eq!(reply["output"], json!(null));
         assert_ends(&results["strange"], "error", "ws://host:port");
 
         let odd = &results["odd"]["response"]["messages"];
@@ -81,6 +95,9 @@ fn every_way_to_end_has_its_verdict() {
         assert_eq!(odd[2]["binary"], json!({"sizeBytes": 3, "sha256": brukit_tests::sha256([0, 255, 254])}));
         assert_mentions(&odd[3]["data"], &["[[[["]);
         assert_ends(&results["odd"], "passed", "");
+
+        shop.add("reject", socket("ws://{{ws}}/reject", &[]));
+        assert_ends(&shop.run("reject", json!({"maxMessages": 1}))["results"][0], "failed", "1008");
     }
 }
 

@@ -26,6 +26,11 @@ pub(super) fn review(review: &mut Review<'_>) {
                        through bruno-mcp do, once the user has run `bruno-mcp login`.";
         return report(Effect::UsersLogin, "grantType", message);
     }
+    if auth.mode() == "oauth2" && auth.setting("tokenPlacement").is_empty() {
+        let message = "The OAuth 2 login has no tokenPlacement, so bru fetches a token and does not send it. Set \
+                       that to header, and tokenHeaderPrefix to Bearer.";
+        report(Effect::Altered, "grantType", message);
+    }
     if auth.mode() == "oauth2" && auth.setting("tokenSource") == "id_token" {
         report(
             Effect::Altered,
@@ -82,7 +87,7 @@ pub(crate) fn why_no_login(auth: Auth<'_>) -> Option<(&'static str, String)> {
     match auth.mode() {
         "oauth2" if auth.is_code_grant() => {
             let member = first_blank(&["authorizationUrl", "accessTokenUrl", "clientId"])?;
-            Some(lacks(member, "OAuth 2 grant authorization_code"))
+            Some(("grantType", lacks(member, "OAuth 2 grant authorization_code").1))
         }
         "oauth2" => {
             let needed: &[_] = match auth.setting("grantType") {

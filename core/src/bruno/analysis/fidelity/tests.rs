@@ -55,9 +55,12 @@ fn a_key_in_the_query_is_lost_only_where_a_parser_refuses_the_url() {
 #[test]
 fn a_login_is_judged_by_the_settings_that_its_mode_needs() {
     let password = json!({"grantType": "password", "accessTokenUrl": "u", "clientId": "c", "username": "me"});
+    let mut placed = json!({"grantType": "client_credentials", "accessTokenUrl": "u", "clientId": "c"});
+    assert_eq!(effects(json!({"auth": {"mode": "oauth2", "oauth2": placed}})), [Effect::Altered]);
+    placed["tokenPlacement"] = "header".into();
     for (mode, settings, is_sent) in [
         ("oauth2", password, false),
-        ("oauth2", json!({"grantType": "client_credentials", "accessTokenUrl": "u", "clientId": "c"}), true),
+        ("oauth2", placed, true),
         ("awsv4", json!({"profileName": "work"}), true),
         ("wsse", json!({"username": "{{secret}}", "password": "plain"}), true),
         ("apikey", json!({"key": "k", "value": "v"}), false),

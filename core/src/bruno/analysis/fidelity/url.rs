@@ -18,6 +18,14 @@ pub(super) fn review(review: &mut Review<'_>) {
 
     let filled = review.in_force.fill_settled(request.url());
     let url = Url::split_without_fragment(&filled);
+    for (scheme, item_type) in [("ws", "ws-request"), ("grpc", "grpc-request")] {
+        if url.scheme.strip_prefix(scheme).is_some_and(|rest| rest == "://" || rest == "s://") {
+            let message = format!(
+                "An HTTP request cannot go to this URL. Make it with the type {item_type} and body.{scheme}."
+            );
+            review.report(Effect::Misread, own, URL, message);
+        }
+    }
     let has_path_rows = request.params().iter().any(|row| row.is_path());
     if review.item().encodes_url()
         && let Some(message) = double_encoding(url.pairs(), has_path_rows)

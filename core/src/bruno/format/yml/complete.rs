@@ -210,6 +210,10 @@ fn explain(field: &str, difference: &Difference) -> (&'static str, &'static str)
             "YAML holds only the body or auth of the active mode",
             "Set `mode` to use it, or set it to null to give it up.",
         ),
+        _ if field == "request.assertions" => (
+            "Bruno's YAML format has no assertions for this type of item",
+            "Write the checks as request.tests, with test() and expect().",
+        ),
         _ if parent.ends_with("oauth2") => {
             ("YAML holds only what this grant type and token placement use", "Set it to null.")
         }

@@ -297,9 +297,10 @@ fn check_request(format: Format, before: &Value, after: &Value, at: &FieldPath) 
     let is_token = |c: char| is_in_token(c) || matches!(c, '{' | '}');
     if is_http(after) && is_changed("/request/method") && (method.is_empty() || !method.chars().all(is_token))
     {
-        return Err(at
-            .member("method")
-            .invalid("is not an HTTP method", "Give one word, such as GET or PROPFIND."));
+        return Err(at.member("method").invalid(
+            "is not an HTTP method",
+            "Give one word, such as GET or PROPFIND. A gRPC call needs the type grpc-request.",
+        ));
     }
     let item_type = after["type"].as_str().unwrap_or_default();
     let mode = after["request"]["body"]["mode"].as_str();

@@ -85,6 +85,11 @@ impl Expected {
                 "Nothing ran, so the run has not passed. Check the target, the filters and any data file.";
             outcome.warnings.insert(0, warning.to_owned());
         }
+        let entries = outcome.entries.iter();
+        let overlooked =
+            Vec::from_iter(entries.filter_map(|it| Some((it.relative_path.as_str(), it.overlooked_end()?))));
+        let overlooked = overlooked.iter().map(|(path, warning)| (*path, warning.as_str()));
+        outcome.warnings.extend(by_reason("The checks passed for", overlooked));
         outcome.warnings.extend(self.refused_logins(&outcome.entries));
         outcome.warnings.extend(skip_warnings(&outcome.entries));
         outcome.warnings.extend(self.warnings);

@@ -129,7 +129,7 @@ pub struct GetRun {
     pointer: Option<String>,
     /// What scripts logged
     output: Option<bool>,
-    /// Failures and stream, uncut
+    /// Failures, transcript
     messages: Option<bool>,
     /// End a background run
     cancel: Option<bool>,

@@ -11,11 +11,11 @@ use crate::ports::bru::Job;
 use crate::ports::secrets::Secret;
 use crate::{Code, Error, Result};
 
-// These are listed three times in `tools/list`, so a description is a few words, and a name that says
-// enough has none.
+// These are listed three times in `tools/list`, so each description is a few words.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Options {
+    /// Its name
     pub(super) environment: Option<String>,
     /// A workspace's
     pub(super) global_environment: Option<String>,
@@ -23,19 +23,23 @@ pub(super) struct Options {
     pub(super) runtime_overrides: Option<Map<String, Value>>,
     /// Paths, e.g. a login
     pub(super) run_first: Option<Vec<String>>,
+    /// Only these
     pub(super) include_tags: Option<Vec<String>>,
+    /// Not these
     pub(super) exclude_tags: Option<Vec<String>>,
-    /// Only these, e.g. GET
+    /// Only e.g. GET
     methods: Option<Vec<String>>,
     /// List, don't send
     pub(super) dry_run: Option<bool>,
-    /// Check against OpenAPI
+    /// Against OpenAPI
     validate: Option<bool>,
     /// OpenAPI file
     pub(super) spec_path: Option<String>,
     /// Stop on failure
     bail: Option<bool>,
+    /// Only with checks
     pub(super) tests_only: Option<bool>,
+    /// Of scripts
     sandbox: Option<Sandbox>,
     /// User agreed
     allow_developer_sandbox: Option<bool>,
@@ -47,11 +51,13 @@ pub(super) struct Options {
     pub(super) ca_cert_path: Option<String>,
     /// JSON {enabled, certs}
     pub(super) client_cert_config_path: Option<String>,
+    /// Direct
     pub(super) no_proxy: Option<bool>,
-    /// Iterate over rows
+    /// Iterate rows
     pub(super) csv_file_path: Option<String>,
-    /// Iterate over objects
+    /// Iterate objects
     pub(super) json_file_path: Option<String>,
+    /// Repeats
     #[schemars(range(min = 1, max = 10_000))]
     iterations: Option<u32>,
     /// Iterations at once
@@ -66,11 +72,11 @@ pub(super) struct Options {
     #[schemars(range(min = 1, max = 86_400_000))]
     listen_ms: Option<u32>,
     /// Ends a stream
-    #[schemars(range(min = 1, max = 10_000))]
+    #[schemars(range(min = 1, max = 50_000))]
     max_messages: Option<u32>,
-    /// Forget what scripts set
+    /// Forget set values
     pub(super) fresh: Option<bool>,
-    /// Follow with get_run
+    /// Then get_run
     pub(super) background: Option<bool>,
     /// Secrets by name, in place of the keychain's. Only a command can give them.
     #[serde(skip)]

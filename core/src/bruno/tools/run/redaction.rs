@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Map, Value};
 
+use super::login::oauth::{self, Tokens};
 use super::pieces::clipped;
 use super::run_variables::RunVariables;
 use super::validation::Validation;
 use super::{Runner, json_bodies};
 use crate::bruno::analysis::credentials::redact::{Hidden, Redactor, without_scheme};
 use crate::bruno::analysis::credentials::{looks_like_credential, members};
-use crate::bruno::analysis::oauth::{self, Tokens};
 use crate::bruno::analysis::variables::follow;
 use crate::ports::bru::{
     Body, BodyBytes, Check, JsonText, Observed, PreparedRun, RequestResult, Response, RunResult, Skip,

@@ -165,7 +165,9 @@ pub(super) fn part(record: &Record, input: &GetRun) -> Result<RunReply> {
     let body = &kept.value();
     if input.pointer.is_none() && input.cursor.is_none() {
         let result = Box::new(ShownResult::in_full(index, entry));
-        return Ok(RunReply::new(record, View::One { result }, body_piece(body, 0, PAGE).1));
+        let shows_body = !entry.response.as_ref().is_some_and(transcript::is_made_of_messages);
+        let next = if shows_body { body_piece(body, 0, PAGE).1 } else { None };
+        return Ok(RunReply::new(record, View::One { result }, next));
     }
     match kept {
         Body::LeftOut => return Err(Error::new(Code::LimitExceeded, "That body is not there.", LEFT_OUT)),

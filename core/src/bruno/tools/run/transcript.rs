@@ -75,6 +75,8 @@ impl Transcript {
         };
         let said = stream.close_reason.as_deref().map(|text| clipped(text, TEXT.max(room / 3)));
         let end = match (stream.kind, stream.close_code) {
+            // The server gave no status, since the call was still going on.
+            (StreamKind::Grpc, _) if stream.stopped_at.is_some() && response.status == 0 => None,
             (StreamKind::Grpc, _) => Some(End::Grpc { grpc_status: response.status, grpc_message: said }),
             (_, Some(close_code)) => Some(End::WebSocket { close_code, close_reason: said }),
             (_, None) => None,

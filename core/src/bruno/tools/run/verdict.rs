@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::transcript::is_made_of_messages;
 use crate::RelPath;
-use crate::ports::bru::{Check, Request, RequestResult, Response, Skip, Stream, StreamKind};
+use crate::ports::bru::{Check, Request, RequestResult, Response, Skip, Stream, StreamKind, StreamLimit};
 
 /// What became of one request.
 #[derive(Default)]
@@ -34,6 +35,22 @@ impl Entry {
     /// A target that `bru` has no result for.
     pub(super) fn unsent(path: &RelPath, verdict: Verdict, reason: &str) -> Self {
         Self { relative_path: path.to_string(), verdict, reason: Some(reason.to_owned()), ..Self::default() }
+    }
+
+    /// For a WebSocket or gRPC request that ended badly and passed all the same, a warning. Checks on its messages
+    /// say nothing of that end, as those on an HTTP body would.
+    pub(super) fn overlooked_end(&self) -> Option<String> {
+        let response =
+            self.response.as_ref().filter(|it| it.answers_web_socket || is_made_of_messages(it))?;
+        if self.verdict != Verdict::Passed
+            || self.checks.iter().any(|check| check.name.starts_with("res.status"))
+        {
+            return None;
+        }
+        Some(format!(
+            "{}. If that is a failure, check res.status or res.statusText too.",
+            bad_status(response)?
+        ))
     }
 
     /// Why it did not pass: the reason, then each failed check with its whole message.
@@ -85,18 +102,20 @@ pub(super) fn judge(result: RequestResult) -> Entry {
 
 /// A clause that says why the response is no success, if it is not.
 fn bad_status(response: &Response) -> Option<String> {
-    const GRPC_CANCELLED: u64 = 1;
     /// Done, going away, and no code at all.
     const NORMAL_CLOSES: [u16; 3] = [1000, 1001, 1005];
     let status = response.status;
     match &response.stream {
         Some(stream) if stream.kind == StreamKind::Grpc => {
-            if status == 0 || status == GRPC_CANCELLED && stream.stopped_at.is_some() {
+            if status == 0 {
                 return None;
             }
             Some(format!("The gRPC status is {status} {}", response.status_text))
         }
-        Some(Stream { close_code: Some(code), stopped_at: None, .. }) if !NORMAL_CLOSES.contains(code) => {
+        // At the limit of size, it is our side that closes with an error.
+        Some(Stream { close_code: Some(code), stopped_at, .. })
+            if !NORMAL_CLOSES.contains(code) && *stopped_at != Some(StreamLimit::Size) =>
+        {
             Some(format!("The server closed the WebSocket with the code {code}"))
         }
         None if response.answers_web_socket => {

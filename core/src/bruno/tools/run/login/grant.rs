@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::oauth::{self, Proof, Tokens};
 use crate::bruno::analysis::credentials::redact::{Hidden, Redactor};
-use crate::bruno::analysis::oauth::{self, Proof, Tokens};
 use crate::bruno::analysis::variables::{Chain, Variables, fields, placeholders, rewrite_fields};
 use crate::bruno::format::Document;
 use crate::bruno::model::view::{Auth, Item};
@@ -29,8 +29,7 @@ const FILE: &str = "token.bru";
 
 /// It holds secrets, so it has no `Debug`.
 pub(super) struct Grant {
-    /// The auth, the proxy and the client certificates, as a collection's model has them. `docs` is the text of
-    /// the run's own list of certificates.
+    /// The auth, the proxy and the client certificates, as a collection's model has them.
     model: Value,
     /// Those of the secrets that went into it.
     bindings: BTreeSet<Binding>,
@@ -59,23 +58,24 @@ impl<'a> Grants<'a> {
         let (_, auth) = chain.auth().filter(|(_, auth)| auth.is_code_grant())?;
         let [proxy, certificates] = chain.layers().first()?.item().config().connection();
         let written = json!({
-            "request": {"auth": {"mode": "oauth2", "oauth2": auth.settings()}, "docs": self.job.client_certificates},
+            "request": {"auth": {"mode": "oauth2", "oauth2": auth.settings()}},
             "config": {"proxy": proxy, "clientCertificates": certificates},
         });
         let filled = |variables: &Variables| {
             let (in_force, mut model) = (variables.in_force(chain), written.clone());
             rewrite_fields(&mut model, |_, field| Some(in_force.fill_shown(field.text)));
-            model
+            (model, self.job.client_certificates.as_ref().map(|text| in_force.fill_shown(text)))
         };
-        let model = filled(&self.revealed);
-        let used = self.without_bound.iter().filter(|(variables, _)| filled(variables) != model);
+        let whole = filled(&self.revealed);
+        let used = self.without_bound.iter().filter(|(variables, _)| filled(variables) != whole);
         let bindings = used.flat_map(|(_, bindings)| bindings.iter().cloned()).collect();
 
         let mut blank = Job::default();
         blank.collection.clone_from(&self.job.collection);
         blank.process_variables.clone_from(&self.job.process_variables);
         blank.ca_certificates.clone_from(&self.job.ca_certificates);
-        blank.client_certificates = model["request"]["docs"].as_str().map(str::to_owned);
+        let (model, client_certificates) = whole;
+        blank.client_certificates = client_certificates;
         (blank.insecure, blank.no_proxy, blank.timeout) = (self.job.insecure, self.job.no_proxy, TIMEOUT);
         Some(Grant { model, bindings, blank })
     }

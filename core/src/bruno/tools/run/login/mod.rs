@@ -2,6 +2,7 @@
 
 mod grant;
 mod needs;
+pub(super) mod oauth;
 
 use std::path::{Path, PathBuf};
 
@@ -10,12 +11,12 @@ use serde_json::json;
 
 use self::grant::{Grant, Grants};
 pub(super) use self::needs::{Need, needs, supply};
+use self::oauth::{Attempt, Proof};
 use super::run_variables::RunVariables;
 use super::selection::{Selection, Target};
 use super::{Options, Runner, option_files};
 use crate::bruno::analysis::credentials::redact::Hidden;
 use crate::bruno::analysis::fidelity::why_no_login;
-use crate::bruno::analysis::oauth::{Attempt, Proof};
 use crate::bruno::model::Host;
 use crate::bruno::model::url::Url;
 use crate::bruno::store::{StoredLogin, allowlist};

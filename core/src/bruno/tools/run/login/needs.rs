@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::grant::{Grant, Grants};
+use super::oauth::Proof;
+use crate::bruno::analysis::credentials::looks_like_credential;
 use crate::bruno::analysis::credentials::redact::Hidden;
-use crate::bruno::analysis::oauth::Proof;
 use crate::bruno::analysis::variables::Scope;
 use crate::bruno::store::{Logins, StoredLogin};
 use crate::bruno::tools::run::run_variables::RunVariables;
@@ -77,14 +78,14 @@ pub(crate) async fn supply(
     let mut logins = runner.store.logins(&job.collection);
     for need in needs {
         let paths = some_of(need.requests.iter().map(RelPath::to_string), 3);
+        let mut warnings = Vec::new();
         let token = match &mut logins {
             Ok(logins) => {
                 logins.all.iter().for_each(|login| hide(login, hidden));
-                let token = need.token(runner, logins, job.timeout, hidden, is_dry_run).await;
+                let run_time = if is_dry_run { None } else { Some(job.timeout) };
+                let token = need.token(runner, logins, run_time, hidden, &mut warnings).await;
                 logins.all.iter().for_each(|login| hide(login, hidden));
-                supplied
-                    .warnings
-                    .extend(need.scope_warning(logins).map(|warning| format!("{paths}: {warning}")));
+                warnings.extend(need.scope_warning(logins));
                 token
             }
             Err(error) => {
@@ -95,25 +96,26 @@ pub(crate) async fn supply(
             match &token {
                 Ok(token) => {
                     job.tokens.insert(request.clone(), token.clone());
-                    supplied.remedies.insert(request.to_string(), need.remedy.clone());
+                    supplied.remedies.insert(request.to_string(), need.if_refused());
                 }
                 Err(reason) => drop(job.without_login.insert(request.clone(), reason.clone())),
             }
         }
-        supplied.warnings.extend(token.err().map(|reason| format!("{paths}: {reason}")));
+        warnings.extend(token.err());
+        supplied.warnings.extend(warnings.iter().map(|warning| format!("{paths}: {warning}")));
     }
     supplied
 }
 
 impl Need {
-    /// The token to send, or whole sentences on why there is none.
+    /// The token to send, or whole sentences on why there is none. Without a `run_time`, none is refreshed.
     async fn token(
         &self,
         runner: &Runner,
         logins: &mut Logins<'_>,
-        run_time: Duration,
+        run_time: Option<Duration>,
         hidden: &Hidden,
-        is_dry_run: bool,
+        warnings: &mut Vec<String>,
     ) -> Result<Secret, String> {
         let Self { grant, remedy, .. } = self;
         if let Some(name) = grant.unfilled(&["accessTokenUrl", "clientId"]) {
@@ -130,15 +132,17 @@ impl Need {
         let has_expired = login.lifetime.is_some_and(|lifetime| age >= lifetime);
         // A token should outlast the run, but a short-lived one is not refreshed at every run.
         let lifetime = login.lifetime.unwrap_or(ASSUMED_LIFETIME);
-        let is_due = age >= lifetime - (lifetime / 2).min(run_time.as_secs() as i64);
+        let is_due = run_time.is_some_and(|time| age >= lifetime - (lifetime / 2).min(time.as_secs() as i64));
         match &login.refresh_token {
-            Some(refresh_token) if is_due && !is_dry_run => {
+            Some(refresh_token) if is_due => {
                 match self.refresh(runner, logins, &login, refresh_token, hidden).await {
                     Ok(refreshed) => login = refreshed,
                     Err(reason) if has_expired => {
                         return Err(format!("The user's login has expired. {reason}"));
                     }
-                    Err(_) => {}
+                    Err(reason) => {
+                        warnings.push(format!("The user's login could not be refreshed. {reason}"))
+                    }
                 }
             }
             None if has_expired => {
@@ -196,6 +200,17 @@ impl Need {
         Ok(login)
     }
 
+    fn if_refused(&self) -> String {
+        let auth = self.grant.auth();
+        if auth.setting("tokenPlacement") == "header" && auth.setting("tokenHeaderPrefix").is_empty() {
+            return format!(
+                "It was sent without a tokenHeaderPrefix, and most servers want Bearer. Otherwise: {}",
+                self.remedy
+            );
+        }
+        self.remedy.clone()
+    }
+
     /// Logins that differ only in their scope take each other's place.
     fn scope_warning(&self, logins: &Logins<'_>) -> Option<String> {
         let login = logins.find(self.grant.token_url(), self.grant.client_id())?;
@@ -239,7 +254,9 @@ fn remedy(request: &RelPath, selection: &Selection<'_>, values: &RunVariables, o
     options.global_environment.iter().for_each(|name| add("--global-environment", name));
     let used = chain.map(|chain| values.variables.in_force(&chain).usage().used).unwrap_or_default();
     for (name, value) in options.runtime_overrides.iter().flatten().filter(|(name, _)| used.contains(*name)) {
-        add("--var", &format!("{name}={}", spelled(value)));
+        // The command ends up in reports.
+        let value = if looks_like_credential(name) { "VALUE".to_owned() } else { spelled(value) };
+        add("--var", &format!("{name}={value}"));
     }
     for (flag, file) in
         [("--ca-cert", &options.ca_cert_path), ("--client-cert-config", &options.client_cert_config_path)]
