@@ -76,7 +76,10 @@ class Hooks {
     const response = { messages: [...this.response.messages], metadata };
     this.last = this.run('afterMessageReceive', { message, response }).then(
       (result) => this.results.push(result),
-      (error) => this.results.push(error.partialResults, { results: [{ status: 'fail', description: 'After-Message-Receive Script Error', error: error.message }] }),
+      (error) => {
+        const failure = { status: 'fail', description: 'After-Message-Receive Script Error', error: error.message };
+        this.results.push(error.partialResults, { results: [failure] });
+      },
     );
     return this.last;
   }
@@ -101,7 +104,8 @@ class Hooks {
     const { GrpcScriptRuntime } = this.cli('@usebruno/js');
     const runtime = new GrpcScriptRuntime({ runtime: this.context.scriptingConfig.runtime });
     const { request, sentMessages } = this;
-    const result = this.last.then(() => runtime[METHODS[name]]({ ...this.context, script: request.script[name], request, sentMessages, ...more }));
+    const given = { ...this.context, script: request.script[name], request, sentMessages, ...more };
+    const result = this.last.then(() => runtime[METHODS[name]](given));
     this.last = result.catch(() => {});
     return result;
   }

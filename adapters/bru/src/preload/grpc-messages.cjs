@@ -15,8 +15,8 @@ function parseMessages(texts) {
       return parseExactly(text.trim() || '{}');
     } catch (/** @type {any} */ error) {
       // The rest of the parser's message is a cut quotation, which may hold a part of a secret.
-      const place = /at position \d+/.exec(error.message);
-      throw new Error(`It was not sent, because message ${index + 1} is not JSON${place ? ` ${place}` : ''} once its variables are filled in.`);
+      const place = / at position \d+/.exec(error.message) ?? '';
+      throw new Error(`It was not sent, because message ${index + 1} is not JSON${place} once its variables are filled in.`);
     }
   });
 }
@@ -62,7 +62,8 @@ function readable(type, value) {
     const field = type?.fields?.[name];
     if (!field || !isMap(field) || !isObject(member)) return [name, readable(field?.resolvedType, member)];
     const { key, value: inner } = field.resolvedType.fields;
-    return [name, Object.fromEntries(Object.entries(member).map(([text, it]) => [readableKey(key.type, text), readable(inner.resolvedType, it)]))];
+    const entries = Object.entries(member).map(([text, it]) => [readableKey(key.type, text), readable(inner.resolvedType, it)]);
+    return [name, Object.fromEntries(entries)];
   }));
 }
 

@@ -23,6 +23,8 @@ const DEADLINE_EXCEEDED = 4;
 const LOST = /^(Connection dropped|Received RST_STREAM|Write error|(read|write) E[A-Z]+)/;
 /** HTTP/2 forbids or sets these, and grpc-js would retry such a call without end. */
 const CONNECTION_HEADERS = /^(connection|content-length|host|http2-settings|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$/i;
+/** A server may give that status before our deadline, for one of its own. Timers are exact to about this. */
+const TIMER_SLACK_MS = 10;
 /** Each call has a client to itself, so any id will do. */
 const ID = 'request';
 
@@ -58,7 +60,8 @@ async function callGrpc(cli, exchange, stream, { config, tls }) {
     call.responseType = types.response;
     const contents = checkMessages(types.request, messages, { hasMapsAsLists: !request.protoPath });
     const hasDeadline = !method.responseStream || request.settings?.timeout > 0;
-    await call.start(method, { ...connection, channelOptions: channelOptions(hasDeadline ? waitMs : undefined) }, messages, contents, waitMs);
+    const options = channelOptions(hasDeadline ? waitMs : undefined);
+    await call.start(method, { ...connection, channelOptions: options }, messages, contents, waitMs);
     const answer = await call.answer(method, waitMs);
     exchange.transcript = call.transcript;
     return answer;
@@ -164,17 +167,19 @@ class Call {
     transcript.end();
     if (!this.isConnected) {
       const isSilent = given === CANCELLED || given === DEADLINE_EXCEEDED;
-      throw new Error(isSilent ? `The server did not complete a gRPC connection within ${waitMs} ms.` : `The gRPC call did not connect: ${details}`);
+      if (isSilent) throw new Error(`The server did not complete a gRPC connection within ${waitMs} ms.`);
+      throw new Error(`The gRPC call did not connect: ${details}`);
     }
+    const duration = Math.round(performance.now() - transcript.startedAt);
     // The client calls it cancelled if we stop listening, which a check must not take for a failure.
     const code = given === CANCELLED && transcript.stoppedAt ? 0 : given;
     if (code !== 0 && LOST.test(details)) transcript.fault = `The connection was lost before the call had ended: ${details}.`;
-    if (code === DEADLINE_EXCEEDED && performance.now() - transcript.startedAt >= waitMs - 10) {
+    if (code === DEADLINE_EXCEEDED && duration >= waitMs - TIMER_SLACK_MS) {
       transcript.fault = `The call did not end within its deadline of ${waitMs} ms.`;
     }
     if (code !== 0) transcript.closeReason = details;
     const [statusText, { metadata, trailers }] = [STATUS_NAMES[code] ?? 'UNKNOWN', this];
-    this.hooks.ended({ statusCode: code, statusText, metadata, trailers, duration: Math.round(performance.now() - transcript.startedAt) });
+    this.hooks.ended({ statusCode: code, statusText, metadata, trailers, duration });
     const received = transcript.data(false);
     const body = method.responseStream ? received : received[0];
     const headers = Object.fromEntries([...metadata, ...trailers].map(({ name, value }) => [name, value]));
@@ -184,8 +189,13 @@ class Call {
 
 /** A name that ends in `-bin` has bytes, which are written in Base64. @param {Record<string, unknown>} headers */
 function metadataOf(headers) {
-  const entries = Object.entries(headers).filter(([name, value]) => value !== null && value !== undefined && !CONNECTION_HEADERS.test(name));
-  return Object.fromEntries(entries.map(([name, value]) => [name, /-bin$/i.test(name) ? Buffer.from(String(value), 'base64') : String(value)]));
+  /** @type {Record<string, string | Buffer>} */
+  const metadata = {};
+  for (const [name, value] of Object.entries(headers)) {
+    if (value === null || value === undefined || CONNECTION_HEADERS.test(name)) continue;
+    metadata[name] = /-bin$/i.test(name) ? Buffer.from(String(value), 'base64') : String(value);
+  }
+  return metadata;
 }
 
 /**

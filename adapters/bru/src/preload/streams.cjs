@@ -129,7 +129,8 @@ function streamAdapter(cli, exchange, stream, tls) {
  * @param {Stream} stream
  */
 function explained(error, { isGrpc, url = '' }) {
-  const message = String(error.message || error.errors?.[0]?.message || error.code).replace(/\s+/g, ' ').replace(/ ?Resolution note: $/, '').trim();
+  const said = String(error.message || error.errors?.[0]?.message || error.code);
+  const message = said.replace(/\s+/g, ' ').replace(/Resolution note: $/, '').trim();
   const [plain, protocol] = isGrpc ? ['grpc', 'gRPC'] : ['ws', 'WebSocket'];
   if (/wrong version number|packet length too long/.test(message)) {
     return new Error(`The server does not speak TLS on that port. If it is meant not to, write ${plain}://.`);

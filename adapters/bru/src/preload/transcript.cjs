@@ -36,6 +36,7 @@ class Transcript {
     this.messages = [];
     this.received = 0;
     this.bytes = 0;
+    this.isShortOfTime = false;
     /** @type {Limit | undefined} The limit that ended it. */
     this.stoppedAt = undefined;
     /** @type {number | undefined} */
@@ -56,7 +57,10 @@ class Transcript {
    */
   listen(hangUp) {
     this.hangUp = hangUp;
-    this.timer = setTimeout(() => this.stop('listenMs'), currentRun()?.listenMs ?? inTime(LISTEN_MS[this.kind]));
+    const wanted = currentRun()?.listenMs ?? LISTEN_MS[this.kind];
+    const possible = inTime(wanted);
+    this.isShortOfTime = possible < wanted;
+    this.timer = setTimeout(() => this.stop('listenMs'), possible);
   }
 
   /** @param {Limit} limit */
@@ -108,6 +112,9 @@ class Transcript {
     if (this.stoppedAt === 'size') return `received more than ${MOST_BYTES >> 20} MiB, so listening stopped.`;
     if (this.received === MOST_MESSAGES) return `received ${MOST_MESSAGES} messages, so listening stopped.`;
     if (this.stoppedAt !== 'listenMs') return undefined;
+    if (this.isShortOfTime) {
+      return 'was listened to only until the run was about to time out. Give listenMs or maxMessages, or raise timeoutMs.';
+    }
     if (this.received === 0) return 'received no message. Raise listenMs if one should come.';
     const isByDefault = this.kind !== 'webSocket' && !currentRun()?.listenMs;
     return isByDefault ? 'was still open when listening stopped. Give listenMs or maxMessages to choose when.' : undefined;

@@ -53,7 +53,8 @@ async function exchangeMessages(cli, exchange, { request, url: saved }, { config
     // The client's own listener rounds numbers, garbles bytes and makes a hex dump of each message.
     socket.removeAllListeners('message');
     socket.on('message', (/** @type {Buffer} */ bytes, /** @type {boolean} */ isBinary) => {
-      if (!transcript.stoppedAt) transcript.addReceived(isBinary ? describeBinary(bytes) : { data: dataOf(bytes.toString()) }, bytes.length);
+      if (transcript.stoppedAt) return;
+      transcript.addReceived(isBinary ? describeBinary(bytes) : { data: dataOf(bytes.toString()) }, bytes.length);
     });
     socket.on('error', (/** @type {any} */ error) => {
       if (!headers) return reject(error);
@@ -96,7 +97,11 @@ async function connect(cli, { url, config, tls, messages, keepAliveMs }) {
   const started = client.startConnection({
     request: { uid: 'request', url, headers },
     collection: { uid: 'collection' },
-    options: { keepAlive: Number(keepAliveMs) > 0, keepAliveInterval: Number(keepAliveMs), sslOptions: { rejectUnauthorized: true, ...tls } },
+    options: {
+      keepAlive: Number(keepAliveMs) > 0,
+      keepAliveInterval: Number(keepAliveMs),
+      sslOptions: { rejectUnauthorized: true, ...tls },
+    },
   });
   ws.WebSocket = Plain;
   return { client, socket: await started };

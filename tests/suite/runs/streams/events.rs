@@ -56,8 +56,9 @@ fn events_come_as_messages_and_an_endless_stream_is_ended() {
         assert_eq!(data(&results["drop"], "received"), json!(["last"]));
         assert!(results["after"]["response"].get("messages").is_none());
 
-        // Without a limit of its own, it ends in time for a verdict.
-        let reply = shop.passes("endless", json!({"timeoutMs": 15_000}));
-        assert_mentions(&reply["warnings"], &["Give listenMs or maxMessages"]);
+        // With no limit, or one past the run's own, it ends in time for a verdict.
+        let reply =
+            shop.passes("endless", json!({"timeoutMs": 15_000, "listenMs": shop.pick(None, Some(60_000))}));
+        assert_mentions(&reply["warnings"], &["about to time out"]);
     }
 }

@@ -121,6 +121,11 @@ pub(super) fn is_made_of_messages(response: &Response) -> bool {
     response.stream.as_ref().is_some_and(|stream| stream.kind != StreamKind::ServerEvents)
 }
 
+/// Whether its request was a WebSocket or gRPC one.
+pub(super) fn answers_stream_request(response: &Response) -> bool {
+    response.answers_web_socket || is_made_of_messages(response)
+}
+
 fn left_out(stream: &Stream) -> String {
     format!(
         "The last {} messages were past BRUNO_MCP_RUN_REPORT_LIMIT_BYTES, and were not kept. Run the request by \

@@ -2,7 +2,7 @@
 //! would change their values, and so only `redaction` calls it.
 
 use super::conclusion::by_reason;
-use super::transcript::is_made_of_messages;
+use super::transcript::answers_stream_request;
 use super::{Options, Selection};
 use crate::Result;
 use crate::bruno::analysis::contract::matcher::Matcher;
@@ -46,7 +46,7 @@ impl Validation {
         let mut gaps = Vec::new();
         for result in results.iter_mut().filter(|result| result.called_by.is_none()) {
             let Some(response) = &result.response else { continue };
-            if response.answers_web_socket || is_made_of_messages(response) {
+            if answers_stream_request(response) {
                 continue;
             }
             let body = body_of(response).or_else(|| reported_body(response));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::transcript::is_made_of_messages;
+use super::transcript::answers_stream_request;
 use crate::RelPath;
 use crate::ports::bru::{Check, Request, RequestResult, Response, Skip, Stream, StreamKind, StreamLimit};
 
@@ -40,8 +40,7 @@ impl Entry {
     /// For a WebSocket or gRPC request that ended badly and passed all the same, a warning. Checks on its messages
     /// say nothing of that end, as those on an HTTP body would.
     pub(super) fn overlooked_end(&self) -> Option<String> {
-        let response =
-            self.response.as_ref().filter(|it| it.answers_web_socket || is_made_of_messages(it))?;
+        let response = self.response.as_ref().filter(|it| answers_stream_request(it))?;
         if self.verdict != Verdict::Passed
             || self.checks.iter().any(|check| check.name.starts_with("res.status"))
         {

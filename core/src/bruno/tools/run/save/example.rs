@@ -15,7 +15,7 @@ use crate::bruno::store::{Collection, Store, Subject, names};
 use crate::bruno::tools::reply::ChangeReply;
 use crate::bruno::tools::run::draft::Origin;
 use crate::bruno::tools::run::history::Record;
-use crate::bruno::tools::run::transcript::is_made_of_messages;
+use crate::bruno::tools::run::transcript::answers_stream_request;
 use crate::ports::bru::{Body, BodyBytes, Response};
 use crate::text::json::spelled;
 use crate::text::lines::replace_ranges;
@@ -49,7 +49,7 @@ pub(super) fn add(
         _ => (entry.relative_path.as_str(), None),
     };
     let (response, mut warnings) = (body::response(entry)?, Vec::new());
-    if response.answers_web_socket || is_made_of_messages(response) {
+    if answers_stream_request(response) {
         return Err(Error::invalid("Only the response of an HTTP request can be an example.", AS_A_FILE));
     }
     let shown = response_of(response, &mut warnings)?;
