@@ -5,6 +5,11 @@ pub(crate) fn quote(word: &str) -> String {
     if cfg!(windows) { Shell::PowerShell } else { Shell::Posix }.quote(word)
 }
 
+/// `flag` with its `value`. One that starts with a dash is joined with `=`, or it would be taken for a flag.
+pub(crate) fn option(flag: &str, value: &str) -> String {
+    format!("{flag}{}{}", if value.starts_with('-') { "=" } else { " " }, quote(value))
+}
+
 /// `word` as one literal argument in a POSIX shell.
 pub(crate) fn quote_posix(word: &str) -> String {
     Shell::Posix.quote(word)

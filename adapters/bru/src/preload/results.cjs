@@ -14,8 +14,8 @@ const { tell } = require('./run.cjs');
 const CHECK_LISTS = ['preRequestTestResults', 'postResponseTestResults', 'assertionResults', 'testResults'];
 /** The characters of a message or a compared value that are kept in any case. */
 const SHORT = 1000;
-/** Stands for the room that a stream's message takes beside its text. */
-const MESSAGE_OVERHEAD = ' '.repeat(100);
+/** The bytes that a stream's message takes beside its text. */
+const MESSAGE_OVERHEAD = 100;
 
 /** The bytes given so far. Requests that passed cannot use up the room of those that need a look. */
 const used = { passed: 0, other: 0, exact: 0 };
@@ -31,8 +31,8 @@ function tellResult(run, exchange, result, iterations) {
   const hasFailed = CHECK_LISTS.some((list) => result[list]?.some((/** @type {any} */ check) => check.status !== 'pass'));
   const kind = result.error || hasFailed || response?.status >= 400 ? 'other' : 'passed';
   /** Takes room for a text. A request that a script called is not shown. @param {string} text */
-  const fits = (text) => {
-    const total = used[kind] + Buffer.byteLength(text);
+  const fits = (text, overhead = 0) => {
+    const total = used[kind] + Buffer.byteLength(text) + overhead;
     if (exchange.caller || total > run.bodyBytes) return false;
     used[kind] = total;
     return true;
@@ -105,7 +105,7 @@ function bodyOf({ data, headers }, bytes, fits) {
 /**
  * @param {string} path
  * @param {import('./transcript.cjs').Transcript} transcript
- * @param {(text: string) => boolean} fits
+ * @param {(text: string, overhead: number) => boolean} fits
  */
 function streamOf(path, transcript, fits) {
   const { kind, received, stoppedAt, closeCode, closeReason } = transcript;
@@ -114,7 +114,7 @@ function streamOf(path, transcript, fits) {
   const messages = [];
   for (const { data, ...rest } of transcript.messages) {
     const message = { ...rest, json: JSON.stringify(data) };
-    if (!fits(`${message.json}${rest.event ?? ''}${rest.id ?? ''}${MESSAGE_OVERHEAD}`)) break;
+    if (!fits(`${message.json}${rest.event ?? ''}${rest.id ?? ''}`, MESSAGE_OVERHEAD)) break;
     messages.push(message);
   }
   const leftOut = transcript.messages.length - messages.length;

@@ -13,7 +13,7 @@ use super::{Collection, OwnerKind, Store};
 use crate::ports::secrets::{Secret, SecretError};
 use crate::ports::windows;
 use crate::revision::Revision;
-use crate::text::shell::quote;
+use crate::text::shell::{option, quote};
 use crate::{Error, Result};
 
 pub(crate) use binding::Rebind;
@@ -100,13 +100,12 @@ impl SecretKey {
     /// The shell command that asks for the value, so that it never passes through a model.
     pub(crate) fn set_command(&self) -> String {
         // A word that starts with a dash would be taken for an option.
-        let joint = if self.environment.starts_with('-') { "=" } else { " " };
         let end_of_options = if self.name.starts_with('-') { quote("--") + " " } else { String::new() };
         format!(
-            "bruno-mcp secret set --{} {} --environment{joint}{} {end_of_options}{}",
+            "bruno-mcp secret set --{} {} {} {end_of_options}{}",
             self.kind.word(),
             quote(&self.folder.to_string_lossy()),
-            quote(&self.environment),
+            option("--environment", &self.environment),
             quote(&self.name),
         )
     }

@@ -1,5 +1,6 @@
 //! One run from its options to its outcome.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::draft::Origin;
 use super::dry_run::{self, DryRun};
 use super::history::{About, Outcome, Record, RunGuard};
 use super::host_rules::HostRules;
-use super::preflight::Preflight;
+use super::preflight::{Preflight, may_be_old};
 use super::reply::{self, RunReply};
 use super::run_variables::RunVariables;
 use super::selection::{Selection, Target};
@@ -154,7 +155,9 @@ fn plan(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -> R
     let settings = &runner.store.settings().run;
     let selection = Selection::new(reader, target, options)?;
     let mut job = options.job(settings);
-    let file_warnings = job_files::add(&mut job, &selection, &*runner.bru)?;
+    // Finding the CLI reads the disk, and most runs never ask.
+    let is_old = LazyCell::new(|| may_be_old(&*runner.bru));
+    let file_warnings = job_files::add(&mut job, &selection, &|| *is_old)?;
     let option_files = option_files::add(&mut job, reader, options)?;
     let mut values = RunVariables::new(reader, options)?;
 
@@ -162,7 +165,7 @@ fn plan(runner: &Runner, root: &str, target: Target<'_>, options: &Options) -> R
     let connection = json!([proxy, certificates, option_files.certificates]);
     let preflight = Preflight::new(&selection, &values, &option_files.columns, &connection.to_string());
     let mut warnings = preflight.warnings(&values)?;
-    warnings.extend(preflight.old_cli_warnings(&*runner.bru));
+    warnings.extend(preflight.old_cli_warnings(&|| *is_old));
     warnings.append(&mut values.warnings);
     warnings.extend(file_warnings);
     warnings.extend(options.warnings(selection.first.len() + selection.targets.len()));

@@ -4,20 +4,28 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::preflight::may_be_old;
 use super::selection::Selection;
 use crate::bruno::format::Document;
 use crate::bruno::model::FileKind;
 use crate::bruno::model::view::{GRPC_SCRIPTS, Item};
 use crate::bruno::store::Reader;
-use crate::ports::bru::{Bru, FileContents, Job};
+use crate::ports::bru::{FileContents, Job};
 use crate::ports::storage::{Fault, Kind};
 use crate::{Error, Location, RelPath, Result, without_dots};
 
 /// Fills in the files and the targets of a job, and gives the warnings about them.
-pub(super) fn add(job: &mut Job, selection: &Selection<'_>, bru: &dyn Bru) -> Result<Vec<String>> {
-    let mut files =
-        JobFiles { selection, bru, files: Vec::new(), copied: BTreeSet::new(), warnings: Vec::new() };
+pub(super) fn add(
+    job: &mut Job,
+    selection: &Selection<'_>,
+    cli_may_be_old: &dyn Fn() -> bool,
+) -> Result<Vec<String>> {
+    let mut files = JobFiles {
+        selection,
+        cli_may_be_old,
+        files: Vec::new(),
+        copied: BTreeSet::new(),
+        warnings: Vec::new(),
+    };
     files.add_requests()?;
     files.add_modules(job.developer_sandbox)?;
     if job.developer_sandbox {
@@ -41,7 +49,7 @@ pub(super) fn confine(reader: &Reader<'_>, given: &str) -> Result<Location> {
 
 struct JobFiles<'a> {
     selection: &'a Selection<'a>,
-    bru: &'a dyn Bru,
+    cli_may_be_old: &'a dyn Fn() -> bool,
     files: Vec<(String, FileContents)>,
     /// The Bruno files among them.
     copied: BTreeSet<RelPath>,
@@ -68,7 +76,8 @@ impl JobFiles<'_> {
             }
             for (path, file) in selection.files_of(request) {
                 if !self.copied.contains(path) {
-                    let adapted = without_folder_tags(file).or_else(|| without_grpc_scripts(file, self.bru));
+                    let adapted =
+                        without_folder_tags(file).or_else(|| without_grpc_scripts(file, self.cli_may_be_old));
                     self.add_text(path, adapted.as_ref().unwrap_or(file).text());
                 }
             }
@@ -183,8 +192,8 @@ fn without_folder_tags(file: &Document) -> Option<Document> {
 }
 
 /// A gRPC request without its scripts, if the CLI may be one that cannot read or run them.
-fn without_grpc_scripts(file: &Document, bru: &dyn Bru) -> Option<Document> {
-    if file.item().grpc_scripts().next().is_none() || !may_be_old(bru) {
+fn without_grpc_scripts(file: &Document, cli_may_be_old: &dyn Fn() -> bool) -> Option<Document> {
+    if file.item().grpc_scripts().next().is_none() || !cli_may_be_old() {
         return None;
     }
     let mut model = file.model().clone();

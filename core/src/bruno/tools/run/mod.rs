@@ -1,8 +1,8 @@
 //! Running requests.
 //!
-//! The requests and files that a run needs ([`selection`], [`job_files`], [`option_files`]) and its
-//! variables ([`run_variables`]) and the user's tokens ([`login`]) become a job for the `Bru` port ([`execution`]), held to some hosts
-//! ([`host_rules`]). The result is checked against a description ([`validation`]), redacted
+//! The requests and files that a run needs ([`selection`], [`job_files`], [`option_files`]), its variables
+//! ([`run_variables`]) and the user's tokens ([`login`]) become a job for the `Bru` port ([`execution`]), held
+//! to some hosts ([`host_rules`]). The result is checked against a description ([`validation`]), redacted
 //! ([`redaction`]) and judged ([`verdict`], [`conclusion`]), kept for a
 //! while ([`history`], [`receipt`]), and shown in bounded pieces ([`reply`]). A kept run can be set against another
 //! ([`compare`]), or written to a file ([`save`], [`report`]).

@@ -4,6 +4,7 @@
 //! of a run.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -84,6 +85,11 @@ impl<'a> Grants<'a> {
 impl Grant {
     pub(super) fn auth(&self) -> Auth<'_> {
         Item::new(&self.model).request().auth()
+    }
+
+    /// The folder of its collection.
+    pub(super) fn collection(&self) -> &Path {
+        &self.blank.collection
     }
 
     pub(super) fn token_url(&self) -> &str {

@@ -3,8 +3,9 @@
 mod grant;
 mod needs;
 pub(super) mod oauth;
+mod remedy;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -39,7 +40,6 @@ pub struct LoginTarget {
 pub struct PendingLogin {
     grant: Grant,
     attempt: Attempt,
-    collection: PathBuf,
     hidden: Hidden,
 }
 
@@ -77,7 +77,7 @@ impl PendingLogin {
 
 /// Does all that can refuse a login, so that nobody logs in for nothing.
 pub(crate) fn begin(runner: &Runner, target: LoginTarget) -> Result<PendingLogin> {
-    let (grant, values, collection) = find_grant(runner, &target)?;
+    let (grant, values) = find_grant(runner, &target)?;
     if let Some((_, reason)) = why_no_login(grant.auth()) {
         return Err(Error::invalid(reason, "Complete the auth in Bruno, or with update_request."));
     }
@@ -101,14 +101,14 @@ pub(crate) fn begin(runner: &Runner, target: LoginTarget) -> Result<PendingLogin
             ));
         }
     }
-    runner.store.logins(&collection)?.check()?;
+    runner.store.logins(grant.collection())?.check()?;
     runner.bru.locate()?;
 
     let random = || runner.store.clock().new_id().replace('-', "");
     let attempt = Attempt { state: random(), verifier: Secret::new([random(), random(), random()].concat()) };
     let mut hidden = Hidden::default();
     values.hide(&mut hidden);
-    Ok(PendingLogin { grant, attempt, collection, hidden })
+    Ok(PendingLogin { grant, attempt, hidden })
 }
 
 /// Takes the `query` with which the browser came to `callback`, and stores the tokens that its code buys.
@@ -118,11 +118,11 @@ pub(crate) async fn finish(
     callback: &str,
     query: &str,
 ) -> Result<ShownLogin> {
-    let PendingLogin { grant, attempt, collection, hidden } = pending;
+    let PendingLogin { grant, attempt, hidden } = pending;
     let (code, now) = (attempt.code_in(query)?, runner.store.clock().now().as_second());
     let proof = Proof::Code { code: &code, verifier: &attempt.verifier, callback };
     let login = grant.login(grant.ask(runner, grant.token_url(), proof, &hidden).await?, now);
-    runner.store.logins(&collection)?.put(login.clone())?;
+    runner.store.logins(grant.collection())?.put(login.clone())?;
     Ok(login.into())
 }
 
@@ -131,19 +131,19 @@ pub(crate) fn logout(runner: &Runner, target: LoginTarget) -> Result<LoggedOut> 
     let removed = if target.relative_path.is_none() && target.options.environment.is_none() {
         runner.store.logins(Path::new(&target.collection_root))?.remove(|_| true)?
     } else {
-        let (grant, values, collection) = find_grant(runner, &target)?;
+        let (grant, values) = find_grant(runner, &target)?;
         refuse_unfilled(&grant, &["accessTokenUrl", "clientId"], &values)?;
         runner
             .store
-            .logins(&collection)?
+            .logins(grant.collection())?
             .remove(|login| login.is_for(grant.token_url(), grant.client_id()))?
     };
     Ok(LoggedOut { removed: removed.into_iter().map(ShownLogin::from).collect() })
 }
 
 /// The grant that is in force at the target, or else the only one below it. With it come the variables that it
-/// was filled with, and the collection's folder.
-fn find_grant(runner: &Runner, target: &LoginTarget) -> Result<(Grant, RunVariables, PathBuf)> {
+/// was filled with.
+fn find_grant(runner: &Runner, target: &LoginTarget) -> Result<(Grant, RunVariables)> {
     let (options, settings) = (&target.options, &runner.store.settings().run);
     options.check_opt_ins(settings)?;
     let reader = runner.store.reader(&runner.store.collection(&target.collection_root)?);
@@ -189,7 +189,7 @@ fn find_grant(runner: &Runner, target: &LoginTarget) -> Result<(Grant, RunVariab
              password grants by themselves.",
         )
     })?;
-    Ok((grant, values, job.collection))
+    Ok((grant, values))
 }
 
 fn refuse_unfilled(grant: &Grant, members: &[&str], values: &RunVariables) -> Result<()> {

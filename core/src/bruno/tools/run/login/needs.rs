@@ -1,21 +1,18 @@
-//! The logins that a run needs: finding their tokens, refreshing them, and telling how to get a missing one.
+//! The logins that a run needs: finding their tokens, and refreshing them.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::grant::{Grant, Grants};
 use super::oauth::Proof;
-use crate::bruno::analysis::credentials::looks_like_credential;
+use super::remedy::remedy;
 use crate::bruno::analysis::credentials::redact::Hidden;
-use crate::bruno::analysis::variables::Scope;
 use crate::bruno::store::{Logins, StoredLogin};
 use crate::bruno::tools::run::run_variables::RunVariables;
 use crate::bruno::tools::run::{Options, Runner, Selection};
 use crate::ports::bru::Job;
 use crate::ports::secrets::Secret;
-use crate::text::json::spelled;
 use crate::text::listing::some_of;
-use crate::text::shell::quote;
 use crate::{Code, RelPath};
 
 /// The seconds after which a token is refreshed if the server did not say how long it holds.
@@ -76,15 +73,18 @@ pub(crate) async fn supply(
         return supplied;
     }
     let mut logins = runner.store.logins(&job.collection);
+    if let Ok(logins) = &logins {
+        hide_tokens(logins, hidden);
+    }
+    let run_time = if is_dry_run { None } else { Some(job.timeout) };
     for need in needs {
         let paths = some_of(need.requests.iter().map(RelPath::to_string), 3);
         let mut warnings = Vec::new();
         let token = match &mut logins {
             Ok(logins) => {
-                logins.all.iter().for_each(|login| hide(login, hidden));
-                let run_time = if is_dry_run { None } else { Some(job.timeout) };
                 let token = need.token(runner, logins, run_time, hidden, &mut warnings).await;
-                logins.all.iter().for_each(|login| hide(login, hidden));
+                // A refresh brings new ones.
+                hide_tokens(logins, hidden);
                 warnings.extend(need.scope_warning(logins));
                 token
             }
@@ -225,50 +225,10 @@ impl Need {
     }
 }
 
-fn hide(login: &StoredLogin, hidden: &mut Hidden) {
-    for token in [&login.access_token].into_iter().chain(&login.refresh_token).chain(&login.id_token) {
-        hidden.add_secret(token.expose());
-    }
-}
-
-/// The sentence with the command that makes the login of `request`, with the variables and the connection of this run.
-fn remedy(request: &RelPath, selection: &Selection<'_>, values: &RunVariables, options: &Options) -> String {
-    let (collection, chain) = (&selection.reader.collection, selection.chain(request));
-    let is_own =
-        chain.as_ref().and_then(|chain| chain.auth()).is_some_and(|(layer, _)| layer.scope == Scope::Request);
-    let path = match &selection.draft {
-        Some(draft) if draft.path == *request && is_own => {
-            return "Save the request with its auth and run it again, to get the command for the user."
-                .to_owned();
+fn hide_tokens(logins: &Logins<'_>, hidden: &mut Hidden) {
+    for login in &logins.all {
+        for token in [&login.access_token].into_iter().chain(&login.refresh_token).chain(&login.id_token) {
+            hidden.add_secret(token.expose());
         }
-        Some(draft) if draft.path == *request => request.parent().unwrap_or_default(),
-        _ => request.clone(),
-    };
-    let mut words = vec!["bruno-mcp login".to_owned()];
-    // With `=`, a value that starts with a dash is not taken for a flag.
-    let mut add = |flag: &str, value: &str| match value.starts_with('-') {
-        true => words.push(format!("{flag}={}", quote(value))),
-        false => words.push(format!("{flag} {}", quote(value))),
-    };
-    values.own.name().iter().for_each(|name| add("-e", name));
-    options.global_environment.iter().for_each(|name| add("--global-environment", name));
-    let used = chain.map(|chain| values.variables.in_force(&chain).usage().used).unwrap_or_default();
-    for (name, value) in options.runtime_overrides.iter().flatten().filter(|(name, _)| used.contains(*name)) {
-        // The command ends up in reports.
-        let value = if looks_like_credential(name) { "VALUE".to_owned() } else { spelled(value) };
-        add("--var", &format!("{name}={value}"));
     }
-    for (flag, file) in
-        [("--ca-cert", &options.ca_cert_path), ("--client-cert-config", &options.client_cert_config_path)]
-    {
-        file.iter().for_each(|file| add(flag, &collection.location.absolute().join(file).to_string_lossy()));
-    }
-    if options.no_proxy == Some(true) {
-        words.push("--no-proxy".to_owned());
-    }
-    if options.insecure == Some(true) {
-        words.push("--insecure --allow-insecure-tls".to_owned());
-    }
-    words.push(quote(&collection.at(&path).to_string()));
-    format!("Ask the user to run: {}", words.join(" "))
 }

@@ -79,9 +79,9 @@ impl Preflight {
     }
 
     /// The further warnings that hold if the CLI is older than 4.3. It is located only if there are any.
-    pub(super) fn old_cli_warnings(&self, bru: &dyn Bru) -> Vec<String> {
+    pub(super) fn old_cli_warnings(&self, cli_may_be_old: &dyn Fn() -> bool) -> Vec<String> {
         let mut warnings = self.problems.old_cli_warnings();
-        if !warnings.is_empty() && !may_be_old(bru) {
+        if !warnings.is_empty() && !cli_may_be_old() {
             warnings.clear();
         }
         warnings
